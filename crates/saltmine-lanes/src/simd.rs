@@ -1,0 +1,104 @@
+//! The one place where a choice made at run time becomes a [`Vector`] type.
+
+use crate::interleaved::Interleaved;
+#[cfg(target_arch = "x86_64")]
+use crate::x86;
+use crate::{Scalar, Vector};
+use std::fmt;
+use std::num::Wrapping;
+
+/// An instruction set that this CPU has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InstructionSet(Kind);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Sse2,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+impl InstructionSet {
+    /// All that this CPU has, the widest first.
+    pub fn detect() -> Vec<Self> {
+        let kinds = [
+            #[cfg(target_arch = "x86_64")]
+            (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl"))
+                .then_some(Kind::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            is_x86_feature_detected!("avx2").then_some(Kind::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Some(Kind::Sse2),
+            Some(Kind::Scalar),
+        ];
+        kinds.into_iter().flatten().map(Self).collect()
+    }
+
+    /// The ways to run a job of type `J` with this instruction set.
+    pub fn variants<J: Job>(self) -> impl Iterator<Item = Simd> {
+        let most = if self.0 == Kind::Scalar { 1 } else { J::MAX_INTERLEAVE };
+        (1..=most).map(move |interleave| Simd { set: self, interleave })
+    }
+}
+
+impl fmt::Display for InstructionSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{:?}", self.0).to_lowercase())
+    }
+}
+
+/// Work that can run on any [`Vector`].
+pub trait Job {
+    /// The integer in each lane.
+    type Scalar: Scalar;
+    /// What the work yields.
+    type Output;
+    /// The most vectors worth interleaving, up to 4. Each count is compiled separately.
+    const MAX_INTERLEAVE: usize;
+
+    /// Does the work. Its hot parts belong inside [`Vector::outlined`].
+    fn run<V: Vector<Scalar = Self::Scalar>>(self) -> Self::Output;
+}
+
+/// An instruction set, and how many of its vectors to interleave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Simd {
+    set: InstructionSet,
+    interleave: usize,
+}
+
+type Either<J, Narrow, Wide> = <<J as Job>::Scalar as Scalar>::Either<Narrow, Wide>;
+
+impl Simd {
+    /// Runs `job` on the vector type that this value stands for.
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        match self.set.0 {
+            Kind::Scalar => job.run::<Either<J, Wrapping<u32>, Wrapping<u64>>>(),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Sse2 => self.interleave::<J, Either<J, x86::Sse2x32, x86::Sse2x64>>(job),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 => self.interleave::<J, Either<J, x86::Avx2x32, x86::Avx2x64>>(job),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 => self.interleave::<J, Either<J, x86::Avx512x32, x86::Avx512x64>>(job),
+        }
+    }
+
+    fn interleave<J: Job, V: Vector<Scalar = J::Scalar>>(self, job: J) -> J::Output {
+        match self.interleave {
+            4 if const { J::MAX_INTERLEAVE >= 4 } => job.run::<Interleaved<V, 4>>(),
+            3 if const { J::MAX_INTERLEAVE >= 3 } => job.run::<Interleaved<V, 3>>(),
+            2 if const { J::MAX_INTERLEAVE >= 2 } => job.run::<Interleaved<V, 2>>(),
+            _ => job.run::<V>(),
+        }
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} × {}", self.set, self.interleave)
+    }
+}

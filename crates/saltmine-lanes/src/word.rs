@@ -1,0 +1,106 @@
+//! The operations that primitives may use.
+
+use crate::Scalar;
+use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
+/// One or more unsigned integers, all treated alike. Addition wraps, and shifts and rotations
+/// take counts below the integer's width.
+///
+/// Mark code over `Word` as `#[inline(always)]`, closures too: SIMD instructions are only
+/// emitted inside [`Vector::outlined`], and whatever is left out of it runs many times slower.
+pub trait Word:
+    Copy
+    + Add<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<usize, Output = Self>
+    + Shr<usize, Output = Self>
+{
+    /// The integer in each lane.
+    type Scalar: Scalar;
+
+    /// `value` in every lane.
+    fn splat(value: Self::Scalar) -> Self;
+
+    /// Like [`splat`](Self::splat), for the constants that a kernel may read from a table.
+    #[inline(always)]
+    fn round_constant(value: Self::Scalar) -> Self {
+        Self::splat(value)
+    }
+
+    /// Zero in every lane.
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::splat(Self::Scalar::default())
+    }
+
+    /// Rotates toward the most significant bit, by at least 1.
+    #[inline(always)]
+    fn rotate_left(self, bits: usize) -> Self {
+        self << bits | self >> (Self::Scalar::BITS - bits)
+    }
+
+    /// Rotates toward the least significant bit, by at least 1.
+    #[inline(always)]
+    fn rotate_right(self, bits: usize) -> Self {
+        self.rotate_left(Self::Scalar::BITS - bits)
+    }
+
+    /// Any function of three bits, applied at every bit: the result is bit `4a + 2b + c` of
+    /// `TABLE`.
+    #[inline(always)]
+    fn lut3<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        lut2(TABLE & 15, b, c) ^ a & lut2((TABLE ^ TABLE >> 4) & 15, b, c)
+    }
+
+    /// The bits of `set` where `self` has ones, and of `clear` elsewhere.
+    #[inline(always)]
+    fn choose(self, set: Self, clear: Self) -> Self {
+        Self::lut3::<0xca>(self, set, clear)
+    }
+
+    /// The bits that at least two of the three have.
+    #[inline(always)]
+    fn majority(a: Self, b: Self, c: Self) -> Self {
+        Self::lut3::<0xe8>(a, b, c)
+    }
+
+    /// `a ^ b ^ c`.
+    #[inline(always)]
+    fn parity(a: Self, b: Self, c: Self) -> Self {
+        Self::lut3::<0x96>(a, b, c)
+    }
+}
+
+#[inline(always)]
+fn lut2<W: Word>(table: i32, a: W, b: W) -> W {
+    let inverted = table & 1 != 0;
+    let plain = match if inverted { table ^ 15 } else { table } {
+        0b0000 => W::zero(),
+        0b0010 => !a & b,
+        0b0100 => a & !b,
+        0b0110 => a ^ b,
+        0b1000 => a & b,
+        0b1010 => b,
+        0b1100 => a,
+        _ => a | b,
+    };
+    if inverted { !plain } else { plain }
+}
+
+/// A [`Word`] that holds real values, one hash to a lane.
+pub trait Vector: Word + Send + Sync + 'static {
+    /// How many integers it holds.
+    const LANES: usize = size_of::<Self>() / size_of::<Self::Scalar>();
+
+    /// The integer in `lane`.
+    fn lane(&self, lane: usize) -> Self::Scalar;
+
+    /// Replaces the integer in `lane`.
+    fn set_lane(&mut self, lane: usize, value: Self::Scalar);
+
+    /// Runs `body` as a function of its own, compiled for this type's instruction set.
+    fn outlined<R>(body: impl FnOnce() -> R) -> R;
+}

@@ -1,0 +1,68 @@
+//! Every vector agrees, lane by lane, with the language's own integer arithmetic.
+
+use saltmine_lanes::{InstructionSet, Job, Scalar, Tracer, Vector, Word};
+use std::marker::PhantomData;
+
+struct Agrees<S>(PhantomData<S>);
+
+fn table_lookup(table: u64, a: u64, b: u64, c: u64) -> u64 {
+    let cell = |bit: u64| (a >> bit & 1) * 4 + (b >> bit & 1) * 2 + (c >> bit & 1);
+    (0..64).fold(0, |result, bit| result | (table >> cell(bit) & 1) << bit)
+}
+
+impl<S: Scalar> Job for Agrees<S> {
+    type Scalar = S;
+    type Output = ();
+    const MAX_INTERLEAVE: usize = 4;
+
+    fn run<V: Vector<Scalar = S>>(self) {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let [a, b, c] = [(); 3].map(|()| {
+            let mut word = V::zero();
+            (0..V::LANES).for_each(|lane| word.set_lane(lane, S::truncate(rng.u64(..))));
+            word
+        });
+        let check = |actual: V, expected: &dyn Fn(u64, u64, u64) -> u64| {
+            for lane in 0..V::LANES {
+                let [a, b, c] = [a, b, c].map(|word| word.lane(lane).into());
+                assert_eq!(actual.lane(lane), S::truncate(expected(a, b, c)));
+            }
+        };
+        check(a + b, &|a, b, _| a.wrapping_add(b));
+        check(a & b | !c ^ a, &|a, b, c| a & b | !c ^ a);
+        for bits in 1..S::BITS {
+            check(a << bits, &|a, _, _| a << bits);
+            check(a >> bits, &|a, _, _| a >> bits);
+            check(a.rotate_left(bits), &|a, _, _| a << bits | a >> (S::BITS - bits));
+            check(a.rotate_right(bits), &|a, _, _| a >> bits | a << (S::BITS - bits));
+        }
+        macro_rules! tables {
+            ($($table:literal)*) => {
+                $(check(V::lut3::<$table>(a, b, c), &|a, b, c| table_lookup($table, a, b, c));)*
+            };
+        }
+        // Each function of two inputs appears in both halves of the decomposition.
+        tables!(0x10 0x31 0x12 0x73 0x14 0x35 0x16 0xf7 0x18 0x39 0x1a 0x7b 0x1c 0x3d 0x1e 0xff);
+        tables!(0x00 0x20 0x30 0x40 0x50 0x60 0x70 0x80 0x90 0xa0 0xb0 0xc0 0xd0 0xe0 0xf0);
+    }
+}
+
+#[test]
+fn every_instruction_set_and_interleave_agrees_with_integers() {
+    for simd in InstructionSet::detect().into_iter().flat_map(|set| set.variants::<Agrees<u32>>()) {
+        simd.run(Agrees::<u32>(PhantomData));
+        simd.run(Agrees::<u64>(PhantomData));
+    }
+}
+
+#[test]
+fn round_constants_print_as_immediates_or_table_entries() {
+    let print = |tracer: Tracer| {
+        let [x] = tracer.load::<u64, 1>("x");
+        tracer.store("x", &[x + Word::round_constant(7)]);
+        tracer.function("f", "u64 *x")
+    };
+    assert!(print(Tracer::begin()).contains("u64 t1 = 0x7UL;"));
+    let tabled = print(Tracer::begin_with_table());
+    assert!(tabled.contains("f_k[] = {0x7UL}") && tabled.contains("u64 t1 = k[0];"));
+}
