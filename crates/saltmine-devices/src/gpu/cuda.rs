@@ -1,0 +1,244 @@
+//! The CUDA driver. Only calls that CUDA 12.0 has are made, so any later driver serves too.
+#![expect(unsafe_code)]
+
+use super::driver::{Driver, Function, Memory};
+use super::{Api, Binary, Info, Nvrtc, Source};
+use crate::{Error, Result};
+use cudarc::driver::result::{self as cu, DriverError};
+use cudarc::driver::sys::{self, CUdevice_attribute::*, CUfunction_attribute::*};
+use std::ffi::{CString, c_void};
+use std::sync::Arc;
+
+const OLDEST_MAJOR_VERSION: u32 = 12;
+
+fn failed(call: &'static str) -> impl Fn(DriverError) -> Error {
+    move |error| {
+        let cause = error.error_string().map(|text| text.to_string_lossy().into_owned());
+        Error::Driver { call, cause: cause.unwrap_or_else(|_| format!("{:?}", error.0)) }
+    }
+}
+
+/// Starts the driver and returns its major version.
+fn start() -> Result<u32> {
+    // SAFETY: this only tries to load NVIDIA's library. cudarc panics if it is called without.
+    if !unsafe { sys::is_culib_present() } {
+        return Err(Error::Missing("NVIDIA's driver (libcuda.so.1) is not installed".into()));
+    }
+    let mut version = 0;
+    // SAFETY: the pointer is valid for the call.
+    unsafe { sys::cuDriverGetVersion(&mut version) }.result().map_err(failed("asking CUDA"))?;
+    let major = version as u32 / 1000;
+    if major < OLDEST_MAJOR_VERSION {
+        let message = format!("NVIDIA's driver is for CUDA {major}; install version 525 or later");
+        return Err(Error::Missing(message));
+    }
+    cu::init().map_err(failed("starting CUDA"))?;
+    Ok(major)
+}
+
+fn attribute(device: sys::CUdevice, which: sys::CUdevice_attribute) -> Result<usize> {
+    // SAFETY: `device` came from the driver.
+    let value = unsafe { cu::device::get_attribute(device, which) };
+    Ok(value.map_err(failed("asking about the device"))? as usize)
+}
+
+pub fn list() -> Result<Vec<Info>> {
+    start()?;
+    let asking = failed("asking about the device");
+    let describe = |index: i32| {
+        let device = cu::device::get(index).map_err(&asking)?;
+        // SAFETY: `device` came from the driver.
+        let memory = unsafe { cu::device::total_mem(device) }.map_err(&asking)? as u64;
+        Ok(Info {
+            api: Api::Cuda,
+            index: index as usize,
+            name: cu::device::get_name(device).map_err(&asking)?,
+            is_card: true,
+            units: attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
+            memory,
+            max_allocation: memory,
+        })
+    };
+    (0..cu::device::get_count().map_err(&asking)?).map(describe).collect()
+}
+
+/// A driver's handle.
+#[derive(Clone, Copy)]
+struct Handle<T>(*mut T);
+
+// SAFETY: CUDA's handles may be used from any thread on which their context is current, and
+// every use goes through `Context::call`.
+unsafe impl<T> Send for Handle<T> {}
+// SAFETY: as above; the driver does its own locking.
+unsafe impl<T> Sync for Handle<T> {}
+
+struct Context {
+    device: sys::CUdevice,
+    context: Handle<sys::CUctx_st>,
+    kernels: Handle<sys::CUstream_st>,
+    /// A stream of their own lets transfers overlap the running kernel.
+    transfers: Handle<sys::CUstream_st>,
+}
+
+impl Context {
+    fn call<T>(
+        &self,
+        name: &'static str,
+        body: impl FnOnce() -> std::result::Result<T, DriverError>,
+    ) -> Result<T> {
+        // SAFETY: the context is retained until `self` is dropped.
+        unsafe { cu::ctx::set_current(self.context.0) }.and_then(|()| body()).map_err(failed(name))
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // SAFETY: everything that uses the streams or the context holds `self`.
+        let _ = self.call("closing the device", || unsafe {
+            cu::stream::destroy(self.kernels.0)?;
+            cu::stream::destroy(self.transfers.0)?;
+            cu::primary_ctx::release(self.device)
+        });
+    }
+}
+
+pub struct Cuda {
+    context: Arc<Context>,
+    nvrtc: Nvrtc,
+    architecture: String,
+}
+
+impl Cuda {
+    pub fn open(index: usize) -> Result<Self> {
+        let nvrtc = Nvrtc::load_up_to(start()?)?;
+        let opening = failed("opening the device");
+        let device = cu::device::get(index as i32).map_err(&opening)?;
+        // SAFETY: `device` came from the driver, and the context from it.
+        let context = unsafe {
+            let context = cu::primary_ctx::retain(device).map_err(&opening)?;
+            cu::ctx::set_current(context).map_err(&opening)?;
+            Handle(context)
+        };
+        let stream = || cu::stream::create(cu::stream::StreamKind::NonBlocking).map_err(&opening);
+        let (kernels, transfers) = (Handle(stream()?), Handle(stream()?));
+        let major = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
+        let minor = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
+        Ok(Self {
+            context: Arc::new(Context { device, context, kernels, transfers }),
+            nvrtc,
+            architecture: format!("sm_{major}{minor}"),
+        })
+    }
+}
+
+impl Driver for Cuda {
+    fn compiler(&self) -> String {
+        format!("NVRTC {} {}", self.nvrtc.version(), self.architecture)
+    }
+
+    fn compile(&self, source: &Source) -> Result<Binary> {
+        self.nvrtc.compile(source, &self.architecture)
+    }
+
+    fn load(&self, _: &Source, binary: &Binary, names: &[&str]) -> Result<Vec<Box<dyn Function>>> {
+        let context = &self.context;
+        // SAFETY: the image is NVRTC's output, checksummed if it came from the cache.
+        let load = || unsafe { cu::module::load_data(binary.code.as_ptr().cast()) };
+        let module = Handle(context.call("loading a kernel", load)?);
+        let module = Arc::new(Module { context: context.clone(), module });
+        let find = |name: &&str| {
+            let name = CString::new(*name).expect("a C identifier");
+            // SAFETY: the module is loaded, and the function keeps it so.
+            context.call("finding a kernel", || unsafe {
+                let function = cu::module::get_function(module.module.0, name)?;
+                let max_group = CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+                Ok(Box::new(Entry {
+                    module: module.clone(),
+                    function: Handle(function),
+                    max_group: cu::function::get_function_attribute(function, max_group)? as usize,
+                }) as Box<dyn Function>)
+            })
+        };
+        names.iter().map(find).collect()
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>> {
+        // SAFETY: the memory is only ever read as plain bytes.
+        let allocate = || unsafe { cu::malloc_sync(bytes) };
+        let pointer = self.context.call("allocating device memory", allocate)?;
+        Ok(Box::new(Allocation { context: self.context.clone(), pointer }))
+    }
+}
+
+struct Module {
+    context: Arc<Context>,
+    module: Handle<sys::CUmod_st>,
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        // SAFETY: its functions hold `self`, and none is running, since launches are waited for.
+        let _ = self.context.call("unloading", || unsafe { cu::module::unload(self.module.0) });
+    }
+}
+
+struct Entry {
+    module: Arc<Module>,
+    function: Handle<sys::CUfunc_st>,
+    max_group: usize,
+}
+
+impl Function for Entry {
+    fn max_group(&self) -> usize {
+        self.max_group
+    }
+
+    fn run(&self, groups: usize, group: usize, arguments: &[&[u8]]) -> Result<()> {
+        let context = &self.module.context;
+        let (grid, block) = ((groups as u32, 1, 1), (group as u32, 1, 1));
+        let mut pointers: Vec<*mut c_void> =
+            arguments.iter().map(|bytes| bytes.as_ptr().cast_mut().cast()).collect();
+        // SAFETY: the driver only reads the arguments, which match the kernel's as
+        // `Turn::launch` requires. Their buffers are borrowed until the kernel has ended.
+        context.call("running a kernel", || unsafe {
+            cu::launch_kernel(self.function.0, grid, block, 0, context.kernels.0, &mut pointers)?;
+            cu::stream::synchronize(context.kernels.0)
+        })
+    }
+}
+
+struct Allocation {
+    context: Arc<Context>,
+    pointer: sys::CUdeviceptr,
+}
+
+impl Memory for Allocation {
+    fn handle(&self) -> u64 {
+        self.pointer
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        let stream = self.context.transfers.0;
+        // SAFETY: `Buffer` checked the size, and the copy is waited for.
+        self.context.call("copying to the device", || unsafe {
+            cu::memcpy_htod_async(self.pointer, bytes, stream)?;
+            cu::stream::synchronize(stream)
+        })
+    }
+
+    fn read(&self, bytes: &mut [u8]) -> Result<()> {
+        let stream = self.context.transfers.0;
+        // SAFETY: `Buffer` checked the size, and the copy is waited for.
+        self.context.call("copying from the device", || unsafe {
+            cu::memcpy_dtoh_async(bytes, self.pointer, stream)?;
+            cu::stream::synchronize(stream)
+        })
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        // SAFETY: it is freed once, and no launch or copy outlives its borrow.
+        let _ = self.context.call("freeing", || unsafe { cu::free_sync(self.pointer) });
+    }
+}

@@ -1,0 +1,108 @@
+//! What CUDA and OpenCL each have to provide.
+
+use super::{Binary, Buffer, Source, cuda, opencl};
+use crate::{Error, Result};
+use std::fmt;
+
+/// A programming interface for GPUs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Api {
+    /// NVIDIA's driver, with NVRTC as the compiler.
+    Cuda,
+    /// Any OpenCL 1.2 platform.
+    OpenCl,
+}
+
+impl Api {
+    /// Both, the preferred one first.
+    pub const ALL: [Self; 2] = [Self::Cuda, Self::OpenCl];
+
+    /// The devices that it offers. Having none is an error, which says why.
+    pub fn list(self) -> Result<Vec<Info>> {
+        let devices = match self {
+            Self::Cuda => cuda::list(),
+            Self::OpenCl => opencl::list(),
+        }?;
+        if devices.is_empty() {
+            return Err(Error::Missing(format!("the {self} driver offers no device")));
+        }
+        Ok(devices)
+    }
+}
+
+impl fmt::Display for Api {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Cuda => "cuda",
+            Self::OpenCl => "opencl",
+        })
+    }
+}
+
+/// A device, as its driver describes it.
+#[derive(Clone, Debug)]
+pub struct Info {
+    /// The interface that it is seen through.
+    pub api: Api,
+    /// Its place in [`Api::list`].
+    pub index: usize,
+    /// Its model.
+    pub name: String,
+    /// False for a CPU behind an OpenCL driver.
+    pub is_card: bool,
+    /// Its multiprocessors.
+    pub units: usize,
+    /// Its memory, in bytes.
+    pub memory: u64,
+    /// The largest single allocation, in bytes.
+    pub max_allocation: u64,
+}
+
+/// A kernel's argument.
+#[derive(Clone, Copy)]
+pub enum Argument<'a> {
+    /// A pointer to the start of a buffer.
+    Buffer(&'a Buffer),
+    /// A number or structure, passed by value.
+    Value(&'a [u8]),
+}
+
+impl<'a> Argument<'a> {
+    /// Passes `value`, which must be laid out as the kernel declares it.
+    pub fn value<T: bytemuck::NoUninit>(value: &'a T) -> Self {
+        Self::Value(bytemuck::bytes_of(value))
+    }
+}
+
+pub trait Driver: Send + Sync {
+    /// Names everything besides the source that decides what `compile` returns.
+    fn compiler(&self) -> String;
+    fn compile(&self, source: &Source) -> Result<Binary>;
+    fn load(
+        &self,
+        source: &Source,
+        binary: &Binary,
+        names: &[&str],
+    ) -> Result<Vec<Box<dyn Function>>>;
+    fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>>;
+}
+
+/// Device memory. Transfers start at its first byte, stay within it, and are complete on return.
+pub trait Memory: Send + Sync {
+    /// What a kernel receives for it.
+    fn handle(&self) -> u64;
+    fn write(&mut self, bytes: &[u8]) -> Result<()>;
+    fn read(&self, bytes: &mut [u8]) -> Result<()>;
+}
+
+pub trait Function: Send + Sync {
+    /// The most threads that one group may have.
+    fn max_group(&self) -> usize;
+    /// Runs to the end. Each argument is given as its bytes.
+    fn run(&self, groups: usize, group: usize, arguments: &[&[u8]]) -> Result<()>;
+}
+
+/// Wraps a driver's error with what was being done.
+pub fn failed<E: fmt::Display>(call: &'static str) -> impl Fn(E) -> Error {
+    move |cause| Error::Driver { call, cause: cause.to_string() }
+}

@@ -1,0 +1,164 @@
+//! Running kernels, in launches short enough that no watchdog fires and Ctrl-C answers.
+
+use super::driver::{Argument, Function};
+use super::{Gpu, Usage};
+use crate::{Result, Stop};
+use parking_lot::{Mutex, MutexGuard};
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+/// What a launch should take. Its fixed cost, some tens of microseconds, is then lost in noise,
+/// and an estimate that is out by a factor of three still stays under 100 ms.
+const LAUNCH_SECONDS: f64 = 0.03;
+/// How much more work a launch may do than the largest that was timed.
+const GROWTH: f64 = 8.0;
+
+/// A compiled kernel.
+pub struct Kernel {
+    pub(super) function: Box<dyn Function>,
+    /// What it takes of a multiprocessor, if the compiler said.
+    pub usage: Option<Usage>,
+}
+
+/// The sole right to launch kernels on a device, so that timings mean something.
+pub struct Turn<'a> {
+    gpu: &'a Gpu,
+    longest_launch: MutexGuard<'a, Duration>,
+}
+
+impl Gpu {
+    /// Waits until no other thread is launching.
+    pub fn turn(&self) -> Turn<'_> {
+        Turn { gpu: self, longest_launch: self.longest_launch.lock() }
+    }
+}
+
+impl Turn<'_> {
+    /// Runs `kernel` to its end on at least `threads` threads, in groups of up to `group`, and
+    /// returns how long that took. The kernel must ignore the surplus threads, and stay within
+    /// its buffers.
+    pub fn launch(
+        &mut self,
+        kernel: &Kernel,
+        threads: usize,
+        group: usize,
+        arguments: &[Argument<'_>],
+    ) -> Result<Duration> {
+        // Smaller groups spread a small launch over all units. A CPU's OpenCL driver compiles
+        // anew for each group size, so there it stays fixed.
+        let spread = (threads / self.gpu.info.units / 16).next_power_of_two().max(32);
+        let group = if self.gpu.info.is_card { group.min(spread) } else { 8 };
+        let group = group.min(kernel.function.max_group());
+        let values: Vec<Vec<u8>> = (arguments.iter())
+            .map(|argument| match argument {
+                Argument::Buffer(buffer) => buffer.handle().to_ne_bytes().to_vec(),
+                Argument::Value(bytes) => bytes.to_vec(),
+            })
+            .collect();
+        let values: Vec<&[u8]> = values.iter().map(Vec::as_slice).collect();
+        let start = Instant::now();
+        kernel.function.run(threads.div_ceil(group), group, &values)?;
+        let time = start.elapsed();
+        *self.longest_launch = time.max(*self.longest_launch);
+        Ok(time)
+    }
+}
+
+/// What one kernel has shown of its speed, in the caller's own unit of work.
+#[derive(Default)]
+pub struct Pace(Mutex<Speed>);
+
+#[derive(Clone, Copy, Default)]
+struct Speed {
+    work_a_second: f64,
+    largest_work: f64,
+}
+
+impl Pace {
+    /// Covers `0..steps` by calls to `launch`, each sized to take a few tens of milliseconds.
+    /// One step is `step_work` of work. Returns the time that the launches took.
+    pub fn split(
+        &self,
+        steps: usize,
+        step_work: usize,
+        stop: &Stop,
+        mut launch: impl FnMut(Range<usize>) -> Result<Duration>,
+    ) -> Result<Duration> {
+        let mut speed = self.0.lock();
+        let (mut done, mut total) = (0, Duration::ZERO);
+        while done < steps {
+            stop.check()?;
+            let work = (speed.work_a_second * LAUNCH_SECONDS).min(speed.largest_work * GROWTH);
+            let most = ((work / step_work as f64) as usize).max(1);
+            // Equal parts, so that no launch is a sliver whose time is all overhead.
+            let count = (steps - done).div_ceil((steps - done).div_ceil(most));
+            let time = launch(done..done + count)?;
+            speed.observe((count * step_work) as f64, time.as_secs_f64());
+            done += count;
+            total += time;
+        }
+        Ok(total)
+    }
+
+    /// The work a second that `launch` does, once its launches have grown to full length.
+    pub fn measure(
+        &self,
+        step_work: usize,
+        mut launch: impl FnMut(Range<usize>) -> Result<Duration>,
+    ) -> Result<f64> {
+        let mut steps = 1;
+        loop {
+            let seconds =
+                self.split(steps, step_work, &Stop::default(), &mut launch)?.as_secs_f64();
+            if seconds > 1.5 * LAUNCH_SECONDS {
+                return Ok((steps * step_work) as f64 / seconds);
+            }
+            steps = (steps as f64 * (2.0 * LAUNCH_SECONDS / seconds).min(GROWTH)).ceil() as usize;
+        }
+    }
+}
+
+impl Speed {
+    fn observe(&mut self, work: f64, seconds: f64) {
+        let measured = work / seconds;
+        // A short launch is mostly overhead, so it can only show that the kernel is faster.
+        if measured > self.work_a_second || seconds > LAUNCH_SECONDS / 4.0 {
+            self.work_a_second = measured;
+        }
+        self.largest_work = self.largest_work.max(work);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Error;
+
+    #[test]
+    fn launches_cover_every_step_once_and_stay_short_at_any_cost() {
+        let pace = Pace::default();
+        for (steps, step_work) in [(1000, 10), (999_999, 1000), (5000, 20_000), (1, 1)] {
+            let (mut next, mut launches) = (0, 0);
+            let total = pace.split(steps, step_work, &Stop::default(), |range| {
+                assert_eq!(range.start, next);
+                (next, launches) = (range.end, launches + 1);
+                let time = Duration::from_nanos((20_000 + 100 * range.len() * step_work) as u64);
+                assert!(time < Duration::from_millis(40));
+                Ok(time)
+            });
+            assert_eq!(next, steps);
+            assert!(launches < 8 + total.unwrap().as_millis() / 20);
+        }
+    }
+
+    #[test]
+    fn a_stop_ends_the_launches() {
+        let stop = Stop::default();
+        let result = Pace::default().split(100, 1, &stop, |range| {
+            assert_eq!(range.start, 0);
+            stop.request();
+            Ok(Duration::from_millis(1))
+        });
+        assert!(matches!(result, Err(Error::Stopped)));
+    }
+}

@@ -1,0 +1,108 @@
+//! CUDA and OpenCL devices behind one interface.
+//!
+//! Any thread may compile, and may fill [`Buffer`]s, at any time. Kernels run one at a time,
+//! under a [`Turn`]; so one thread's preparation overlaps another's launches.
+
+mod buffer;
+mod cache;
+mod cuda;
+mod deferred;
+mod driver;
+mod launch;
+mod nvrtc;
+mod opencl;
+mod source;
+mod tuning;
+
+pub use buffer::Buffer;
+pub use deferred::Deferred;
+pub use driver::{Api, Argument, Info};
+pub use launch::{Kernel, Pace, Turn};
+pub use nvrtc::Nvrtc;
+pub use source::{Binary, Source, Usage};
+pub use tuning::{Knob, Trial, Tuner, Tuning};
+
+use crate::{Error, Options, Result};
+use cache::Cache;
+use driver::{Driver, Memory};
+use parking_lot::Mutex;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// An open CUDA or OpenCL device.
+pub struct Gpu {
+    /// What the driver says of it.
+    pub info: Info,
+    /// The settings that it was opened with.
+    pub options: Options,
+    spare_buffers: Mutex<Vec<(usize, Box<dyn Memory>)>>,
+    driver: Box<dyn Driver>,
+    cache: Cache,
+    /// The longest launch so far. Holding the lock is having the turn.
+    longest_launch: Mutex<Duration>,
+    background: rayon::ThreadPool,
+}
+
+impl Gpu {
+    /// Opens device `index` of `api`.
+    pub fn open(api: Api, index: usize, options: &Options) -> Result<Arc<Self>> {
+        let missing = || Error::Missing(format!("there is no {api}:{index}"));
+        let info = api.list()?.into_iter().nth(index).ok_or_else(missing)?;
+        let driver: Box<dyn Driver> = match api {
+            Api::Cuda => Box::new(cuda::Cuda::open(index)?),
+            Api::OpenCl => Box::new(opencl::OpenCl::open(index)?),
+        };
+        let identity = format!("{api} {} {} {}", info.name, info.units, driver.compiler());
+        let compilers = std::thread::available_parallelism().map_or(1, |n| n.get().div_ceil(2));
+        let background = rayon::ThreadPoolBuilder::new().num_threads(compilers.min(4)).build();
+        Ok(Arc::new(Self {
+            info,
+            options: options.clone(),
+            spare_buffers: Mutex::default(),
+            driver,
+            cache: Cache::new(options.cache.clone(), identity),
+            longest_launch: Mutex::default(),
+            background: background.map_err(driver::failed("starting the compiler's threads"))?,
+        }))
+    }
+
+    /// Whether `source` can be had without compiling.
+    pub fn is_cached(&self, source: &Source) -> bool {
+        self.cache.contains(&source.cache_key())
+    }
+
+    /// Compiles `source`, or takes it from the cache.
+    pub fn compile(&self, source: &Source) -> Result<Binary> {
+        let key = source.cache_key();
+        if let Some(binary) = self.cache.read(&key).and_then(Binary::from_bytes) {
+            return Ok(binary);
+        }
+        let binary = self.driver.compile(source)?;
+        self.cache.write(&key, &binary.to_bytes());
+        Ok(binary)
+    }
+
+    /// The kernels of `source` that have these names.
+    pub fn kernels<const N: usize>(
+        &self,
+        source: &Source,
+        names: [&str; N],
+    ) -> Result<[Kernel; N]> {
+        let binary = self.compile(source)?;
+        let mut functions = self.driver.load(source, &binary, &names)?.into_iter();
+        Ok(names.map(|name| Kernel {
+            function: functions.next().expect("a function for each name"),
+            usage: binary.usage().into_iter().find(|usage| usage.kernel == name),
+        }))
+    }
+
+    /// The fewest threads that keep every unit busy.
+    pub fn fill(&self) -> usize {
+        self.info.units * if self.info.is_card { 256 } else { 16 }
+    }
+
+    /// The longest that one launch has taken.
+    pub fn longest_launch(&self) -> Duration {
+        *self.longest_launch.lock()
+    }
+}
