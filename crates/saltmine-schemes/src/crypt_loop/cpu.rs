@@ -1,0 +1,163 @@
+//! The loop on SIMD lanes. Lanes share their lengths, but each has its own salt and rounds.
+
+use super::{Inputs, PATTERNS, PERIOD, Recipe, Shape, pattern, rounds};
+use crate::primitives::{BlockHash, Text, compress_blocks, place};
+use crate::search::{Batch, Hit, Pair, Searcher, key_of};
+use saltmine_devices::{Cpu, Result, Stop};
+use saltmine_lanes::{Job, Scalar, Simd, Vector};
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+/// How often a costly hash looks for a stop.
+const ROUNDS_BETWEEN_CHECKS: usize = 5000;
+
+pub fn on_cpu<R: Recipe>(recipe: &'static R, cpu: &Cpu) -> Box<dyn Searcher> {
+    let sample = Sample::<R::Hash>(PhantomData);
+    let simd = cpu.fastest(sample);
+    Box::new(CpuSearcher { recipe, simd, width: simd.run(sample) })
+}
+
+struct CpuSearcher<R: 'static> {
+    recipe: &'static R,
+    simd: Simd,
+    width: usize,
+}
+
+impl<R: Recipe> Searcher for CpuSearcher<R> {
+    fn width(&self) -> usize {
+        self.width
+    }
+
+    fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        let mut hits = Vec::new();
+        let mut compute = |shape: Shape, pairs: &[Pair<'_>]| {
+            hits.extend(self.simd.run(Group { recipe: self.recipe, shape, pairs, stop })?);
+            Ok(())
+        };
+        let mut waiting: BTreeMap<Shape, Vec<Pair<'_>>> = BTreeMap::new();
+        batch.for_each_pair(|pair| {
+            let shape = Shape { password: pair.length(), salt: pair.salt.setting.salt.len() };
+            let pairs = waiting.entry(shape).or_default();
+            pairs.push(pair);
+            if pairs.len() == self.width {
+                compute(shape, pairs)?;
+                pairs.clear();
+            }
+            Ok(())
+        })?;
+        for (shape, pairs) in waiting.iter().filter(|(_, pairs)| !pairs.is_empty()) {
+            compute(*shape, pairs)?;
+        }
+        Ok(hits)
+    }
+
+    fn variant(&self) -> String {
+        self.simd.to_string()
+    }
+}
+
+/// Up to one vector of hashes.
+struct Group<'a, R> {
+    recipe: &'a R,
+    shape: Shape,
+    pairs: &'a [Pair<'a>],
+    stop: &'a Stop,
+}
+
+impl<R: Recipe> Job for Group<'_, R> {
+    type Scalar = <R::Hash as BlockHash>::Scalar;
+    type Output = Result<Vec<Hit>>;
+    const MAX_INTERLEAVE: usize = R::Hash::MAX_INTERLEAVE;
+
+    fn run<V: Vector<Scalar = Self::Scalar>>(self) -> Self::Output {
+        let mut password = Text::<R::Hash, V>::zeros(self.shape.password);
+        let mut salt = Text::zeros(self.shape.salt);
+        for (lane, pair) in self.pairs.iter().enumerate() {
+            password.set_lane(lane, pair.password());
+            salt.set_lane(lane, pair.salt.setting.salt.iter().copied());
+        }
+        let mut state = Loop::new(self.recipe.start(password, salt));
+
+        let ends = || self.pairs.iter().map(|pair| rounds(&pair.salt.setting));
+        let (mut done, mut hits) = (0, Vec::new());
+        while let Some(next_end) = ends().filter(|&end| end > done).min() {
+            self.stop.check()?;
+            let until = next_end.min(done + ROUNDS_BETWEEN_CHECKS);
+            state.run(done..until);
+            done = until;
+            for (lane, _) in ends().enumerate().filter(|&(_, end)| end == done) {
+                let start: [u8; 8] = std::array::from_fn(|i| state.digest.byte(lane, i));
+                hits.extend(self.pairs[lane].hit(key_of(&start)));
+            }
+        }
+        Ok(hits)
+    }
+}
+
+/// A pattern's message, built once. A round only writes the digest into it.
+struct Template<V> {
+    words: Vec<V>,
+    digest_at: usize,
+    /// The words at the digest's two ends, without it.
+    edges: [V; 2],
+}
+
+struct Loop<H, V> {
+    digest: Text<H, V>,
+    templates: Vec<Template<V>>,
+}
+
+impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
+    fn new(mut inputs: Inputs<H, V>) -> Self {
+        V::outlined(
+            #[inline(always)]
+            || {
+                let digest = std::mem::replace(&mut inputs.digest, Text::zeros(H::DIGEST_BYTES));
+                let mut templates = Vec::with_capacity(PATTERNS);
+                for pattern in 0..PATTERNS {
+                    let (words, digest_at) = inputs.message(pattern);
+                    let first = digest_at / H::Scalar::BYTES;
+                    let edges = [words[first], words[first + H::IV.len()]];
+                    templates.push(Template { words, digest_at, edges });
+                }
+                Self { digest, templates }
+            },
+        )
+    }
+
+    fn run(&mut self, rounds: Range<usize>) {
+        V::outlined(
+            #[inline(always)]
+            || {
+                let digest = &mut self.digest.words[..H::IV.len()];
+                for round in rounds {
+                    let template = &mut self.templates[pattern(round)];
+                    place::<H, V>(&mut template.words, template.digest_at, digest, &template.edges);
+                    for i in 0..H::IV.len() {
+                        digest[i] = V::splat(H::IV[i]);
+                    }
+                    compress_blocks::<H, V>(digest, &template.words);
+                }
+            },
+        );
+    }
+}
+
+/// A few rounds of nothing, to time a variant by. Returns its lanes.
+#[derive(Clone, Copy)]
+struct Sample<H>(PhantomData<H>);
+
+impl<H: BlockHash> Job for Sample<H> {
+    type Scalar = H::Scalar;
+    type Output = usize;
+    const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+
+    fn run<V: Vector<Scalar = H::Scalar>>(self) -> usize {
+        let [digest, password, salt] = [H::DIGEST_BYTES, 7, 8].map(Text::<H, V>::zeros);
+        let mut state = Loop::new(Inputs { digest, password, salt });
+        state.run(0..8 * PERIOD);
+        std::hint::black_box(&state.digest);
+        V::LANES
+    }
+}

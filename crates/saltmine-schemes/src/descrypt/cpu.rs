@@ -1,0 +1,167 @@
+//! descrypt on SIMD lanes: one hash in every bit of a vector, each with its own salt.
+
+use super::{DIGEST_BITS, ENCRYPTIONS, PASSWORD_SCHEDULE};
+use crate::primitives::des::{self, SALT_BITS};
+use crate::search::{Batch, Hit, Searcher};
+use saltmine_devices::{Cpu, Result, Stop};
+use saltmine_lanes::{Job, Simd, Vector};
+
+pub struct CpuSearcher {
+    simd: Simd,
+    width: usize,
+}
+
+impl CpuSearcher {
+    pub fn new(cpu: &Cpu) -> Self {
+        let simd = cpu.fastest(Sample);
+        Self { simd, width: simd.run(Sample) }
+    }
+}
+
+impl Searcher for CpuSearcher {
+    fn width(&self) -> usize {
+        self.width
+    }
+
+    fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        self.simd.run(Search { batch, stop })
+    }
+
+    fn variant(&self) -> String {
+        self.simd.to_string()
+    }
+}
+
+/// The hashes of one pass. Hash `i` lies in word `i % 32` of lane `i / 32`.
+struct Slots<V> {
+    /// The low and high halves of each password, and after `encrypt` of each digest.
+    halves: [[V; 32]; 2],
+    salts: [V; 32],
+}
+
+impl<V: Vector<Scalar = u32>> Slots<V> {
+    const COUNT: usize = 32 * V::LANES;
+
+    fn new() -> Self {
+        Self { halves: [[V::zero(); 32]; 2], salts: [V::zero(); 32] }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, slot: usize, password: u64, salt: u32) {
+        self.halves[0][slot % 32].set_lane(slot / 32, password as u32);
+        self.halves[1][slot % 32].set_lane(slot / 32, (password >> 32) as u32);
+        self.salts[slot % 32].set_lane(slot / 32, salt);
+    }
+
+    #[inline(always)]
+    fn digest(&self, slot: usize) -> u64 {
+        let half = |half: usize| u64::from(self.halves[half][slot % 32].lane(slot / 32));
+        half(0) | half(1) << 32
+    }
+
+    fn encrypt(&mut self) {
+        V::outlined(
+            #[inline(always)]
+            || {
+                let [low, high] = &mut self.halves;
+                for words in [low, high, &mut self.salts] {
+                    des::transpose(words);
+                }
+                let password: &[V; 64] = self.halves.as_flattened().try_into().expect("2 × 32");
+                let salt = self.salts.first_chunk::<SALT_BITS>().expect("32 words");
+                let (mut left, mut right) = (&mut [V::zero(); 32], &mut [V::zero(); 32]);
+                for _ in 0..ENCRYPTIONS {
+                    // One round's code, not sixteen: those would not fit the instruction cache.
+                    for bits in &PASSWORD_SCHEDULE {
+                        round(left, right, password, bits, salt);
+                        (left, right) = (right, left);
+                    }
+                    (left, right) = (right, left);
+                }
+                for (word, bit) in self.halves.as_flattened_mut().iter_mut().zip(DIGEST_BITS) {
+                    *word = [&left, &right][usize::from(bit / 32)][usize::from(bit % 32)];
+                }
+                for words in &mut self.halves {
+                    des::transpose(words);
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn round<V: Vector>(
+    left: &mut [V; 32],
+    right: &[V; 32],
+    password: &[V; 64],
+    bits: &[u8; 48],
+    salt: &[V; SALT_BITS],
+) {
+    V::outlined(
+        #[inline(always)]
+        || {
+            des::round(
+                left,
+                right,
+                #[inline(always)]
+                |i| password[usize::from(bits[i] % 64)],
+                salt,
+            )
+        },
+    );
+}
+
+struct Search<'a> {
+    batch: &'a Batch<'a>,
+    stop: &'a Stop,
+}
+
+impl Job for Search<'_> {
+    type Scalar = u32;
+    type Output = Result<Vec<Hit>>;
+    const MAX_INTERLEAVE: usize = 1;
+
+    fn run<V: Vector<Scalar = u32>>(self) -> Self::Output {
+        let mut hits = Vec::new();
+        let mut compute = |slots: &mut Slots<V>, places: &mut Vec<Hit>| {
+            slots.encrypt();
+            for (slot, place) in places.drain(..).enumerate() {
+                if self.batch.salts[place.salt].wants(slots.digest(slot)) {
+                    hits.push(place);
+                }
+            }
+            self.stop.check()
+        };
+        let (mut slots, mut places) = (Slots::<V>::new(), Vec::with_capacity(Slots::<V>::COUNT));
+        self.batch.for_each_pair(|pair| {
+            let shifted = |(i, byte): (usize, u8)| u64::from(byte) << (8 * i);
+            let password = pair.password().take(8).enumerate().map(shifted).sum();
+            slots.set(places.len(), password, pair.salt.setting.parameters[0]);
+            places.push(pair.place);
+            if places.len() == Slots::<V>::COUNT {
+                compute(&mut slots, &mut places)
+            } else {
+                Ok(())
+            }
+        })?;
+        if !places.is_empty() {
+            compute(&mut slots, &mut places)?;
+        }
+        Ok(hits)
+    }
+}
+
+/// One pass over nothing, to time a variant by. Returns its hashes.
+#[derive(Clone, Copy)]
+struct Sample;
+
+impl Job for Sample {
+    type Scalar = u32;
+    type Output = usize;
+    const MAX_INTERLEAVE: usize = 1;
+
+    fn run<V: Vector<Scalar = u32>>(self) -> usize {
+        std::hint::black_box(&mut Slots::<V>::new()).encrypt();
+        Slots::<V>::COUNT
+    }
+}

@@ -1,0 +1,49 @@
+//! Password hash schemes.
+//!
+//! A [`Scheme`] reads and writes its own text, computes one hash plainly
+//! ([`reference`](Scheme::reference)), and offers a fast [`Searcher`](search::Searcher) for each
+//! kind of device. [`Hash::parse`] finds the scheme that a stored hash belongs to.
+//!
+//! ```
+//! use saltmine_schemes::Hash;
+//!
+//! let (hash, _warning) = Hash::parse("$1$$I2o9Z7NcvQAKp7wyCTlia0")?;
+//! assert_eq!(hash.scheme.about().name, "md5crypt");
+//! assert!(hash.matches(b"password"));
+//! # Ok::<(), saltmine_schemes::Unreadable>(())
+//! ```
+
+mod bcrypt;
+mod crypt_loop;
+mod descrypt;
+mod hash;
+mod md5crypt;
+mod primitives;
+mod scheme;
+pub mod search;
+mod shacrypt;
+mod text;
+mod unsupported;
+mod yescrypt;
+
+pub use hash::{Hash, Unreadable};
+pub use scheme::{About, Cost, CostScale, Reading, Scheme, Setting};
+
+/// The longest password that is tried, in bytes. libxcrypt accepts 511.
+pub const MAX_PASSWORD: usize = 512;
+
+/// Every scheme. Tests, benchmarks and the command line all take them from here.
+pub static SCHEMES: &[&dyn Scheme] = &[
+    &descrypt::DesCrypt,
+    &md5crypt::MD5CRYPT,
+    &md5crypt::APR1,
+    &shacrypt::SHA256CRYPT,
+    &shacrypt::SHA512CRYPT,
+    &bcrypt::Bcrypt,
+    &yescrypt::Yescrypt,
+];
+
+/// The scheme with this name.
+pub fn named(name: &str) -> Option<&'static dyn Scheme> {
+    SCHEMES.iter().copied().find(|scheme| scheme.about().name.eq_ignore_ascii_case(name))
+}

@@ -1,0 +1,48 @@
+//! The hash functions and ciphers under the schemes, each written once over
+//! [`Word`](saltmine_lanes::Word).
+
+pub mod des;
+mod md5;
+mod sha2;
+mod text;
+
+pub use md5::Md5;
+pub use sha2::{Sha256, Sha512};
+pub use text::{Text, compress_blocks, hash, place};
+
+use saltmine_devices::gpu::Source;
+use saltmine_lanes::{Scalar, Tracer, Word};
+
+/// A hash that pads its message to blocks of 16 words and compresses them in turn.
+pub trait BlockHash: Copy + Send + Sync + 'static {
+    type Scalar: Scalar;
+    const BIG_ENDIAN: bool;
+    /// The first state. The last is the digest.
+    const IV: &'static [Self::Scalar];
+    /// Beyond this many vectors, the state no longer fits the registers.
+    const MAX_INTERLEAVE: usize;
+    const DIGEST_BYTES: usize = Self::IV.len() * Self::Scalar::BYTES;
+
+    /// `state` is as long as [`IV`](Self::IV).
+    fn compress<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]);
+
+    /// Appends the hash to a kernel: the type `word`, its sizes, `reset` and `compress`.
+    fn traced(source: Source, constants_in_table: bool) -> Source {
+        let words = Self::IV.len();
+        let tracer = Tracer::begin();
+        tracer.store("state", &Self::IV.iter().map(|&iv| Word::splat(iv)).collect::<Vec<_>>());
+        let reset = tracer.function("reset", "word *state");
+
+        let tracer = if constants_in_table { Tracer::begin_with_table() } else { Tracer::begin() };
+        let mut state = tracer.load_many("state", words);
+        Self::compress(&mut state, &tracer.load("block"));
+        tracer.store("state", &state);
+        source
+            .define("WORD_BYTES", Self::Scalar::BYTES)
+            .define("DIGEST_WORDS", words)
+            .define("IS_BIG_ENDIAN", u8::from(Self::BIG_ENDIAN))
+            .code(&format!("typedef u{} word;\n", Self::Scalar::BITS))
+            .code(&reset)
+            .code(&tracer.function("compress", "word *state, const word *block"))
+    }
+}

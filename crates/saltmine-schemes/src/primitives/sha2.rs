@@ -1,0 +1,130 @@
+//! SHA-256 and SHA-512, as in FIPS 180-4. They differ only in width, rounds and rotations.
+
+use super::BlockHash;
+use saltmine_lanes::{Scalar, Word};
+use seq_macro::seq;
+
+/// The fractions of the cube roots of the first primes. SHA-256 takes their high halves.
+#[rustfmt::skip]
+const CUBE_ROOTS: [u64; 80] = [
+    0x428a2f98d728ae22, 0x7137449123ef65cd, 0xb5c0fbcfec4d3b2f, 0xe9b5dba58189dbbc,
+    0x3956c25bf348b538, 0x59f111f1b605d019, 0x923f82a4af194f9b, 0xab1c5ed5da6d8118,
+    0xd807aa98a3030242, 0x12835b0145706fbe, 0x243185be4ee4b28c, 0x550c7dc3d5ffb4e2,
+    0x72be5d74f27b896f, 0x80deb1fe3b1696b1, 0x9bdc06a725c71235, 0xc19bf174cf692694,
+    0xe49b69c19ef14ad2, 0xefbe4786384f25e3, 0x0fc19dc68b8cd5b5, 0x240ca1cc77ac9c65,
+    0x2de92c6f592b0275, 0x4a7484aa6ea6e483, 0x5cb0a9dcbd41fbd4, 0x76f988da831153b5,
+    0x983e5152ee66dfab, 0xa831c66d2db43210, 0xb00327c898fb213f, 0xbf597fc7beef0ee4,
+    0xc6e00bf33da88fc2, 0xd5a79147930aa725, 0x06ca6351e003826f, 0x142929670a0e6e70,
+    0x27b70a8546d22ffc, 0x2e1b21385c26c926, 0x4d2c6dfc5ac42aed, 0x53380d139d95b3df,
+    0x650a73548baf63de, 0x766a0abb3c77b2a8, 0x81c2c92e47edaee6, 0x92722c851482353b,
+    0xa2bfe8a14cf10364, 0xa81a664bbc423001, 0xc24b8b70d0f89791, 0xc76c51a30654be30,
+    0xd192e819d6ef5218, 0xd69906245565a910, 0xf40e35855771202a, 0x106aa07032bbd1b8,
+    0x19a4c116b8d2d0c8, 0x1e376c085141ab53, 0x2748774cdf8eeb99, 0x34b0bcb5e19b48a8,
+    0x391c0cb3c5c95a63, 0x4ed8aa4ae3418acb, 0x5b9cca4f7763e373, 0x682e6ff3d6b2b8a3,
+    0x748f82ee5defb2fc, 0x78a5636f43172f60, 0x84c87814a1f0ab72, 0x8cc702081a6439ec,
+    0x90befffa23631e28, 0xa4506cebde82bde9, 0xbef9a3f7b2c67915, 0xc67178f2e372532b,
+    0xca273eceea26619c, 0xd186b8c721c0c207, 0xeada7dd6cde0eb1e, 0xf57d4f7fee6ed178,
+    0x06f067aa72176fba, 0x0a637dc5a2c898a6, 0x113f9804bef90dae, 0x1b710b35131c471b,
+    0x28db77f523047d84, 0x32caab7b40c72493, 0x3c9ebe0a15c9bebc, 0x431d67c49c100d4c,
+    0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817,
+];
+
+#[derive(Clone, Copy)]
+pub struct Sha256;
+
+#[derive(Clone, Copy)]
+pub struct Sha512;
+
+impl BlockHash for Sha256 {
+    type Scalar = u32;
+    const BIG_ENDIAN: bool = true;
+    #[rustfmt::skip]
+    const IV: &'static [u32] = &[
+        0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
+        0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
+    ];
+    const MAX_INTERLEAVE: usize = 2;
+
+    #[inline(always)]
+    fn compress<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
+        compress(
+            state,
+            block,
+            Rotations {
+                big_sigma: [[2, 13, 22], [6, 11, 25]],
+                small_sigma: [[7, 18, 3], [17, 19, 10]],
+            },
+            64,
+        );
+    }
+}
+
+impl BlockHash for Sha512 {
+    type Scalar = u64;
+    const BIG_ENDIAN: bool = true;
+    #[rustfmt::skip]
+    const IV: &'static [u64] = &[
+        0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
+        0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179,
+    ];
+    const MAX_INTERLEAVE: usize = 2;
+
+    #[inline(always)]
+    fn compress<W: Word<Scalar = u64>>(state: &mut [W], block: &[W; 16]) {
+        compress(
+            state,
+            block,
+            Rotations {
+                big_sigma: [[28, 34, 39], [14, 18, 41]],
+                small_sigma: [[1, 8, 7], [19, 61, 6]],
+            },
+            80,
+        );
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Rotations {
+    big_sigma: [[usize; 3]; 2],
+    small_sigma: [[usize; 3]; 2],
+}
+
+#[inline(always)]
+fn compress<W: Word>(state: &mut [W], block: &[W; 16], rotations: Rotations, rounds: usize) {
+    let mut working: [W; 8] = *state.first_chunk().expect("eight words");
+    let mut schedule = *block;
+    seq!(T in 0..80 {
+        if T < rounds {
+            working = round::<W, T>(working, &mut schedule, rotations);
+        }
+    });
+    seq!(I in 0..8 { state[I] = state[I] + working[I]; });
+}
+
+/// `w` holds the last 16 words of the message schedule.
+#[inline(always)]
+fn round<W: Word, const T: usize>(
+    [a, b, c, d, e, f, g, h]: [W; 8],
+    w: &mut [W; 16],
+    Rotations { big_sigma: big, small_sigma: small }: Rotations,
+) -> [W; 8] {
+    if T >= 16 {
+        w[T % 16] = w[T % 16]
+            + w[(T + 9) % 16]
+            + small_sigma(w[(T + 1) % 16], small[0])
+            + small_sigma(w[(T + 14) % 16], small[1]);
+    }
+    let k = W::round_constant(Scalar::truncate(CUBE_ROOTS[T] >> (64 - W::Scalar::BITS)));
+    let t1 = h + w[T % 16] + k + e.choose(f, g) + big_sigma(e, big[1]);
+    [t1 + W::majority(a, b, c) + big_sigma(a, big[0]), a, b, c, d + t1, e, f, g]
+}
+
+#[inline(always)]
+fn big_sigma<W: Word>(x: W, [p, q, r]: [usize; 3]) -> W {
+    W::parity(x.rotate_right(p), x.rotate_right(q), x.rotate_right(r))
+}
+
+#[inline(always)]
+fn small_sigma<W: Word>(x: W, [p, q, shift]: [usize; 3]) -> W {
+    W::parity(x.rotate_right(p), x.rotate_right(q), x >> shift)
+}

@@ -1,0 +1,125 @@
+//! The contract that every scheme fulfils.
+
+use crate::search::Searcher;
+use saltmine_devices::gpu::{Gpu, Source, Tuning};
+use saltmine_devices::{Cpu, Result as DeviceResult};
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+/// A scheme's fixed facts.
+#[derive(Clone, Debug)]
+pub struct About {
+    /// Its name on the command line and in the store: lower-case, and never to change.
+    pub name: &'static str,
+    /// Where it is met.
+    pub summary: &'static str,
+    /// What its hashes begin with. Empty if they have no marker.
+    pub prefixes: &'static [&'static str],
+    /// How many bytes of a password count, if not all.
+    pub significant_bytes: Option<usize>,
+    /// Its cost setting, if it has one.
+    pub costs: Option<CostScale>,
+}
+
+impl About {
+    /// The part of `password` that counts.
+    pub fn significant<'a>(&self, password: &'a [u8]) -> &'a [u8] {
+        &password[..password.len().min(self.significant_bytes.unwrap_or(usize::MAX))]
+    }
+}
+
+/// The one number by which administrators set a scheme's cost.
+#[derive(Clone, Debug)]
+pub struct CostScale {
+    /// The values allowed.
+    pub range: RangeInclusive<u32>,
+    /// The value that benchmarks customarily use.
+    pub usual: u32,
+}
+
+/// Everything besides the password that goes into a hash.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Setting {
+    /// Costs and variants. Each scheme gives the places its own meaning; unused ones are zero.
+    pub parameters: [u32; 5],
+    /// The salt, as the algorithm takes it.
+    pub salt: Vec<u8>,
+}
+
+impl Setting {
+    /// A setting with these first parameters.
+    pub fn new(parameters: &[u32], salt: &[u8]) -> Self {
+        let mut all = [0; 5];
+        all[..parameters.len()].copy_from_slice(parameters);
+        Self { parameters: all, salt: salt.to_vec() }
+    }
+}
+
+/// What one guess takes. It is a rough figure, for planning and for refusing absurd settings.
+#[derive(Clone, Copy, Debug)]
+pub struct Cost {
+    /// Seconds on one recent core, with one hash at a time.
+    pub seconds: f64,
+    /// Bytes of memory.
+    pub memory: u64,
+}
+
+/// A hash's text, with the setting read.
+#[derive(Clone, Debug)]
+pub struct Reading<'a> {
+    /// The setting.
+    pub setting: Setting,
+    /// The text after it.
+    pub digest: &'a str,
+    /// What was odd about the setting, and how it was taken.
+    pub warning: Option<String>,
+}
+
+/// A way of hashing passwords. Errors are causes, in words for the user.
+pub trait Scheme: Sync {
+    /// Its fixed facts.
+    fn about(&self) -> &About;
+
+    /// Whether `text` is meant as one of its hashes, sound or not.
+    fn claims(&self, text: &str) -> bool {
+        self.about().prefixes.iter().any(|prefix| text.starts_with(prefix))
+    }
+
+    /// Reads the setting at the start of `text`.
+    fn read_setting<'a>(&self, text: &'a str) -> Result<Reading<'a>, String>;
+
+    /// Decodes the text after the setting.
+    fn read_digest(&self, text: &str) -> Result<Vec<u8>, String>;
+
+    /// Writes a hash in its usual spelling.
+    fn write(&self, setting: &Setting, digest: &[u8]) -> String;
+
+    /// A setting for new hashes. `cost` is within [`About::costs`], or unused if there are none.
+    fn new_setting(&self, cost: u32, random: [u8; 16]) -> Setting;
+
+    /// What one guess takes under `setting`.
+    fn cost(&self, setting: &Setting) -> Cost;
+
+    /// The digest, at least 8 bytes, computed plainly and apart from the fast paths.
+    fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8>;
+
+    /// Its search on the CPU.
+    fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher>;
+
+    /// Its search on a GPU, if it has kernels.
+    fn on_gpu(&'static self, _gpu: &Arc<Gpu>) -> Option<DeviceResult<Box<dyn Searcher>>> {
+        None
+    }
+
+    /// Its GPU programs for passwords of one length, each with a name.
+    fn programs(&self, _password_length: usize, _tuning: &Tuning) -> Vec<(&'static str, Source)> {
+        Vec::new()
+    }
+}
+
+impl fmt::Debug for dyn Scheme {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.about().name)
+    }
+}

@@ -1,0 +1,123 @@
+//! A batch: some salts × some guesses.
+
+use super::Guesses;
+use crate::Setting;
+use std::ops::Range;
+
+/// The first 8 bytes of a digest, which is all that fast paths compare.
+pub fn key_of(digest: &[u8]) -> u64 {
+    u64::from_le_bytes(*digest.first_chunk().expect("digests have at least 8 bytes"))
+}
+
+/// A setting, with the targets that share it.
+#[derive(Clone, Debug)]
+pub struct Salt {
+    /// The cost and salt.
+    pub setting: Setting,
+    pub(super) sorted_keys: Vec<u64>,
+}
+
+impl Salt {
+    /// A salt that looks for digests with these [keys](key_of).
+    pub fn new(setting: Setting, keys: impl IntoIterator<Item = u64>) -> Self {
+        let mut sorted_keys: Vec<u64> = keys.into_iter().collect();
+        sorted_keys.sort_unstable();
+        Self { setting, sorted_keys }
+    }
+
+    /// Whether a target has this key.
+    #[inline]
+    pub fn wants(&self, key: u64) -> bool {
+        self.sorted_keys.binary_search(&key).is_ok()
+    }
+}
+
+/// The work of one [`search`](super::Searcher::search).
+#[derive(Clone, Debug)]
+pub struct Batch<'a> {
+    /// Salts of one scheme. Searches are fastest when equal costs and lengths stand together.
+    pub salts: &'a [&'a Salt],
+    /// Where the guesses come from.
+    pub guesses: &'a Guesses,
+    /// Which of them to try.
+    pub range: Range<usize>,
+    /// Whether each salt meets only the guess at its own place, instead of all of them.
+    pub paired: bool,
+}
+
+/// A guess that may be the password of one of a salt's targets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Hit {
+    /// The salt's place in the batch.
+    pub salt: usize,
+    /// The guess's number in its [`Guesses`].
+    pub guess: usize,
+}
+
+/// One hash to compute.
+#[derive(Clone, Copy)]
+pub(crate) struct Pair<'a> {
+    pub place: Hit,
+    pub salt: &'a Salt,
+    /// The guess's head and tail.
+    pub parts: [&'a [u8]; 2],
+}
+
+impl<'a> Pair<'a> {
+    pub fn length(&self) -> usize {
+        self.parts[0].len() + self.parts[1].len()
+    }
+
+    pub fn password(&self) -> impl Iterator<Item = u8> + 'a {
+        self.parts[0].iter().chain(self.parts[1]).copied()
+    }
+
+    /// The hit that this is, if its digest has `key`.
+    #[inline]
+    pub fn hit(&self, key: u64) -> Option<Hit> {
+        self.salt.wants(key).then_some(self.place)
+    }
+}
+
+/// A rectangle of a batch, or a stretch of a paired one.
+#[derive(Clone, Debug)]
+pub(crate) struct Span {
+    pub salts: Range<usize>,
+    pub guesses: Range<usize>,
+}
+
+impl<'a> Batch<'a> {
+    /// The most hashes that a batch may hold, since devices count them in 32 bits.
+    pub const MAX_HASHES: usize = 1 << 30;
+
+    /// How many hashes it takes.
+    pub fn hashes(&self) -> usize {
+        self.hashes_in(&self.whole())
+    }
+
+    pub(crate) fn hashes_in(&self, span: &Span) -> usize {
+        span.guesses.len() * if self.paired { 1 } else { span.salts.len() }
+    }
+
+    pub(crate) fn whole(&self) -> Span {
+        Span { salts: 0..self.salts.len(), guesses: self.range.clone() }
+    }
+
+    /// Visits every pair, one guess after another, until `visit` fails.
+    #[inline]
+    pub(crate) fn for_each_pair<E>(
+        &self,
+        mut visit: impl FnMut(Pair<'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for run in self.guesses.runs(self.range.clone()) {
+            for (guess, combination) in run.guesses.zip(run.first_combination..) {
+                let parts = run.block.parts(combination);
+                let own = guess - self.range.start;
+                for salt in if self.paired { own..own + 1 } else { 0..self.salts.len() } {
+                    visit(Pair { place: Hit { salt, guess }, salt: self.salts[salt], parts })?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! Candidate passwords, packed the way devices read them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Byte strings of one length, end to end.
+#[derive(Clone, Debug, Default)]
+pub struct Column {
+    width: usize,
+    count: usize,
+    bytes: Vec<u8>,
+}
+
+impl Column {
+    /// A column for strings of `width` bytes.
+    pub fn new(width: usize) -> Self {
+        Self { width, ..Self::default() }
+    }
+
+    /// Adds a string, which must have the column's width.
+    #[inline]
+    pub fn push(&mut self, string: &[u8]) {
+        assert_eq!(string.len(), self.width);
+        self.bytes.extend_from_slice(string);
+        self.count += 1;
+    }
+
+    /// How many strings it holds.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.width
+    }
+
+    #[inline]
+    pub(super) fn rows(&self, rows: Range<usize>) -> &[u8] {
+        &self.bytes[rows.start * self.width..rows.end * self.width]
+    }
+}
+
+/// Guesses of one length: each head followed by each tail. A mask's billions of guesses thus
+/// reach a device as a few thousand strings.
+#[derive(Clone, Debug)]
+pub struct Block {
+    /// The first parts.
+    pub heads: Column,
+    /// The last parts, which change fastest.
+    pub tails: Arc<Column>,
+    /// The combinations that belong to the block.
+    pub range: Range<usize>,
+}
+
+impl Block {
+    /// The words themselves, with no tail.
+    pub fn of_words(words: Column) -> Self {
+        let tails = Arc::new(Column { count: 1, ..Column::default() });
+        Self { range: 0..words.count, heads: words, tails }
+    }
+
+    pub(crate) fn length(&self) -> usize {
+        self.heads.width + self.tails.width
+    }
+
+    #[inline]
+    pub(super) fn parts(&self, combination: usize) -> [&[u8]; 2] {
+        let (head, tail) = (combination / self.tails.count, combination % self.tails.count);
+        [self.heads.rows(head..head + 1), self.tails.rows(tail..tail + 1)]
+    }
+}
+
+/// Blocks of guesses, numbered through from 0. None is longer than
+/// [`MAX_PASSWORD`](crate::MAX_PASSWORD).
+#[derive(Clone, Debug, Default)]
+pub struct Guesses {
+    /// Each block, with the number of its first guess.
+    blocks: Vec<(usize, Block)>,
+    count: usize,
+}
+
+/// The guesses that a range has in one block.
+pub(crate) struct Run<'a> {
+    pub guesses: Range<usize>,
+    pub block: &'a Block,
+    pub first_combination: usize,
+}
+
+impl Guesses {
+    /// Adds a block.
+    pub fn push(&mut self, block: Block) {
+        assert!(block.length() <= crate::MAX_PASSWORD);
+        assert!(block.range.end <= block.heads.count * block.tails.count);
+        let first = self.count;
+        self.count += block.range.len();
+        if self.count > first {
+            self.blocks.push((first, block));
+        }
+    }
+
+    /// These words in this order. Searches are fastest when equal lengths stand together.
+    pub fn of_words<W: AsRef<[u8]>>(words: &[W]) -> Self {
+        let mut guesses = Self::default();
+        for words in words.chunk_by(|a, b| a.as_ref().len() == b.as_ref().len()) {
+            let mut column = Column::new(words[0].as_ref().len());
+            words.iter().for_each(|word| column.push(word.as_ref()));
+            guesses.push(Block::of_words(column));
+        }
+        guesses
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Guess number `guess`.
+    pub fn get(&self, guess: usize) -> Vec<u8> {
+        let run = self.runs(guess..guess + 1).next().expect("a guess within the count");
+        run.block.parts(run.first_combination).concat()
+    }
+
+    pub(crate) fn runs(&self, range: Range<usize>) -> impl Iterator<Item = Run<'_>> {
+        let before = self.blocks.partition_point(|(first, b)| first + b.range.len() <= range.start);
+        self.blocks[before..].iter().map_while(move |(first, block)| {
+            let guesses = range.start.max(*first)..range.end.min(first + block.range.len());
+            let first_combination = block.range.start + guesses.start - first;
+            (!guesses.is_empty()).then_some(Run { guesses, block, first_combination })
+        })
+    }
+}

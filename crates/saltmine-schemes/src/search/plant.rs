@@ -1,0 +1,46 @@
+//! Planted passwords. Confirming hits cannot catch a kernel that misses; only this can.
+
+use super::{Batch, Guesses, Hit, Salt, key_of};
+use crate::{Scheme, Setting};
+use saltmine_devices::{Error, Result};
+
+/// The cheapest setting of a scheme, with a salt that depends only on `seed`.
+pub fn cheap_setting(scheme: &dyn Scheme, seed: u64) -> Setting {
+    let cost = scheme.about().costs.as_ref().map_or(0, |costs| *costs.range.start());
+    scheme.new_setting(cost, fastrand::Rng::with_seed(seed).u128(..).to_le_bytes())
+}
+
+/// Plants a password of each of `lengths` under `setting`, each behind a wrong guess, and
+/// checks that `search` finds exactly those.
+pub fn prove(
+    scheme: &dyn Scheme,
+    setting: Setting,
+    lengths: &[usize],
+    search: impl FnOnce(&Batch<'_>) -> Result<Vec<Hit>>,
+) -> Result<()> {
+    let mut rng = fastrand::Rng::with_seed(lengths.len() as u64);
+    let mut words: Vec<Vec<u8>> = Vec::new();
+    let (mut keys, mut planted) = (Vec::new(), Vec::new());
+    for &length in lengths {
+        // Odd bytes, so that not even descrypt's seven bits are all zero.
+        let password: Vec<u8> = (0..length).map(|_| rng.u8(..) | 1).collect();
+        if length > 0 {
+            words.push([&[password[0] ^ 2], &password[1..]].concat());
+        }
+        keys.push(key_of(&scheme.reference(&password, &setting)));
+        planted.push(Hit { salt: 0, guess: words.len() });
+        words.push(password);
+    }
+    let (salt, guesses) = (Salt::new(setting, keys), Guesses::of_words(&words));
+    let batch = Batch { salts: &[&salt], guesses: &guesses, range: 0..words.len(), paired: false };
+    let mut hits = search(&batch)?;
+    hits.sort_unstable();
+    if hits == planted {
+        return Ok(());
+    }
+    let missed = planted.iter().find(|hit| !hits.contains(hit));
+    let fault = missed.map_or("accepted a wrong password".into(), |hit| {
+        format!("missed a planted password of {} bytes", words[hit.guess].len())
+    });
+    Err(Error::WrongResult(format!("{} {fault}", scheme.about().name)))
+}

@@ -1,0 +1,171 @@
+//! A batch on a GPU. `batch.h` is the other side of every structure here.
+
+use super::{Batch, Hit, Span};
+use bytemuck::{Pod, Zeroable};
+use saltmine_devices::Result;
+use saltmine_devices::gpu::{Argument, Buffer, Gpu, Source};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Hits that fit before a rerun is needed.
+const FIRST_CAPACITY: usize = 4096;
+
+/// The start of every program that searches batches.
+pub fn batch_source() -> Source {
+    Source::default().define("MAX_PASSWORD", crate::MAX_PASSWORD).code(include_str!("batch.h"))
+}
+
+/// Offsets count bytes from the start of the header.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Header {
+    runs: u32,
+    run_count: u32,
+    salts: u32,
+    paired: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Run {
+    first_guess: u32,
+    first_combination: u32,
+    heads: u32,
+    head_length: u32,
+    tails: u32,
+    tail_length: u32,
+    tail_count: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Salt {
+    parameters: [u32; 5],
+    bytes: u32,
+    length: u32,
+    keys: u32,
+    key_count: u32,
+}
+
+/// The hashes of one launch: `count` of a span's pairs, from `first` on.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Lanes {
+    first_salt: u32,
+    salt_count: u32,
+    first_guess: u32,
+    first: u32,
+    pub count: u32,
+}
+
+impl Lanes {
+    /// `count` lanes that belong to no batch, for timing a kernel that reads only its state.
+    pub fn blank(count: usize) -> Self {
+        Self { count: count as u32, ..Self::zeroed() }
+    }
+}
+
+#[derive(Default)]
+struct Image(Vec<u8>);
+
+impl Image {
+    /// Appends `values`, aligned for any type, and returns their offset.
+    fn add<T: Pod>(&mut self, values: &[T]) -> u32 {
+        let offset = self.0.len().next_multiple_of(8);
+        self.0.resize(offset, 0);
+        self.0.extend_from_slice(bytemuck::cast_slice(values));
+        u32::try_from(offset).expect("a batch under 4 GiB")
+    }
+}
+
+fn pack(batch: &Batch<'_>) -> Vec<u8> {
+    let mut image = Image::default();
+    image.add(&[Header::zeroed()]);
+    let runs: Vec<Run> = (batch.guesses.runs(batch.range.clone()))
+        .map(|run| {
+            let (heads, tails) = (&run.block.heads, &run.block.tails);
+            let end = (run.first_combination + run.guesses.len()).div_ceil(tails.count());
+            Run {
+                first_guess: (run.guesses.start - batch.range.start) as u32,
+                first_combination: (run.first_combination % tails.count()) as u32,
+                heads: image.add(heads.rows(run.first_combination / tails.count()..end)),
+                head_length: heads.width() as u32,
+                tails: image.add(tails.rows(0..tails.count())),
+                tail_length: tails.width() as u32,
+                tail_count: tails.count() as u32,
+            }
+        })
+        .collect();
+    let salts: Vec<Salt> = (batch.salts.iter())
+        .map(|salt| Salt {
+            parameters: salt.setting.parameters,
+            bytes: image.add(&salt.setting.salt),
+            length: salt.setting.salt.len() as u32,
+            keys: image.add(&salt.sorted_keys),
+            key_count: salt.sorted_keys.len() as u32,
+        })
+        .collect();
+    let header = Header {
+        runs: image.add(&runs),
+        run_count: runs.len() as u32,
+        salts: image.add(&salts),
+        paired: batch.paired.into(),
+    };
+    image.0[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
+    image.0
+}
+
+/// A batch in device memory.
+pub struct Upload {
+    gpu: Arc<Gpu>,
+    buffer: Buffer,
+    first_guess: usize,
+}
+
+impl Upload {
+    pub fn new(gpu: &Arc<Gpu>, batch: &Batch<'_>) -> Result<Self> {
+        assert!(batch.hashes() <= Batch::MAX_HASHES);
+        let image = pack(batch);
+        let mut buffer = gpu.buffer(image.len())?;
+        buffer.write(&image)?;
+        Ok(Self { gpu: gpu.clone(), buffer, first_guess: batch.range.start })
+    }
+
+    /// The `GLOBAL const Batch *` argument.
+    pub fn argument(&self) -> Argument<'_> {
+        Argument::Buffer(&self.buffer)
+    }
+
+    /// The `Lanes` argument for some of a span's pairs.
+    pub fn lanes(&self, span: &Span, pairs: Range<usize>) -> Lanes {
+        Lanes {
+            first_salt: span.salts.start as u32,
+            salt_count: span.salts.len() as u32,
+            first_guess: (span.guesses.start - self.first_guess) as u32,
+            first: pairs.start as u32,
+            count: pairs.len() as u32,
+        }
+    }
+
+    /// The hits that `launch` reports into its `GLOBAL Hits *` argument. If they do not fit, it
+    /// is run again with room for all.
+    pub fn collect(&self, mut launch: impl FnMut(Argument<'_>) -> Result<()>) -> Result<Vec<Hit>> {
+        let mut capacity = FIRST_CAPACITY;
+        loop {
+            let mut buffer = self.gpu.buffer((1 + capacity) * size_of::<[u32; 2]>())?;
+            buffer.write(&[0, capacity as u32])?;
+            launch(Argument::Buffer(&buffer))?;
+            match buffer.read::<u32>(1)?[0] as usize {
+                0 => return Ok(Vec::new()),
+                count if count > capacity => capacity = count,
+                count => {
+                    let hit = |&[salt, guess]: &[u32; 2]| Hit {
+                        salt: salt as usize,
+                        guess: self.first_guess + guess as usize,
+                    };
+                    return Ok(buffer.read(1 + count)?[1..].iter().map(hit).collect());
+                }
+            }
+        }
+    }
+}

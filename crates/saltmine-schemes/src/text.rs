@@ -1,0 +1,78 @@
+//! The pieces that crypt's hash strings are made of.
+
+use data_encoding::{BitOrder, Encoding, Specification};
+use std::sync::LazyLock;
+
+/// crypt's 64 digits, in order of value.
+pub const DIGITS: &str = "./0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+
+/// crypt's base 64, which takes bits from the least significant on.
+pub static CRYPT64: LazyLock<Encoding> =
+    LazyLock::new(|| base64(DIGITS, BitOrder::LeastSignificantFirst));
+
+/// Spare bits in the last digit are ignored: some systems do, so such a hash may be in use.
+pub fn base64(digits: &str, bit_order: BitOrder) -> Encoding {
+    let mut specification = Specification::new();
+    specification.symbols.push_str(digits);
+    specification.bit_order = bit_order;
+    specification.check_trailing_bits = false;
+    specification.encoding().expect("64 distinct digits")
+}
+
+pub fn digit_value(digit: u8) -> Option<u32> {
+    DIGITS.bytes().position(|known| known == digit).map(|value| value as u32)
+}
+
+pub fn is_crypt64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'/'
+}
+
+pub fn random_digits(random: &[u8]) -> Vec<u8> {
+    random.iter().map(|&byte| DIGITS.as_bytes()[usize::from(byte) % 64]).collect()
+}
+
+/// Decodes the field called `what`, which holds exactly `bytes` bytes.
+pub fn decode(
+    encoding: &Encoding,
+    what: &str,
+    text: &str,
+    bytes: usize,
+) -> Result<Vec<u8>, String> {
+    let (found, expected) = (text.chars().count(), encoding.encode_len(bytes));
+    if found != expected {
+        return Err(format!("the {what} has {found} characters instead of {expected}"));
+    }
+    encoding
+        .decode(text.as_bytes())
+        .map_err(|_| format!("the {what} has a character outside base 64"))
+}
+
+/// Decodes a digest whose bytes are written in `order`.
+pub fn decode_shuffled(text: &str, order: &[usize]) -> Result<Vec<u8>, String> {
+    let mut digest = vec![0; order.len()];
+    for (byte, &place) in decode(&CRYPT64, "digest", text, order.len())?.into_iter().zip(order) {
+        digest[place] = byte;
+    }
+    Ok(digest)
+}
+
+pub fn encode_shuffled(digest: &[u8], order: &[usize]) -> String {
+    CRYPT64.encode(&order.iter().map(|&place| digest[place]).collect::<Vec<u8>>())
+}
+
+/// The text up to the next `$` and the text after it, which is empty if there is no `$`.
+pub fn field(text: &str) -> (&str, &str) {
+    text.split_once('$').unwrap_or((text, ""))
+}
+
+/// A salt that is taken as text and cut to `most` bytes, and the text after it.
+pub fn plain_salt(text: &str, most: usize) -> (&[u8], &str) {
+    let (salt, rest) = field(text);
+    (&salt.as_bytes()[..salt.len().min(most)], rest)
+}
+
+/// What follows whichever of `prefixes` the text begins with.
+pub fn after_prefix<'a>(text: &'a str, prefixes: &[&str]) -> Result<&'a str, String> {
+    (prefixes.iter().find_map(|prefix| text.strip_prefix(prefix)))
+        .ok_or_else(|| format!("it does not begin with {}", prefixes.join(" or ")))
+}

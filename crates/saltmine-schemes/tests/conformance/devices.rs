@@ -1,0 +1,44 @@
+//! The searchers under test.
+
+use saltmine_devices::gpu::Gpu;
+use saltmine_devices::{Choice, Cpu, Device, Options, When};
+use saltmine_schemes::Scheme;
+use saltmine_schemes::search::Searcher;
+use std::path::Path;
+use std::sync::Arc;
+
+pub fn gpu(specialise: When) -> Arc<Gpu> {
+    let name = std::env::var("SALTMINE_TEST_GPU").unwrap_or("opencl:0".into());
+    let cache = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).join("kernels"));
+    let options = Options { cache, specialise, tune: When::Never, ..Options::default() };
+    match name.parse::<Choice>().and_then(|choice| choice.open(&options)).as_deref() {
+        Ok([Device::Gpu(gpu), ..]) => gpu.clone(),
+        Ok(_) => panic!("{name} is not a GPU"),
+        Err(error) => panic!("{name} is needed (tools/test installs PoCL): {error}"),
+    }
+}
+
+/// One searcher for each instruction set and interleave.
+pub fn on_every_cpu_variant(scheme: &'static dyn Scheme) -> Vec<Box<dyn Searcher>> {
+    let cpu = Cpu::new(&Options::default());
+    let mut searchers: Vec<Box<dyn Searcher>> = Vec::new();
+    for &set in &cpu.instruction_sets {
+        for variant in 0..4 {
+            let only = Cpu { instruction_sets: vec![set], variant: Some(variant), ..cpu.clone() };
+            let searcher = scheme.on_cpu(&only);
+            if searchers.iter().all(|other| other.variant() != searcher.variant()) {
+                searchers.push(searcher);
+            }
+        }
+    }
+    searchers
+}
+
+pub fn on_gpu(scheme: &'static dyn Scheme, specialise: When) -> Option<Box<dyn Searcher>> {
+    scheme.on_gpu(&gpu(specialise)).map(|searcher| searcher.unwrap())
+}
+
+/// Every CPU variant, and the GPU's general kernels.
+pub fn everywhere(scheme: &'static dyn Scheme) -> Vec<Box<dyn Searcher>> {
+    on_every_cpu_variant(scheme).into_iter().chain(on_gpu(scheme, When::Never)).collect()
+}

@@ -1,0 +1,180 @@
+//! Searches find exactly the passwords that libxcrypt hashed.
+
+use crate::devices::{everywhere, on_every_cpu_variant, on_gpu};
+use fastrand::Rng;
+use saltmine_devices::{Error, Result, Stop, When};
+use saltmine_schemes::search::{Batch, Guesses, Hit, Salt, Searcher, key_of, plant, selftest};
+use saltmine_schemes::{Hash, SCHEMES, Scheme, named};
+
+/// Passwords with libxcrypt's hashes of them.
+struct Planted {
+    salts: Vec<Salt>,
+    guesses: Guesses,
+}
+
+impl Planted {
+    fn new(cases: impl IntoIterator<Item = (Vec<u8>, String)>) -> Self {
+        let (passwords, settings): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
+        let salt = |(password, setting): (&Vec<u8>, &String)| {
+            let text = xcrypt::crypt(password, setting).expect(setting);
+            let (hash, _) = Hash::parse(&text).expect(&text);
+            Salt::new(hash.setting, [key_of(&hash.digest)])
+        };
+        let salts = passwords.iter().zip(&settings).map(salt).collect();
+        Self { salts, guesses: Guesses::of_words(&passwords) }
+    }
+
+    fn assert_found_by(&self, searcher: &dyn Searcher, paired: bool) {
+        let salts: Vec<&Salt> = self.salts.iter().collect();
+        let batch = Batch { salts: &salts, guesses: &self.guesses, range: 0..salts.len(), paired };
+        let mut hits = searcher.search(&batch, &Stop::default()).unwrap();
+        hits.sort();
+        let expected: Vec<Hit> = (0..salts.len()).map(|i| Hit { salt: i, guess: i }).collect();
+        assert_eq!(hits, expected, "{}", searcher.variant());
+    }
+}
+
+fn password(rng: &mut Rng, length: usize) -> Vec<u8> {
+    (0..length).map(|_| rng.u8(1..)).collect()
+}
+
+fn salt(rng: &mut Rng, length: usize) -> String {
+    (0..length).map(|_| rng.alphanumeric()).collect()
+}
+
+fn scheme(name: &str) -> &'static dyn Scheme {
+    named(name).unwrap()
+}
+
+const LOOP_SCHEMES: [(&str, &str, usize); 3] = [
+    ("md5crypt", "$1$", 8),
+    ("sha256crypt", "$5$rounds=1000$", 16),
+    ("sha512crypt", "$6$rounds=1000$", 16),
+];
+
+#[test]
+fn every_scheme_passes_the_selftest_on_every_cpu_variant() {
+    for &scheme in SCHEMES {
+        for searcher in on_every_cpu_variant(scheme) {
+            let found = selftest::check(scheme, &*searcher);
+            assert!(matches!(found, Ok(150..)), "{scheme:?} {}: {found:?}", searcher.variant());
+        }
+    }
+}
+
+#[test]
+fn every_scheme_passes_the_selftest_on_the_gpu() {
+    for &scheme in SCHEMES {
+        if let Some(searcher) = on_gpu(scheme, When::Never) {
+            let found = selftest::check(scheme, &*searcher);
+            assert!(matches!(found, Ok(150..)), "{scheme:?}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn the_selftest_catches_a_searcher_that_loses_its_last_lane() {
+    struct Lossy(Box<dyn Searcher>);
+    impl Searcher for Lossy {
+        fn width(&self) -> usize {
+            self.0.width()
+        }
+        fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+            let last_lane = |hit: &Hit| batch.range.start == 3 && hit.guess == 2 + self.width();
+            Ok(self.0.search(batch, stop)?.into_iter().filter(|hit| !last_lane(hit)).collect())
+        }
+        fn variant(&self) -> String {
+            "lossy".into()
+        }
+    }
+    let lossy = Lossy(on_every_cpu_variant(scheme("descrypt")).remove(0));
+    assert!(matches!(selftest::check(scheme("descrypt"), &lossy), Err(Error::WrongResult(_))));
+}
+
+#[test]
+fn every_password_length_agrees_with_libxcrypt() {
+    let rng = &mut Rng::with_seed(1);
+    for &scheme in SCHEMES.iter().filter(|scheme| scheme.about().name != "apr1") {
+        let planted = Planted::new((0..=128).chain([256, 511]).map(|length| {
+            let setting = plant::cheap_setting(scheme, rng.u64(..));
+            (password(rng, length), Hash::new(scheme, b"", setting).to_string())
+        }));
+        everywhere(scheme).iter().for_each(|searcher| planted.assert_found_by(&**searcher, true));
+    }
+}
+
+/// Lengths up to 56 put the end of every round's message on each side of both block limits.
+#[test]
+fn every_pair_of_password_and_salt_lengths_agrees_with_libxcrypt() {
+    let rng = &mut Rng::with_seed(2);
+    for (name, prefix, max_salt) in LOOP_SCHEMES {
+        let shapes = (0..=56).flat_map(|length| (0..=max_salt).map(move |salt| (length, salt)));
+        let planted = Planted::new(shapes.map(|(length, salt_length)| {
+            (password(rng, length), format!("{prefix}{}", salt(rng, salt_length)))
+        }));
+        everywhere(scheme(name))
+            .iter()
+            .for_each(|searcher| planted.assert_found_by(&**searcher, true));
+    }
+}
+
+#[test]
+fn specialised_kernels_agree_with_libxcrypt_on_both_sides_of_a_block() {
+    let rng = &mut Rng::with_seed(3);
+    let shapes: [&[(usize, usize)]; 3] =
+        [&[(0, 0), (15, 8), (16, 8), (40, 3)], &[(8, 7), (8, 8), (36, 16)], &[(15, 16), (16, 16)]];
+    for ((name, prefix, _), shapes) in LOOP_SCHEMES.into_iter().zip(shapes) {
+        let searcher = on_gpu(scheme(name), When::Upfront).unwrap();
+        for &(length, salt_length) in shapes {
+            let count = if length == 0 { 1 } else { 7 };
+            let case = |_| (password(rng, length), format!("{prefix}{}", salt(rng, salt_length)));
+            Planted::new((0..count).map(case)).assert_found_by(&*searcher, false);
+        }
+    }
+}
+
+#[test]
+fn each_lane_runs_its_own_number_of_rounds() {
+    let rng = &mut Rng::with_seed(4);
+    for (name, prefix) in [("sha256crypt", "$5$"), ("sha512crypt", "$6$")] {
+        let planted = Planted::new([1043, 1000, 5001, 1001, 10_007].map(|rounds| {
+            (password(rng, 9), format!("{prefix}rounds={rounds}${}", salt(rng, 16)))
+        }));
+        everywhere(scheme(name))
+            .iter()
+            .for_each(|searcher| planted.assert_found_by(&**searcher, false));
+    }
+}
+
+#[test]
+fn all_4096_descrypt_salts_agree_with_libxcrypt() {
+    let digits = "./0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+    let rng = &mut Rng::with_seed(5);
+    let salts = digits.chars().flat_map(|a| digits.chars().map(move |b| format!("{a}{b}")));
+    // Twice over, which is also more hits than a GPU's first hit buffer holds.
+    let planted = Planted::new(salts.clone().chain(salts).map(|salt| (password(rng, 8), salt)));
+    everywhere(scheme("descrypt"))
+        .iter()
+        .for_each(|searcher| planted.assert_found_by(&**searcher, true));
+}
+
+#[test]
+fn a_stop_ends_a_hash_of_a_billion_rounds() {
+    let scheme = scheme("sha512crypt");
+    let salt = Salt::new(scheme.new_setting(999_999_999, [0; 16]), [0]);
+    let guesses = Guesses::of_words(&["guess"]);
+    for searcher in everywhere(scheme) {
+        let stop = Stop::default();
+        let result = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                std::thread::sleep(std::time::Duration::from_millis(50));
+                stop.request();
+            });
+            searcher.search(
+                &Batch { salts: &[&salt], guesses: &guesses, range: 0..1, paired: false },
+                &stop,
+            )
+        });
+        assert!(matches!(result, Err(Error::Stopped)));
+    }
+}

@@ -1,0 +1,152 @@
+//! Reading and writing hashes, and the references.
+
+use fastrand::Rng;
+use saltmine_schemes::search::plant;
+use saltmine_schemes::{Hash, SCHEMES};
+
+fn parse(text: &str) -> Hash {
+    Hash::parse(text).unwrap_or_else(|error| panic!("{text}: {error}")).0
+}
+
+fn refusal(text: &str) -> String {
+    Hash::parse(text).expect_err(text).to_string()
+}
+
+fn assert_agrees(password: &[u8], setting: &str) {
+    let text = xcrypt::crypt(password, setting).expect(setting);
+    assert!(parse(&text).matches(password), "{text}");
+    assert_eq!(parse(&text).to_string(), text.replace("rounds=5000$", ""));
+}
+
+#[test]
+fn new_hashes_are_what_libxcrypt_makes() {
+    let mut rng = Rng::with_seed(1);
+    for &scheme in SCHEMES.iter().filter(|scheme| scheme.about().name != "apr1") {
+        for length in [0, 1, 8, 9, 33, 72, 73, 200] {
+            let password: Vec<u8> = (0..length).map(|_| rng.u8(1..)).collect();
+            let hash = Hash::new(scheme, &password, plant::cheap_setting(scheme, rng.u64(..)));
+            assert_eq!(xcrypt::crypt(&password, &hash.to_string()), Some(hash.to_string()));
+        }
+    }
+}
+
+/// libxcrypt lacks apr1. This is the example in Apache's "Password Formats".
+#[test]
+fn apr1_gives_apaches_published_hash() {
+    assert!(parse("$apr1$r31.....$HqJZimcKQFAMYayBlzkrA/").matches(b"myPassword"));
+}
+
+#[test]
+fn descrypt_counts_eight_bytes_of_seven_bits() {
+    let hash = parse("abJnggxhB/yWI");
+    assert!(
+        hash.matches(b"password") && hash.matches(b"password123") && hash.matches(b"p\xe1ssword")
+    );
+    assert!(!hash.matches(b"passwor"));
+    assert!(refusal("1$JnggxhB/yWI").contains("the salt is not"));
+}
+
+#[test]
+fn bcrypt_counts_72_bytes_and_its_prefixes_differ_above_ascii() {
+    let setting = "04$abcdefghijklmnopqrstuu";
+    let hash = parse(&xcrypt::crypt(&[b'a'; 72], &format!("$2b${setting}")).unwrap());
+    assert!(hash.matches(&[b'a'; 73]) && !hash.matches(&[b'a'; 71]));
+    let cut_character = "€".repeat(23) + "ab€";
+    for password in [
+        b"plain",
+        "aé".as_bytes(),
+        b"\xff\xff\xa3",
+        b"\xa3",
+        b"\xff\xa334\xff\xff\xff\xa3345",
+        cut_character.as_bytes(),
+    ] {
+        for prefix in ["$2a$", "$2b$", "$2x$", "$2y$"] {
+            assert_agrees(password, &format!("{prefix}{setting}"));
+        }
+    }
+}
+
+#[test]
+fn salts_may_be_empty_or_odd_and_are_cut_when_long() {
+    assert!(parse("$1$$I2o9Z7NcvQAKp7wyCTlia0").matches(b"password"));
+    for setting in ["$5$a+b=c$", "$6$$", "$6$rounds=5000$salt$", "$5$rounds=1234$salt$"] {
+        assert_agrees(b"password", setting);
+    }
+    for (setting, kept) in
+        [("$1$12345678", "12345678"), ("$6$0123456789abcdef", "0123456789abcdef")]
+    {
+        let text = xcrypt::crypt(b"password", setting).unwrap();
+        assert!(parse(&text.replace(kept, &format!("{kept}excess"))).matches(b"password"));
+    }
+}
+
+#[test]
+fn rounds_that_libxcrypt_refuses_are_clamped_with_a_warning() {
+    let text = xcrypt::crypt(b"password", "$5$rounds=1000$salt").unwrap();
+    assert_eq!(Hash::parse(&text).unwrap().1, None);
+    for odd in ["rounds=10", "rounds=01000"] {
+        let (hash, warning) = Hash::parse(&text.replace("rounds=1000", odd)).unwrap();
+        assert!(hash.matches(b"password") && warning.unwrap().contains(odd));
+    }
+    let huge = parse(&text.replace("1000", "99999999999999999999999"));
+    assert!(huge.to_string().contains("rounds=999999999$"));
+}
+
+#[test]
+fn yescrypt_settings_are_accepted_exactly_where_libxcrypt_accepts_them() {
+    let mut accepted = 0;
+    for flavour in [".", "/", "0", "j"] {
+        for n in [".", "/", "0", "1", "4"] {
+            for rest in [".", "0", "k0", "0..", "0./", "0/.", "0/0", "00./", "01.", "05.", "0."] {
+                let setting = format!("$y${flavour}{n}{rest}$saltsalt$");
+                if xcrypt::crypt(b"password", &setting).is_some() {
+                    assert_agrees(b"password", &setting);
+                    accepted += 1;
+                } else {
+                    assert!(refusal(&format!("{setting}{}", ".".repeat(43))).contains("yescrypt"));
+                }
+            }
+        }
+    }
+    assert!(accepted > 50);
+    assert_agrees(b"password", "$y$j9T$saltsalt$");
+    assert_agrees(b"password", "$y$j75$$");
+}
+
+#[test]
+fn refusals_name_the_cause() {
+    for (text, cause) in [
+        ("$1$salt$short", "damaged md5crypt hash: the digest has 5 characters instead of 22"),
+        ("$1$salt$I2o9Z7NcvQAKp7wyCTli!0", "outside base 64"),
+        ("$6$rounds=many$salt$x", "the rounds are not a number"),
+        ("$2b$99$abcdefghijklmnopqrstuu", "the cost is not"),
+        (&"a".repeat(31), "31 hex digits; MD5 has 32"),
+        (&"A".repeat(32), "MD5, NT or LM"),
+        ("$sha1$40000$salt$digest", "sha1crypt is not supported"),
+        ("_J9..CCCCXBrJUJV154M", "BSDi"),
+        ("hello", "not a known kind of hash"),
+    ] {
+        assert!(refusal(text).contains(cause), "{}", refusal(text));
+    }
+}
+
+#[test]
+fn mangled_hashes_never_panic_and_what_is_read_can_be_written_and_read_again() {
+    let mut rng = Rng::with_seed(2);
+    for &scheme in SCHEMES {
+        let sound = Hash::new(scheme, b"", plant::cheap_setting(scheme, 1)).to_string();
+        for _ in 0..3000 {
+            let mut text: Vec<char> = sound.chars().collect();
+            for _ in 0..rng.usize(1..4) {
+                let at = rng.usize(..text.len());
+                let new = rng.choice(['$', 'é', '.', 'z', '0', '9', '=', ',']);
+                text.splice(at..at + rng.usize(..2), new.filter(|_| rng.bool()));
+            }
+            if let Ok((hash, _)) = Hash::parse(&String::from_iter(text)) {
+                let again = parse(&hash.to_string());
+                assert_eq!((&again.setting, &again.digest), (&hash.setting, &hash.digest));
+                assert!(scheme.cost(&hash.setting).seconds > 0.0);
+            }
+        }
+    }
+}
