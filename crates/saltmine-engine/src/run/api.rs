@@ -1,0 +1,133 @@
+//! What goes into a run and what comes out.
+
+use crate::Recovery;
+use saltmine_candidates::Candidates;
+use saltmine_devices::gpu::Trial;
+use saltmine_devices::{Choice, Options, Stop};
+use std::time::Duration;
+
+/// The guesses to make.
+pub struct Attack<'a> {
+    /// Guesses for single hashes, each with its hash's place. They come first.
+    pub own_guesses: Vec<(usize, Vec<u8>)>,
+    /// Why a password among those is weak.
+    pub own_reason: &'static str,
+    /// Guesses for every hash.
+    pub candidates: &'a dyn Candidates,
+    /// Why a password among these is weak.
+    pub reason: &'static str,
+}
+
+impl<'a> Attack<'a> {
+    /// Tries `candidates` on every hash.
+    pub fn new(candidates: &'a dyn Candidates, reason: &'static str) -> Self {
+        Self { own_guesses: Vec::new(), own_reason: reason, candidates, reason }
+    }
+}
+
+/// Where to run, and for how long.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    /// The devices; [`Choice::Auto`] if empty. The CPU always takes what none of them can do.
+    pub devices: Vec<Choice>,
+    /// The settings for them.
+    pub options: Options,
+    /// The time budget.
+    pub time: Option<Duration>,
+    /// Interrupts the run.
+    pub stop: Stop,
+}
+
+/// Something that happened. Events arrive on the thread that called [`run`](super::run).
+#[derive(Debug)]
+pub enum Event<'a> {
+    /// The hashes at these places have been recovered, now or by an earlier run.
+    Recovered(&'a [(usize, Recovery)]),
+    /// These devices were opened, by name and model.
+    Started(&'a [String]),
+    /// Something for the user to know, such as a device that failed.
+    Notice(&'a str),
+    /// Sent about ten times a second.
+    Progress(&'a Progress),
+}
+
+/// How far a run is.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    /// The time since the start.
+    pub elapsed: Duration,
+    /// The hashes in finished tiles.
+    pub hashes: u64,
+    /// When the last of those tiles finished.
+    pub hashes_at: Duration,
+    /// The seconds that the remaining guesses would take, whatever the budget, once measured.
+    pub seconds_left: Option<f64>,
+    /// How many hashes are recovered.
+    pub recovered: usize,
+}
+
+/// What became of one hash.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// It was recovered by this run.
+    Recovered(Recovery),
+    /// It was in the store already.
+    Known(Recovery),
+    /// This many guesses were wrong.
+    Withstood(u64),
+    /// It costs too much to try.
+    Refused(String),
+}
+
+impl Target {
+    /// Its password, whenever that was found.
+    pub fn recovery(&self) -> Option<&Recovery> {
+        match self {
+            Self::Recovered(recovery) | Self::Known(recovery) => Some(recovery),
+            _ => None,
+        }
+    }
+}
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// Every hash was recovered or met every guess.
+    Finished,
+    /// The budget was spent.
+    OutOfTime,
+    /// [`Setup::stop`] fired.
+    Interrupted,
+}
+
+/// How one device did one scheme.
+#[derive(Clone, Debug)]
+pub struct Work {
+    /// The device's name.
+    pub device: String,
+    /// The scheme's name.
+    pub scheme: &'static str,
+    /// The variant that was in use at the end.
+    pub variant: String,
+    /// What was measured to choose it.
+    pub trials: Vec<Trial>,
+    /// The hashes that it computed.
+    pub hashes: u64,
+    /// The device's longest launch, if it is a GPU.
+    pub longest_launch: Option<Duration>,
+}
+
+/// What a run found.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// One for each hash, in their order.
+    pub targets: Vec<Target>,
+    /// Why it ended.
+    pub end: End,
+    /// Its last progress.
+    pub progress: Progress,
+    /// How many candidates were too long to try.
+    pub skipped: u64,
+    /// Which device did what.
+    pub work: Vec<Work>,
+}

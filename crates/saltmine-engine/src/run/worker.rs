@@ -1,0 +1,212 @@
+//! The threads that drive one device.
+
+use super::api::Work;
+use super::board::{Assignment, Board, Find};
+use super::track::{Ability, Speed, Track};
+use crate::{Limits, Recovery};
+use rayon::prelude::*;
+use saltmine_devices::{Device, Error, Result};
+use saltmine_schemes::Scheme;
+use saltmine_schemes::search::{Batch, Hit, Salt, Searcher, key_of};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+/// One prepares its next batch while the other's kernels run.
+const GPU_WORKERS: usize = 2;
+/// How much longer one hash takes in a GPU's lane than on a core.
+const GPU_SLOWDOWN: f64 = 20.0;
+
+pub struct Crew {
+    pub board: Arc<Board>,
+    pub device: Device,
+    pub index: usize,
+    pub limits: Limits,
+    /// Why a password is weak, if it is among its own guesses and otherwise.
+    pub reasons: [&'static str; 2],
+    pub searchers: Vec<(&'static dyn Scheme, OnceLock<Box<dyn Searcher>>)>,
+}
+
+fn is_of(track: &Track, scheme: &dyn Scheme) -> bool {
+    track.scheme.about().name == scheme.about().name
+}
+
+impl Crew {
+    fn workers(&self) -> usize {
+        match &self.device {
+            Device::Cpu(cpu) => cpu.threads,
+            Device::Gpu(_) => GPU_WORKERS,
+        }
+    }
+
+    /// The threads are not joined: the end of a run cannot wait for a compiler or a costly hash.
+    pub fn start(self: &Arc<Self>) {
+        for scheme in 0..self.searchers.len() {
+            let crew = self.clone();
+            std::thread::spawn(move || crew.prepare(scheme));
+        }
+        for _ in 0..self.workers() {
+            let crew = self.clone();
+            std::thread::spawn(move || crew.work());
+        }
+    }
+
+    fn prepare(&self, scheme: usize) {
+        let (scheme, slot) = (self.searchers[scheme].0, &self.searchers[scheme].1);
+        let (searcher, tile_seconds, slowdown) = match &self.device {
+            Device::Cpu(cpu) => (contain(|| Ok(Some(scheme.on_cpu(cpu)))), 0.05, 1.0),
+            Device::Gpu(gpu) => (contain(|| scheme.on_gpu(gpu).transpose()), 0.5, GPU_SLOWDOWN),
+        };
+        let width = match searcher {
+            Ok(Some(searcher)) => slot.get_or_init(|| searcher).width(),
+            Ok(None) => return self.give_up(scheme, None),
+            Err(error) => return self.give_up(scheme, Some(error)),
+        };
+        self.board.update(|state| {
+            for track in state.tracks.iter_mut().filter(|track| is_of(track, scheme)) {
+                track.abilities[self.index] = if track.cost.seconds * slowdown <= self.limits.seconds {
+                    Ability::Able(Speed::new(width, self.workers(), tile_seconds, track.cost))
+                } else {
+                    let name = scheme.about().name;
+                    state.news.notices.push(format!("the costliest {name} hashes run on the CPU: one batch on {} would take too long", self.device));
+                    Ability::Unable
+                };
+            }
+        });
+    }
+
+    /// Leaves a scheme to the other devices, because this one failed at it or has no kernel.
+    fn give_up(&self, scheme: &dyn Scheme, error: Option<Error>) {
+        self.board.update(|state| {
+            let mut is_news = false;
+            for track in state.tracks.iter_mut().filter(|track| is_of(track, scheme)) {
+                let before = std::mem::replace(&mut track.abilities[self.index], Ability::Unable);
+                is_news |= !matches!(before, Ability::Unable);
+            }
+            let (device, name) = (&self.device, scheme.about().name);
+            match (error, device) {
+                (Some(error), Device::Cpu(_)) => state.news.error = Some(error.into()),
+                (Some(error), _) if is_news => state.news.notices.push(format!(
+                    "{device} failed at {name}, so other devices take over: {error}"
+                )),
+                (None, _) => state
+                    .news
+                    .notices
+                    .push(format!("{name} has no kernel for {device}, so it runs on the CPU")),
+                _ => {}
+            }
+        });
+    }
+
+    fn work(&self) {
+        while let Some(assignment) = self.board.next(self.index) {
+            let scheme = self.board.lock().tracks[assignment.track].scheme;
+            match contain(|| self.search(scheme, &assignment)) {
+                Ok((time, finds)) => self.board.finish(assignment, time, finds),
+                Err(error) => {
+                    if !matches!(error, Error::Stopped) {
+                        self.give_up(scheme, Some(error));
+                    }
+                    self.board.give_back(assignment);
+                }
+            }
+        }
+    }
+
+    fn search(
+        &self,
+        scheme: &dyn Scheme,
+        assignment: &Assignment,
+    ) -> Result<(Duration, Vec<Find>)> {
+        let Assignment { tile, groups, .. } = assignment;
+        if groups.is_empty() {
+            return Ok((Duration::ZERO, Vec::new()));
+        }
+        let slot =
+            self.searchers.iter().find(|(known, _)| known.about().name == scheme.about().name);
+        let searcher =
+            slot.and_then(|(_, slot)| slot.get()).expect("a device is able only once prepared");
+        let salts: Vec<&Salt> =
+            groups.iter().map(|&group| &self.board.groups[group].salt).collect();
+        let batch = Batch {
+            salts: &salts,
+            guesses: &tile.chunk.guesses,
+            range: tile.guesses.clone(),
+            paired: tile.paired,
+        };
+        let start = Instant::now();
+        let mut hits = searcher.search(&batch, &self.board.stop)?;
+        let time = start.elapsed();
+
+        // Of several guesses that open one hash, the earliest is the one to report.
+        hits.sort_unstable_by_key(|hit| (hit.salt, tile.chunk.position(hit.guess)));
+        let significant =
+            |hit: &Hit| scheme.about().significant(&batch.guesses.get(hit.guess)).to_vec();
+        hits.dedup_by_key(|hit| (hit.salt, significant(hit)));
+        let confirm = |hit: &Hit| self.confirm(scheme, assignment, *hit, significant(hit));
+        let finds: Result<Vec<Vec<Find>>> = match self.device {
+            Device::Cpu(_) => hits.iter().map(confirm).collect(),
+            Device::Gpu(_) => hits.par_iter().map(confirm).collect(),
+        };
+        Ok((time, finds?.into_iter().flatten().collect()))
+    }
+
+    /// Checks a hit with the scheme's reference, against whole digests.
+    fn confirm(
+        &self,
+        scheme: &dyn Scheme,
+        assignment: &Assignment,
+        hit: Hit,
+        password: Vec<u8>,
+    ) -> Result<Vec<Find>> {
+        let (tile, place) = (&assignment.tile, assignment.groups[hit.salt]);
+        if self.board.is_solved(place) {
+            return Ok(Vec::new());
+        }
+        let group = &self.board.groups[place];
+        let digest = scheme.reference(&password, &group.salt.setting);
+        if !group.salt.wants(key_of(&digest)) {
+            return Err(Error::WrongResult("the reference rejects a hit".into()));
+        }
+        let earlier = if tile.paired {
+            0
+        } else {
+            u64::from(group.has_own_guesses) + tile.chunk.position(hit.guess)
+        };
+        let reason = self.reasons[usize::from(!tile.paired)].into();
+        let recovery = Recovery { password, reason, guesses: earlier + 1 };
+        Ok(group
+            .targets_with(&digest)
+            .map(|target| Find { group: place, target, recovery: recovery.clone() })
+            .collect())
+    }
+
+    /// What it did of each scheme.
+    pub fn report(&self, tracks: &[Track]) -> Vec<Work> {
+        let work = |(scheme, slot): &(&'static dyn Scheme, OnceLock<Box<dyn Searcher>>)| {
+            let hashes = |track: &Track| match track.abilities[self.index] {
+                Ability::Able(speed) if is_of(track, *scheme) => speed.hashes,
+                _ => 0,
+            };
+            let searcher = slot.get()?;
+            Some(Work {
+                device: self.device.to_string(),
+                scheme: scheme.about().name,
+                variant: searcher.variant(),
+                trials: searcher.trials(),
+                hashes: tracks.iter().map(hashes).sum(),
+                longest_launch: match &self.device {
+                    Device::Cpu(_) => None,
+                    Device::Gpu(gpu) => Some(gpu.longest_launch()),
+                },
+            })
+        };
+        self.searchers.iter().filter_map(work).filter(|work| work.hashes > 0).collect()
+    }
+}
+
+/// Turns a panic into an error, since a tile that never came back would hang the run.
+fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let crashed = |_| Err(Error::Driver { call: "a worker", cause: "it crashed".into() });
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(crashed)
+}

@@ -1,0 +1,83 @@
+use super::Exit;
+use crate::{flags, output};
+use anyhow::{Context, Error, Result, bail, ensure};
+use saltmine_candidates::{Lines, escape};
+use saltmine_engine::Limits;
+use saltmine_schemes::{Hash, MAX_PASSWORD, SCHEMES, Scheme, Setting};
+use std::io;
+use std::ops::ControlFlow;
+
+#[derive(clap::Args)]
+pub struct MakeHash {
+    /// The passwords; without any, the lines of standard input, which other users cannot see
+    #[arg(value_name = "PASSWORD")]
+    passwords: Vec<String>,
+    /// The scheme, with a random salt for each password
+    #[arg(long, value_name = "NAME", value_parser = flags::scheme, required_unless_present = "setting")]
+    scheme: Option<&'static dyn Scheme>,
+    /// Its cost, as `saltmine schemes` lists them
+    #[arg(long, conflicts_with = "setting")]
+    cost: Option<u32>,
+    /// Scheme, cost and salt as a hash begins, such as '$6$rounds=8000$pepper'
+    #[arg(long)]
+    setting: Option<String>,
+}
+
+/// A setting with a random salt, at `cost` or else the usual one.
+pub fn new_setting(scheme: &dyn Scheme, cost: Option<u32>) -> Result<Setting> {
+    let about = scheme.about();
+    let cost = match (&about.costs, cost) {
+        (None, Some(_)) => bail!("{} has no cost setting", about.name),
+        (Some(scale), Some(cost)) if !scale.range.contains(&cost) => {
+            bail!("{}'s cost is from {} to {}", about.name, scale.range.start(), scale.range.end())
+        }
+        (scale, cost) => cost.or(scale.as_ref().map(|scale| scale.usual)).unwrap_or(0),
+    };
+    let mut random = [0; 16];
+    getrandom::fill(&mut random).map_err(Error::msg).context("no random salt can be had")?;
+    Ok(scheme.new_setting(cost, random))
+}
+
+/// The scheme and setting that `text` begins with.
+pub fn read_setting(
+    scheme: Option<&'static dyn Scheme>,
+    text: &str,
+) -> Result<(&'static dyn Scheme, Setting)> {
+    let scheme = scheme.or_else(|| SCHEMES.iter().copied().find(|scheme| scheme.claims(text)));
+    let scheme = scheme.context("the setting belongs to no scheme; name one with --scheme")?;
+    let reading =
+        scheme.read_setting(text).map_err(Error::msg).context("the setting is unreadable")?;
+    reading.warning.into_iter().for_each(output::note);
+    Ok((scheme, reading.setting))
+}
+
+impl MakeHash {
+    pub fn run(self) -> Result<Exit> {
+        let limits = Limits::new(None);
+        let print = |line: Option<&[u8]>| -> Result<()> {
+            let password =
+                line.map(escape::decode).filter(|password| password.len() <= MAX_PASSWORD);
+            let password = password
+                .with_context(|| format!("a password is longer than {MAX_PASSWORD} bytes"))?;
+            let (scheme, setting) = match (self.scheme, &self.setting) {
+                (Some(scheme), None) => (scheme, new_setting(scheme, self.cost)?),
+                (scheme, text) => read_setting(scheme, text.as_deref().unwrap_or_default())?,
+            };
+            limits.check(scheme.cost(&setting)).map_err(Error::msg)?;
+            Ok(output::line(Hash::new(scheme, &password, setting))?)
+        };
+        self.passwords.iter().try_for_each(|password| print(Some(password.as_bytes())))?;
+        if self.passwords.is_empty() {
+            let mut last = None;
+            Lines::new(io::stdin(), 4 * MAX_PASSWORD).visit(|line| {
+                if last.insert(print(line)).is_ok() {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            })?;
+            ensure!(last.transpose()?.is_some(), "no password was given");
+        }
+        Ok(Exit::Success)
+    }
+}

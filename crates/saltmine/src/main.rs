@@ -1,0 +1,36 @@
+//! The `saltmine` command.
+
+mod commands;
+mod flags;
+mod output;
+mod progress;
+mod recovered;
+
+use clap::Parser;
+use commands::{Command, Exit};
+use std::io::{self, Write};
+
+/// Finds the weak passwords among the hashes that you answer for. It works offline.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+struct Saltmine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() {
+    let result = Saltmine::parse().command.run().and_then(|exit| {
+        io::stdout().flush()?;
+        Ok(exit)
+    });
+    let exit = result.unwrap_or_else(|error| {
+        let is_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+        if !error.downcast_ref().is_some_and(is_closed) {
+            output::note(format_args!("error: {error:#}"));
+        }
+        Exit::Error
+    });
+    // A compiler may still be at work in the background. An ordinary exit would run its
+    // library's destructors under it.
+    signal_hook::low_level::exit(exit as i32);
+}

@@ -1,0 +1,141 @@
+//! Runs an attack for a person: with a progress bar, notices, and a clean end on Ctrl-C.
+
+use crate::output::{self, count, note};
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use saltmine_engine::{Accounts, Attack, Event, Outcome, Progress, Recovery, Setup, Store, Target};
+use saltmine_schemes::{MAX_PASSWORD, SCHEMES};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+use std::collections::VecDeque;
+use std::io;
+use std::time::Duration;
+
+const BAR_STEPS: f64 = 1000.0;
+/// How long the devices run before their speed is believed.
+const SETTLING: Duration = Duration::from_secs(1);
+/// How many progress events the rate is averaged over.
+const RATE_WINDOW: usize = 50;
+
+/// Runs `attack`, passing recoveries to `on_recovered` as they come.
+pub fn run(
+    accounts: &Accounts,
+    attack: &Attack<'_>,
+    setup: &Setup,
+    store: &mut Store,
+    mut on_recovered: impl FnMut(&[(usize, Recovery)]) -> io::Result<()>,
+) -> Result<Outcome> {
+    let (mut signals, stop) = (Signals::new([SIGINT, SIGTERM])?, setup.stop.clone());
+    std::thread::spawn(move || signals.forever().for_each(|_| stop.request()));
+
+    let mut meter = Meter::new(setup.time, accounts.hashes.len())?;
+    let mut printed = Ok(());
+    let outcome =
+        saltmine_engine::run(&accounts.hashes, attack, setup, store, |event| match event {
+            Event::Started(devices) => note(format_args!("Using {}.", devices.join(", "))),
+            Event::Notice(notice) => meter.bar.suspend(|| note(format_args!("Note: {notice}."))),
+            Event::Progress(progress) => meter.show(progress),
+            Event::Recovered(recoveries) => {
+                if let Err(error) = meter.bar.suspend(|| on_recovered(recoveries)) {
+                    printed = Err(error);
+                    setup.stop.request();
+                }
+            }
+        });
+    meter.bar.finish_and_clear();
+    let outcome = outcome?;
+    printed?;
+    closing_notes(accounts, &outcome);
+    Ok(outcome)
+}
+
+fn closing_notes(accounts: &Accounts, outcome: &Outcome) {
+    let known = outcome.targets.iter().filter(|target| matches!(target, Target::Known(_))).count();
+    if known > 0 {
+        note(format_args!(
+            "{} already recovered by an earlier run.",
+            count(known, "hash was", "hashes were")
+        ));
+    }
+    if outcome.skipped > 0 {
+        let lines = count(outcome.skipped as usize, "line", "lines");
+        note(format_args!("Skipped {lines} of the wordlist, longer than {MAX_PASSWORD} bytes."));
+    }
+    for about in SCHEMES.iter().map(|scheme| scheme.about()) {
+        let Some(bytes) = about.significant_bytes else { continue };
+        let was_cut = accounts.hashes.iter().zip(&outcome.targets).any(|(hash, target)| {
+            hash.scheme.about().name == about.name
+                && target.recovery().is_some_and(|found| found.password.len() == bytes)
+        });
+        if was_cut {
+            note(format_args!(
+                "In {} only the first {bytes} characters count, so a password may be longer than what was recovered.",
+                about.name
+            ));
+        }
+    }
+}
+
+struct Meter {
+    bar: ProgressBar,
+    budget: Option<Duration>,
+    targets: usize,
+    /// When the recent counts of hashes were reached.
+    recent: VecDeque<(Duration, u64)>,
+    first_result: Option<Duration>,
+    has_forecast: bool,
+}
+
+impl Meter {
+    fn new(budget: Option<Duration>, targets: usize) -> Result<Self> {
+        let style = ProgressStyle::with_template("{bar:24} {percent:>3}%  {wide_msg}")?;
+        let bar = ProgressBar::new(BAR_STEPS as u64).with_style(style);
+        Ok(Self {
+            bar,
+            budget,
+            targets,
+            recent: VecDeque::new(),
+            first_result: None,
+            has_forecast: false,
+        })
+    }
+
+    fn show(&mut self, progress: &Progress) {
+        if progress.hashes == 0 {
+            return self.bar.set_message("preparing");
+        }
+        let first_result = *self.first_result.get_or_insert(progress.elapsed);
+        self.recent.push_back((progress.hashes_at, progress.hashes));
+        if self.recent.len() > RATE_WINDOW {
+            self.recent.pop_front();
+        }
+        let (since, before) = Some(self.recent[0])
+            .filter(|(_, hashes)| *hashes < progress.hashes)
+            .unwrap_or_default();
+        let rate = (progress.hashes - before) as f64 / (progress.hashes_at - since).as_secs_f64();
+        let mut message =
+            format!("{}, {} of {} recovered", output::rate(rate), progress.recovered, self.targets);
+
+        let elapsed = progress.elapsed.as_secs_f64();
+        let budget_left = self.budget.map(|budget| (budget.as_secs_f64() - elapsed).max(0.0));
+        if let Some(left) = budget_left.into_iter().chain(progress.seconds_left).reduce(f64::min) {
+            self.bar.set_position((BAR_STEPS * elapsed / (elapsed + left)) as u64);
+            message += &format!(", {} left", output::seconds(left));
+        }
+        self.bar.set_message(message);
+
+        // A batch job sees no bar, and should not learn only later that it can never finish.
+        if let Some(left) = progress.seconds_left
+            && !self.has_forecast
+            && progress.elapsed > first_result + SETTLING
+        {
+            self.has_forecast = true;
+            self.bar.suspend(|| {
+                note(format_args!(
+                    "Expected time to try every guess: {}.",
+                    output::seconds(elapsed + left)
+                ))
+            });
+        }
+    }
+}

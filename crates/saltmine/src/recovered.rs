@@ -1,0 +1,79 @@
+//! Recovered passwords, as `crack` and `show` print them.
+
+use crate::output;
+use saltmine_candidates::escape;
+use saltmine_engine::{Account, Accounts, Credential, Recovery};
+use serde::Serialize;
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+/// Who an account is, in every JSON output.
+#[derive(Serialize)]
+pub struct Identity<'a> {
+    name: Option<Cow<'a, str>>,
+    file: Cow<'a, str>,
+    line: usize,
+    scheme: Option<&'static str>,
+    locked: bool,
+}
+
+impl<'a> Identity<'a> {
+    pub fn of(account: &'a Account, accounts: &Accounts) -> Self {
+        Self {
+            name: account.name.as_deref().map(String::from_utf8_lossy),
+            file: account.file.to_string_lossy(),
+            line: account.line,
+            scheme: account.target().map(|target| accounts.hashes[target].scheme.about().name),
+            locked: account.locked,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Entry<'a> {
+    #[serde(flatten)]
+    identity: Identity<'a>,
+    password: Cow<'a, str>,
+}
+
+/// The accounts whose passwords `recovery_of` knows, by the place of their hash.
+pub fn list<'a>(
+    accounts: &'a Accounts,
+    recovery_of: impl Fn(usize) -> Option<&'a Recovery>,
+) -> Vec<(&'a Account, &'a Recovery)> {
+    accounts
+        .list
+        .iter()
+        .filter_map(|account| Some((account, recovery_of(account.target()?)?)))
+        .collect()
+}
+
+pub fn entries<'a>(accounts: &Accounts, list: &[(&'a Account, &'a Recovery)]) -> Vec<Entry<'a>> {
+    let entry = |&(account, recovery): &(&'a Account, &'a Recovery)| Entry {
+        identity: Identity::of(account, accounts),
+        password: escape::encode(&recovery.password),
+    };
+    list.iter().map(entry).collect()
+}
+
+/// Prints `account:password` lines, with the hash where there is no name.
+pub fn print<'a>(list: impl IntoIterator<Item = (&'a Account, &'a Recovery)>) -> io::Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    for (account, recovery) in list {
+        let label = match (&account.name, &account.credential) {
+            (None, Credential::Hash { text, .. }) => text.as_bytes(),
+            (name, _) => name.as_deref().unwrap_or_default(),
+        };
+        writeln!(out, "{}:{}", escape::encode(label), escape::encode(&recovery.password))?;
+    }
+    out.flush()
+}
+
+/// Tells what is odd about each line that `problem` or the reader has something to say of.
+pub fn note_problems<'a>(accounts: &'a Accounts, problem: impl Fn(&'a Account) -> Option<&'a str>) {
+    for account in &accounts.list {
+        for text in account.warning.as_deref().into_iter().chain(problem(account)) {
+            output::note(format_args!("{}: {text}", account.place()));
+        }
+    }
+}
