@@ -1,0 +1,178 @@
+//! Benchmarks saltmine beside Debian's hashcat, John the Ripper, libxcrypt and `argon2`, on the
+//! same machine in the same run, and prints the ratios as a Markdown table.
+
+mod cases;
+mod cpu_peers;
+mod hashcat;
+mod job;
+mod saltmine;
+
+use anyhow::{Context, Result, ensure};
+use cases::{CASES, Case};
+use clap::{Parser, ValueEnum};
+use hashcat::Hashcat;
+use job::Job;
+use saltmine::Saltmine;
+use std::path::PathBuf;
+use std::process::Command;
+
+/// On a shared machine the two programs take turns, and each keeps its best.
+const CPU_TURNS: usize = 5;
+
+#[derive(Parser)]
+#[command(about)]
+struct Peers {
+    /// cpu compares one core with libxcrypt, John or argon2; cuda and opencl compare with hashcat
+    #[arg(long, value_delimiter = ',', default_value = "cpu")]
+    device: Vec<String>,
+    /// Only these schemes
+    #[arg(long, value_delimiter = ',')]
+    scheme: Vec<String>,
+    /// The password lengths for the one-salt shape
+    #[arg(long, value_delimiter = ',', default_value = "7,12,20")]
+    length: Vec<usize>,
+    /// The shapes of job
+    #[arg(long, value_delimiter = ',', default_value = "one-salt,many-salts,start-up")]
+    shape: Vec<Shape>,
+    /// The saltmine program
+    #[arg(long, default_value = "target/release/saltmine")]
+    saltmine: PathBuf,
+    /// The hashcat program
+    #[arg(long, default_value = "hashcat")]
+    hashcat: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Shape {
+    /// The steady rate of a mask against one hash
+    OneSalt,
+    /// A whole job of 1,000 salts and a short wordlist
+    ManySalts,
+    /// A whole job of one hash and ten words, with kernels cached
+    StartUp,
+}
+
+/// A rate in hashes a second, and who reached it.
+type Figure = (String, f64);
+
+fn main() -> Result<()> {
+    let peers = Peers::parse();
+    println!("| scheme | job | device | saltmine, H/s | peer | peer, H/s | ratio |");
+    println!("|---|---|---|---|---|---|---|");
+    let is_wanted =
+        |case: &&Case| peers.scheme.is_empty() || peers.scheme.contains(&case.name.into());
+    for shape in &peers.shape {
+        for case in CASES.iter().filter(is_wanted) {
+            match shape {
+                Shape::OneSalt => peers.one_salt(case),
+                Shape::ManySalts => peers.many_salts(case),
+                Shape::StartUp => peers.start_up(case),
+            }?;
+        }
+    }
+    Ok(())
+}
+
+impl Peers {
+    fn ours(&self) -> impl Iterator<Item = Saltmine<'_>> {
+        self.device.iter().map(|device| Saltmine { program: &self.saltmine, device })
+    }
+
+    /// What `measure` gives for hashcat, if a GPU is asked for and hashcat has the scheme.
+    fn theirs(
+        &self,
+        case: &Case,
+        measure: impl FnOnce(Hashcat<'_>) -> Result<Figure>,
+    ) -> Result<Option<Figure>> {
+        let mode = case.hashcat_mode.filter(|_| self.device.iter().any(|device| device != "cpu"));
+        mode.map(|mode| measure(Hashcat { program: &self.hashcat, mode })).transpose()
+    }
+
+    fn one_salt(&self, case: &Case) -> Result<()> {
+        for &length in &self.length[..if case.length_matters { self.length.len() } else { 1 }] {
+            let hash = self.ours().next().context("no device")?.hash(case.setting)?;
+            let hashcat = self.theirs(case, |hashcat| hashcat.mask_rate(&hash, length))?;
+            for ours in self.ours() {
+                let job = format!("one salt, length {length}");
+                if ours.device != "cpu" {
+                    print_row(
+                        case,
+                        &job,
+                        ours.device,
+                        ours.mask_rate(case.setting, length)?,
+                        hashcat.clone(),
+                    );
+                    continue;
+                }
+                let (mut rate, mut peer) = (0f64, 0f64);
+                for _ in 0..CPU_TURNS {
+                    rate = rate.max(ours.mask_rate(case.setting, length)?);
+                    peer = peer.max(case.cpu_peer.rate(case.setting, length)?);
+                }
+                print_row(case, &job, "one core", rate, Some((case.cpu_peer.to_string(), peer)));
+            }
+        }
+        Ok(())
+    }
+
+    fn many_salts(&self, case: &Case) -> Result<()> {
+        let Some((setting, words)) = case.many_salts else { return Ok(()) };
+        let job = Job::new(setting, 1000, words)?;
+        let hashcat = self.theirs(case, |hashcat| hashcat.job_rate(&job))?;
+        for ours in self.ours() {
+            let name = format!("1,000 salts × {words} words");
+            if ours.device == "cpu" {
+                let (mut rate, mut one_salt) = (0f64, 0f64);
+                for _ in 0..CPU_TURNS {
+                    rate = rate.max(ours.job_rate(&job)?);
+                    one_salt = one_salt.max(ours.mask_rate(&job.first_hash, 7)?);
+                }
+                print_row(
+                    case,
+                    &name,
+                    "one core",
+                    rate,
+                    Some(("itself on one salt".into(), one_salt)),
+                );
+            } else {
+                print_row(case, &name, ours.device, ours.job_rate(&job)?, hashcat.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn start_up(&self, case: &Case) -> Result<()> {
+        for ours in self.ours() {
+            let hash = ours.hash(case.setting)?;
+            let seconds = ours.whole_job(&Job::of_hashes(&[hash], 10)?)?.1;
+            println!(
+                "| {} | one hash, ten words | {} | {seconds:.2} s | | | |",
+                case.name, ours.device
+            );
+        }
+        Ok(())
+    }
+}
+
+fn print_row(case: &Case, job: &str, device: &str, rate: f64, peer: Option<Figure>) {
+    let peer = peer.map_or("none | |".into(), |(name, peer)| {
+        format!("{name} | {} | {:.2}", scaled(peer), rate / peer)
+    });
+    println!("| {} | {job} | {device} | {} | {peer} |", case.name, scaled(rate));
+}
+
+/// Three significant digits, such as `81.0 M`.
+fn scaled(rate: f64) -> String {
+    let power = (rate.log10() / 3.0).clamp(0.0, 3.0) as usize;
+    let rate = rate / 1000f64.powi(power as i32);
+    let decimals = 2 - rate.log10().clamp(0.0, 2.0) as usize;
+    format!("{rate:.decimals$}{}", ["", " k", " M", " G"][power])
+}
+
+/// The standard output of `command`, which may end with any code since crackers use them freely.
+fn output_of(command: &mut Command) -> Result<String> {
+    let output =
+        command.output().with_context(|| format!("running {:?}", command.get_program()))?;
+    ensure!(!output.stdout.is_empty(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
