@@ -66,9 +66,10 @@ pub fn field(text: &str) -> (&str, &str) {
 }
 
 /// A salt that is taken as text and cut to `most` bytes, and the text after it.
-pub fn plain_salt(text: &str, most: usize) -> (&[u8], &str) {
+pub fn plain_salt(text: &str, most: usize) -> Result<(&[u8], &str), String> {
     let (salt, rest) = field(text);
-    (&salt.as_bytes()[..salt.len().min(most)], rest)
+    let salt = salt.get(..salt.len().min(most)).ok_or("the salt is cut within a character")?;
+    Ok((salt.as_bytes(), rest))
 }
 
 /// What follows whichever of `prefixes` the text begins with.

@@ -5,6 +5,9 @@ typedef unsigned int u32;
 
 #ifdef __CUDACC__
 
+// Traced code leaves values unused.
+#pragma nv_diag_suppress declared_but_not_referenced
+
 typedef unsigned long long u64;
 #define KERNEL extern "C" __global__ void
 #define INLINE __device__ __forceinline__
@@ -37,7 +40,7 @@ INLINE u32 claim_next(GLOBAL u32 *counter) { return atomic_inc(counter); }
 
 #define PRAGMA(text) _Pragma(#text)
 #define UNROLL PRAGMA(unroll)
-#define UNROLL_BY(count) PRAGMA(unroll count)
+#define ROLLED PRAGMA(unroll 1)
 
 INLINE u32 rotl_u32(u32 x, u32 bits) { return x << bits | x >> (32 - bits); }
 

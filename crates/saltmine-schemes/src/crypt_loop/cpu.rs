@@ -130,15 +130,25 @@ impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
         V::outlined(
             #[inline(always)]
             || {
-                let digest = &mut self.digest.words[..H::IV.len()];
+                let mut digest = [V::zero(); 8];
+                let digest = &mut digest[..H::IV.len()];
+                digest.copy_from_slice(&self.digest.words);
                 for round in rounds {
                     let template = &mut self.templates[pattern(round)];
                     place::<H, V>(&mut template.words, template.digest_at, digest, &template.edges);
                     for i in 0..H::IV.len() {
                         digest[i] = V::splat(H::IV[i]);
                     }
-                    compress_blocks::<H, V>(digest, &template.words);
+                    // A call is a tenth of MD5's time. For SHA-2 a second copy only slows the build.
+                    if const { H::DIGEST_BYTES <= 16 } {
+                        for block in template.words.as_chunks().0 {
+                            H::compress(digest, block);
+                        }
+                    } else {
+                        compress_blocks::<H, V>(digest, &template.words);
+                    }
                 }
+                self.digest.words.copy_from_slice(digest);
             },
         );
     }

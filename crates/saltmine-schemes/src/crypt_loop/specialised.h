@@ -23,11 +23,11 @@ KERNEL crypt_loop(GLOBAL const Batch *batch, Lanes lanes, GLOBAL word *state, u3
         load_state(password[h], PASSWORD_WORDS, state + lane, PASSWORD_AT, lanes);
     }
 
-    UNROLL_BY(1) for (u32 round = first; round < end; round++) {
+    ROLLED for (u32 round = first; round < end; round++) {
         u32 pattern = pattern_of(round);
         word next[HASHES_PER_THREAD][DIGEST_WORDS], message[HASHES_PER_THREAD][16];
         EACH_HASH reset(next[h]);
-        UNROLL_BY(1) for (u32 block = 0; block == 0 || block < blocks_in(pattern); block++) {
+        ROLLED for (u32 block = 0; block == 0 || block < blocks_in(pattern); block++) {
             EACH_HASH assemble(8 * block + pattern, message[h], digest[h], salt[h], password[h]);
             EACH_HASH compress(next[h], message[h]);
         }

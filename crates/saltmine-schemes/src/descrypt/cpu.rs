@@ -111,6 +111,12 @@ fn round<V: Vector>(
     );
 }
 
+/// The bytes that count of a password's part that begins at `offset`, each in its place.
+#[inline]
+fn pack(part: &[u8], offset: usize) -> u64 {
+    part.iter().zip(offset..8).map(|(&byte, place)| u64::from(byte) << (8 * place)).sum()
+}
+
 struct Search<'a> {
     batch: &'a Batch<'a>,
     stop: &'a Stop,
@@ -133,17 +139,25 @@ impl Job for Search<'_> {
             self.stop.check()
         };
         let (mut slots, mut places) = (Slots::<V>::new(), Vec::with_capacity(Slots::<V>::COUNT));
-        self.batch.for_each_pair(|pair| {
-            let shifted = |(i, byte): (usize, u8)| u64::from(byte) << (8 * i);
-            let password = pair.password().take(8).enumerate().map(shifted).sum();
-            slots.set(places.len(), password, pair.salt.setting.parameters[0]);
-            places.push(pair.place);
-            if places.len() == Slots::<V>::COUNT {
-                compute(&mut slots, &mut places)
-            } else {
-                Ok(())
+        // A hash takes only about 150 cycles, so heads and tails are each packed once.
+        for run in self.batch.guesses.runs(self.batch.range.clone()) {
+            let (tails, offset) = (&run.block.tails, run.block.heads.width());
+            let tails: Vec<u64> =
+                (0..tails.count()).map(|row| pack(tails.row(row), offset)).collect();
+            for (first_guess, head, rows) in run.heads() {
+                let head = pack(head, 0);
+                for (guess, tail) in (first_guess..).zip(&tails[rows]) {
+                    for salt in self.batch.salts_of(guess) {
+                        let value = self.batch.salts[salt].setting.parameters[0];
+                        slots.set(places.len(), head | tail, value);
+                        places.push(Hit { salt, guess });
+                        if places.len() == Slots::<V>::COUNT {
+                            compute(&mut slots, &mut places)?;
+                        }
+                    }
+                }
             }
-        })?;
+        }
         if !places.is_empty() {
             compute(&mut slots, &mut places)?;
         }

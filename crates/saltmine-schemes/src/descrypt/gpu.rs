@@ -38,7 +38,7 @@ pub fn program(tuning: &Tuning) -> Source {
         .define("PASSWORD_SCHEDULE", list(PASSWORD_SCHEDULE.as_flattened()))
         .define("DIGEST_BITS", list(&DIGEST_BITS))
         .code(match tuning.get(&UNROLL_SCHEDULE) {
-            0 => "#define EACH_ROUND_PAIR UNROLL_BY(1)",
+            0 => "#define EACH_ROUND_PAIR ROLLED",
             _ => "#define EACH_ROUND_PAIR UNROLL",
         })
         .code(&round)

@@ -20,12 +20,11 @@ KERNEL descrypt_search(GLOBAL const Batch *batch, Lanes lanes, GLOBAL Hits *hits
     u32 first = 32 * thread_index();
     if (first >= lanes.count)
         return;
-    u32 count = lanes.count - first < 32 ? lanes.count - first : 32;
 
     // Loops over the hashes index this array, so that the others can stay in registers.
     u32 values[3][32];
-    UNROLL_BY(1) for (u32 i = 0; i < 32; i++) {
-        Pair pair = pair_of(batch, lanes, first + (i < count ? i : 0));
+    ROLLED for (u32 i = 0; i < 32; i++) {
+        Pair pair = pair_of(batch, lanes, min(first + i, lanes.count - 1));
         Bytes guess = guess_bytes(batch, pair);
         u64 packed = 0;
         UNROLL for (u32 j = 0; j < 8; j++) packed |=
@@ -40,7 +39,7 @@ KERNEL descrypt_search(GLOBAL const Batch *batch, Lanes lanes, GLOBAL Hits *hits
     slice(salt, values[2]);
 
     UNROLL for (u32 i = 0; i < 64; i++) block[i] = 0;
-    UNROLL_BY(1) for (u32 encryption = 0; encryption < ENCRYPTIONS; encryption++) {
+    ROLLED for (u32 encryption = 0; encryption < ENCRYPTIONS; encryption++) {
         EACH_ROUND_PAIR for (u32 round = 0; round < 16; round += 2) {
             keyed_round(block, block + 32, password, round, salt);
             keyed_round(block + 32, block, password, round + 1, salt);
@@ -58,7 +57,8 @@ KERNEL descrypt_search(GLOBAL const Batch *batch, Lanes lanes, GLOBAL Hits *hits
         transpose(digest);
         UNROLL for (u32 i = 0; i < 32; i++) values[part][i] = digest[i];
     }
-    UNROLL_BY(1)
-    for (u32 i = 0; i < count; i++) compare(batch, pair_of(batch, lanes, first + i),
-                                            (u64)values[1][i] << 32 | values[0][i], hits);
+    ROLLED for (u32 i = 0; i < 32 && first + i < lanes.count; i++) {
+        u64 key = (u64)values[1][i] << 32 | values[0][i];
+        compare(batch, pair_of(batch, lanes, first + i), key, hits);
+    }
 }

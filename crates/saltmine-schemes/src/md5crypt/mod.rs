@@ -46,7 +46,7 @@ impl Scheme for Md5Crypt {
 
     fn read_setting<'a>(&self, text: &'a str) -> Result<Reading<'a>, String> {
         let (salt, digest) =
-            text::plain_salt(text::after_prefix(text, self.0.prefixes)?, Self::MAX_SALT);
+            text::plain_salt(text::after_prefix(text, self.0.prefixes)?, Self::MAX_SALT)?;
         Ok(Reading { setting: Setting::new(&[ROUNDS], salt), digest, warning: None })
     }
 

@@ -49,8 +49,7 @@ INLINE u32 append(word *message, u32 length, const word *text, u32 text_length) 
 OUTLINED void compress_blocks(word *state, const word *message, u32 blocks) {
     word working[DIGEST_WORDS];
     UNROLL for (u32 i = 0; i < DIGEST_WORDS; i++) working[i] = state[i];
-    UNROLL_BY(1)
-    for (u32 block = 0; block < blocks; block++) compress(working, message + 16 * block);
+    ROLLED for (u32 block = 0; block < blocks; block++) compress(working, message + 16 * block);
     UNROLL for (u32 i = 0; i < DIGEST_WORDS; i++) state[i] = working[i];
 }
 

@@ -37,7 +37,7 @@ fn shift_of<H: BlockHash>(index: usize) -> usize {
 pub fn place<H: BlockHash, W: Word>(words: &mut [W], at: usize, source: &[W], edges: &[W; 2]) {
     let (words, offset) = (&mut words[at / H::Scalar::BYTES..], at % H::Scalar::BYTES);
     if offset == 0 {
-        return words[..source.len()].copy_from_slice(source);
+        return words.iter_mut().zip(source).for_each(|(word, source)| *word = *source);
     }
     let mut carry = edges[0];
     for i in 0..source.len() {

@@ -103,6 +103,13 @@ impl<'a> Batch<'a> {
         Span { salts: 0..self.salts.len(), guesses: self.range.clone() }
     }
 
+    /// The places of the salts that `guess` is tried on.
+    #[inline]
+    pub(crate) fn salts_of(&self, guess: usize) -> Range<usize> {
+        let own = guess - self.range.start;
+        if self.paired { own..own + 1 } else { 0..self.salts.len() }
+    }
+
     /// Visits every pair, one guess after another, until `visit` fails.
     #[inline]
     pub(crate) fn for_each_pair<E>(
@@ -110,11 +117,12 @@ impl<'a> Batch<'a> {
         mut visit: impl FnMut(Pair<'a>) -> Result<(), E>,
     ) -> Result<(), E> {
         for run in self.guesses.runs(self.range.clone()) {
-            for (guess, combination) in run.guesses.zip(run.first_combination..) {
-                let parts = run.block.parts(combination);
-                let own = guess - self.range.start;
-                for salt in if self.paired { own..own + 1 } else { 0..self.salts.len() } {
-                    visit(Pair { place: Hit { salt, guess }, salt: self.salts[salt], parts })?;
+            for (first_guess, head, tails) in run.heads() {
+                for (guess, tail) in (first_guess..).zip(tails) {
+                    let parts = [head, run.block.tails.row(tail)];
+                    for salt in self.salts_of(guess) {
+                        visit(Pair { place: Hit { salt, guess }, salt: self.salts[salt], parts })?;
+                    }
                 }
             }
         }

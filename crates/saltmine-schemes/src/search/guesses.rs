@@ -30,8 +30,13 @@ impl Column {
         self.count
     }
 
-    pub(super) fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.width
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, row: usize) -> &[u8] {
+        self.rows(row..row + 1)
     }
 
     #[inline]
@@ -63,10 +68,9 @@ impl Block {
         self.heads.width + self.tails.width
     }
 
-    #[inline]
-    pub(super) fn parts(&self, combination: usize) -> [&[u8]; 2] {
+    fn parts(&self, combination: usize) -> [&[u8]; 2] {
         let (head, tail) = (combination / self.tails.count, combination % self.tails.count);
-        [self.heads.rows(head..head + 1), self.tails.rows(tail..tail + 1)]
+        [self.heads.row(head), self.tails.row(tail)]
     }
 }
 
@@ -84,6 +88,24 @@ pub(crate) struct Run<'a> {
     pub guesses: Range<usize>,
     pub block: &'a Block,
     pub first_combination: usize,
+}
+
+impl<'a> Run<'a> {
+    /// Each head that the run reaches, with the number of its first guess and the rows of its tails.
+    #[inline]
+    pub fn heads(&self) -> impl Iterator<Item = (usize, &'a [u8], Range<usize>)> {
+        let (block, tails) = (self.block, self.block.tails.count);
+        let (first, end) = (self.first_combination, self.first_combination + self.guesses.len());
+        let first_guess = self.guesses.start;
+        (first / tails..end.div_ceil(tails)).map(move |head| {
+            let (from, to) = (first.max(head * tails), end.min((head + 1) * tails));
+            (
+                first_guess + from - first,
+                block.heads.row(head),
+                from - head * tails..to - head * tails,
+            )
+        })
+    }
 }
 
 impl Guesses {

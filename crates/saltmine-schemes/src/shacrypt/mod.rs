@@ -83,7 +83,7 @@ impl<H: BlockHash> Scheme for ShaCrypt<H> {
             Some((rounds, rest)) => (read_rounds(rounds)?, rest),
             None => ((ROUNDS.usual, None), text),
         };
-        let (salt, digest) = text::plain_salt(text, Self::MAX_SALT);
+        let (salt, digest) = text::plain_salt(text, Self::MAX_SALT)?;
         Ok(Reading { setting: Setting::new(&[rounds], salt), digest, warning })
     }
 

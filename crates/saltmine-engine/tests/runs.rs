@@ -1,0 +1,96 @@
+//! The scheduler loses nothing, on the CPU and through OpenCL.
+
+use saltmine_candidates::{Candidates, Mask, Wordlist};
+use saltmine_devices::Options;
+use saltmine_engine::{Attack, End, Outcome, Setup, Store, Target, run};
+use saltmine_schemes::Hash;
+use std::path::Path;
+use std::time::Duration;
+
+fn hash(password: &str, setting: &str) -> Hash {
+    Hash::parse(&xcrypt::crypt(password.as_bytes(), setting).unwrap()).unwrap().0
+}
+
+fn setup(devices: &[&str]) -> Setup {
+    let cache = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).join("kernels"));
+    Setup {
+        devices: devices.iter().map(|name| name.parse().unwrap()).collect(),
+        options: Options { cache, ..Options::default() },
+        ..Setup::default()
+    }
+}
+
+fn attack(hashes: &[Hash], candidates: &dyn Candidates, setup: &Setup) -> Outcome {
+    let store = &mut Store::in_memory().unwrap();
+    run(hashes, &Attack::new(candidates, "tried"), setup, store, |_| {}).unwrap()
+}
+
+#[test]
+fn mixed_schemes_and_lengths_are_all_found_at_their_positions_on_any_devices() {
+    let words: Vec<String> = (0..150).map(|i| format!("{i}{}", "x".repeat(i % 13))).collect();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, words.join("\n")).unwrap();
+    let settings = ["ab", "$1$", "$5$rounds=1000$", "$6$rounds=1001$", "$y$j/.$"];
+    let planted = [0, 1, 63, 64, 100, 149];
+    let mut hashes: Vec<Hash> = (planted.iter())
+        .flat_map(|&i| settings.map(|setting| hash(&words[i], &format!("{setting}{i:04}"))))
+        .collect();
+    hashes.push(hash("not in the list", "$1$salt"));
+
+    for devices in [&["cpu"][..], &["opencl"], &["cpu", "opencl"]] {
+        let outcome = attack(&hashes, &Wordlist::open(file.path()).unwrap(), &setup(devices));
+        for (targets, &i) in outcome.targets.chunks(settings.len()).zip(&planted) {
+            for found in targets.iter().map(|target| target.recovery().unwrap()) {
+                assert!(words[i].as_bytes().starts_with(&found.password), "{devices:?}");
+                assert_eq!(found.guesses, i as u64 + 1);
+            }
+        }
+        assert_eq!(
+            (outcome.end, outcome.targets.last()),
+            (End::Finished, Some(&Target::Withstood(150)))
+        );
+    }
+}
+
+#[test]
+fn ten_thousand_hits_under_one_salt_are_all_found() {
+    let hashes: Vec<Hash> = (0..10_000).map(|i| hash(&format!("{i:04}"), "ab")).collect();
+    for device in ["cpu", "opencl"] {
+        let outcome = attack(&hashes, &"?d?d?d?d".parse::<Mask>().unwrap(), &setup(&[device]));
+        for (i, target) in outcome.targets.iter().enumerate() {
+            assert_eq!(target.recovery().unwrap().password, format!("{i:04}").as_bytes());
+        }
+    }
+}
+
+#[test]
+fn solved_salts_are_dropped() {
+    let mut hashes: Vec<Hash> = (0..200).map(|salt| hash("0000", &format!("$1${salt}"))).collect();
+    hashes.push(hash("9999", "$1$last"));
+    let outcome = attack(&hashes, &"?d?d?d?d".parse::<Mask>().unwrap(), &setup(&["cpu"]));
+    assert_eq!(outcome.progress.recovered, 201);
+    assert!(outcome.progress.hashes < 100_000, "{} of 2 million", outcome.progress.hashes);
+}
+
+#[test]
+fn absurd_costs_are_refused_and_the_rest_goes_on() {
+    let respell = |setting: &str, from: &str, to: &str| {
+        Hash::parse(&hash("7", setting).to_string().replace(from, to)).unwrap().0
+    };
+    let hashes = [
+        respell("$2b$04$abcdefghijklmnopqrstuu", "$04$", "$31$"),
+        respell("$y$j/.$salt", "j/.", "jST"),
+        hash("7", "$1$salt"),
+    ];
+    let outcome = attack(&hashes, &"?d".parse::<Mask>().unwrap(), &setup(&["cpu"]));
+    assert!(matches!(&outcome.targets[0], Target::Refused(cause) if cause.contains("would take")));
+    assert!(matches!(&outcome.targets[1], Target::Refused(cause) if cause.contains("memory")));
+    assert!(matches!(outcome.targets[2], Target::Recovered(_)));
+}
+
+#[test]
+fn the_budget_ends_a_hopeless_attack() {
+    let setup = Setup { time: Some(Duration::from_millis(300)), ..setup(&["cpu"]) };
+    let mask: Mask = "?a".repeat(30).parse().unwrap();
+    assert_eq!(attack(&[hash("", "$1$salt")], &mask, &setup).end, End::OutOfTime);
+}
