@@ -93,29 +93,29 @@ struct Rotations {
 fn compress<W: Word>(state: &mut [W], block: &[W; 16], rotations: Rotations, rounds: usize) {
     let mut working: [W; 8] = *state.first_chunk().expect("eight words");
     let mut schedule = *block;
-    seq!(T in 0..80 {
-        if T < rounds {
-            working = round::<W, T>(working, &mut schedule, rotations);
+    // Sixteen rounds fit a core's decoded-instruction cache, and compile five times faster than all.
+    for (pass, roots) in CUBE_ROOTS[..rounds].as_chunks::<16>().0.iter().enumerate() {
+        if pass > 0 {
+            seq!(T in 0..16 { extend::<W, T>(&mut schedule, rotations.small_sigma); });
         }
-    });
+        seq!(T in 0..16 { working = round(working, schedule[T], roots[T], rotations.big_sigma); });
+    }
     seq!(I in 0..8 { state[I] = state[I] + working[I]; });
 }
 
 /// `w` holds the last 16 words of the message schedule.
 #[inline(always)]
-fn round<W: Word, const T: usize>(
-    [a, b, c, d, e, f, g, h]: [W; 8],
-    w: &mut [W; 16],
-    Rotations { big_sigma: big, small_sigma: small }: Rotations,
-) -> [W; 8] {
-    if T >= 16 {
-        w[T % 16] = w[T % 16]
-            + w[(T + 9) % 16]
-            + small_sigma(w[(T + 1) % 16], small[0])
-            + small_sigma(w[(T + 14) % 16], small[1]);
-    }
-    let k = W::round_constant(Scalar::truncate(CUBE_ROOTS[T] >> (64 - W::Scalar::BITS)));
-    let t1 = h + w[T % 16] + k + e.choose(f, g) + big_sigma(e, big[1]);
+fn extend<W: Word, const T: usize>(w: &mut [W; 16], small: [[usize; 3]; 2]) {
+    w[T] = w[T]
+        + w[(T + 9) % 16]
+        + small_sigma(w[(T + 1) % 16], small[0])
+        + small_sigma(w[(T + 14) % 16], small[1]);
+}
+
+#[inline(always)]
+fn round<W: Word>([a, b, c, d, e, f, g, h]: [W; 8], w: W, root: u64, big: [[usize; 3]; 2]) -> [W; 8] {
+    let k = W::round_constant(Scalar::truncate(root >> (64 - W::Scalar::BITS)));
+    let t1 = h + w + k + e.choose(f, g) + big_sigma(e, big[1]);
     [t1 + W::majority(a, b, c) + big_sigma(a, big[0]), a, b, c, d + t1, e, f, g]
 }
 
