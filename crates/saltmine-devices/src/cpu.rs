@@ -1,7 +1,7 @@
 //! The host's processor.
 
 use crate::Options;
-use saltmine_lanes::{InstructionSet, Job, Simd};
+use saltmine_lanes::{InstructionSet, Job, RowJob, Simd};
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
@@ -44,12 +44,30 @@ impl Cpu {
         system.available_memory().min(contained.unwrap_or(u64::MAX))
     }
 
+    /// The memory that one thread may take to go faster, in bytes.
+    pub fn memory_share(&self) -> u64 {
+        Self::available_memory() / 2 / self.threads as u64
+    }
+
     /// The SIMD variant under which `sample` is fastest. The job does a fraction of a
     /// millisecond's work and returns how many units that was.
     pub fn fastest<J: Job<Output = usize> + Copy>(&self, sample: J) -> Simd {
+        self.race(J::MAX_INTERLEAVE, |simd| simd.run(sample))
+    }
+
+    /// Like [`fastest`](Self::fastest), for a job on rows.
+    pub fn fastest_rows<J: RowJob<Output = usize> + Copy>(&self, sample: J) -> Simd {
+        self.race(J::MAX_INTERLEAVE, |simd| simd.run_rows(sample))
+    }
+
+    fn race(&self, max_interleave: usize, sample: impl Fn(Simd) -> usize) -> Simd {
         // The second widest wins on cores that split their widest vectors; narrower ones never do.
-        let variants: Vec<Simd> =
-            self.instruction_sets.iter().take(2).flat_map(|set| set.variants::<J>()).collect();
+        let variants: Vec<Simd> = self
+            .instruction_sets
+            .iter()
+            .take(2)
+            .flat_map(|set| set.variants(max_interleave))
+            .collect();
         if let Some(place) = self.variant {
             return variants[place % variants.len()];
         }
@@ -57,7 +75,7 @@ impl Cpu {
         // Taking turns, and keeping only the best time, filters out a busy neighbour.
         for &simd in variants.iter().cycle().take(6 * variants.len()) {
             let start = Instant::now();
-            let units = simd.run(sample);
+            let units = sample(simd);
             let time = start.elapsed() * 1000 / units as u32;
             if time < best.0 {
                 best = (time, simd);

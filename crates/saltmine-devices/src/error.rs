@@ -15,6 +15,9 @@ pub enum Error {
     /// The device's compiler refused a kernel.
     #[error("a kernel did not compile:\n{0}")]
     Compile(String),
+    /// The memory for a batch could not be had.
+    #[error("out of memory")]
+    OutOfMemory,
     /// The device computed something wrong.
     #[error("wrong result: {0}")]
     WrongResult(String),

@@ -16,9 +16,11 @@ mod choice;
 mod cpu;
 mod error;
 pub mod gpu;
+mod scratch;
 mod stop;
 
 pub use choice::{Choice, Device, Options, When};
 pub use cpu::Cpu;
 pub use error::{Error, Result};
+pub use scratch::Scratch;
 pub use stop::Stop;

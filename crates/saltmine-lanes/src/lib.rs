@@ -19,6 +19,7 @@
 //! ```
 
 mod interleaved;
+mod row;
 mod scalar;
 mod simd;
 mod trace;
@@ -26,6 +27,7 @@ mod word;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub use row::{Cell, Row, RowJob, prefetch};
 pub use scalar::Scalar;
 pub use simd::{InstructionSet, Job, Simd};
 pub use trace::{Trace, Tracer};

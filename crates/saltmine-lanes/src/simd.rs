@@ -1,9 +1,10 @@
 //! The one place where a choice made at run time becomes a [`Vector`] type.
 
 use crate::interleaved::Interleaved;
+use crate::row::PlainRow;
 #[cfg(target_arch = "x86_64")]
 use crate::x86;
-use crate::{Scalar, Vector};
+use crate::{Row, RowJob, Scalar, Vector};
 use std::fmt;
 use std::num::Wrapping;
 
@@ -25,12 +26,16 @@ enum Kind {
 impl InstructionSet {
     /// All that this CPU has, the widest first.
     pub fn detect() -> Vec<Self> {
+        #[cfg(target_arch = "x86_64")]
+        let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2");
         let kinds = [
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl"))
-                .then_some(Kind::Avx512),
+            (has_avx2
+                && is_x86_feature_detected!("avx512f")
+                && is_x86_feature_detected!("avx512vl"))
+            .then_some(Kind::Avx512),
             #[cfg(target_arch = "x86_64")]
-            is_x86_feature_detected!("avx2").then_some(Kind::Avx2),
+            has_avx2.then_some(Kind::Avx2),
             #[cfg(target_arch = "x86_64")]
             Some(Kind::Sse2),
             Some(Kind::Scalar),
@@ -38,9 +43,9 @@ impl InstructionSet {
         kinds.into_iter().flatten().map(Self).collect()
     }
 
-    /// The ways to run a job of type `J` with this instruction set.
-    pub fn variants<J: Job>(self) -> impl Iterator<Item = Simd> {
-        let most = if self.0 == Kind::Scalar { 1 } else { J::MAX_INTERLEAVE };
+    /// The ways to run a job with this instruction set, given the job's `MAX_INTERLEAVE`.
+    pub fn variants(self, max_interleave: usize) -> impl Iterator<Item = Simd> {
+        let most = if self.0 == Kind::Scalar { 1 } else { max_interleave };
         (1..=most).map(move |interleave| Simd { set: self, interleave })
     }
 }
@@ -84,6 +89,38 @@ impl Simd {
             Kind::Avx2 => self.interleave::<J, Either<J, x86::Avx2x32, x86::Avx2x64>>(job),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512 => self.interleave::<J, Either<J, x86::Avx512x32, x86::Avx512x64>>(job),
+        }
+    }
+
+    /// Runs `job` on this instruction set's rows, with [`hashes`](Self::hashes) as its `N`.
+    pub fn run_rows<J: RowJob>(self, job: J) -> J::Output {
+        match self.set.0 {
+            Kind::Scalar => job.run::<PlainRow, 1>(),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Sse2 => self.interleave_rows::<J, x86::Sse2x32>(job),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 => self.interleave_rows::<J, x86::Avx2Row>(job),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 => self.interleave_rows::<J, x86::Avx512Row>(job),
+        }
+    }
+
+    /// How many hashes a [`RowJob`] gets.
+    pub fn hashes(self) -> usize {
+        self.interleave
+    }
+
+    /// The same instruction set, interleaving no more than `most`, and at least one.
+    pub fn at_most(self, most: usize) -> Self {
+        Self { interleave: self.interleave.min(most).max(1), ..self }
+    }
+
+    fn interleave_rows<J: RowJob, R: Row>(self, job: J) -> J::Output {
+        match self.interleave {
+            4 if const { J::MAX_INTERLEAVE >= 4 } => job.run::<R, 4>(),
+            3 if const { J::MAX_INTERLEAVE >= 3 } => job.run::<R, 3>(),
+            2 if const { J::MAX_INTERLEAVE >= 2 } => job.run::<R, 2>(),
+            _ => job.run::<R, 1>(),
         }
     }
 

@@ -101,6 +101,44 @@ pub trait Vector: Word + Send + Sync + 'static {
     /// Replaces the integer in `lane`.
     fn set_lane(&mut self, lane: usize, value: Self::Scalar);
 
+    /// The first [`LANES`](Self::LANES) of `values`.
+    #[inline(always)]
+    fn load(values: &[Self::Scalar]) -> Self {
+        let mut vector = Self::zero();
+        for (lane, &value) in values[..Self::LANES].iter().enumerate() {
+            vector.set_lane(lane, value);
+        }
+        vector
+    }
+
+    /// Writes it to the start of `values`.
+    #[inline(always)]
+    fn store(self, values: &mut [Self::Scalar]) {
+        for (lane, value) in values[..Self::LANES].iter_mut().enumerate() {
+            *value = self.lane(lane);
+        }
+    }
+
+    /// The lanes of `self` and `other` by turns, in two vectors.
+    #[inline(always)]
+    fn zip(self, other: Self) -> [Self; 2] {
+        let mut zipped = [self, other];
+        for i in 0..2 * Self::LANES {
+            zipped[i / Self::LANES].set_lane(i % Self::LANES, [self, other][i % 2].lane(i / 2));
+        }
+        zipped
+    }
+
+    /// In each lane, the product of the low 32 bits of both.
+    #[inline(always)]
+    fn multiply_low(mut self, other: Self) -> Self {
+        for lane in 0..Self::LANES {
+            let low = |vector: &Self| vector.lane(lane).into() & 0xffff_ffff;
+            self.set_lane(lane, Scalar::truncate(low(&self) * low(&other)));
+        }
+        self
+    }
+
     /// Runs `body` as a function of its own, compiled for this type's instruction set.
     fn outlined<R>(body: impl FnOnce() -> R) -> R;
 }

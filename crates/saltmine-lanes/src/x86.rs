@@ -8,7 +8,7 @@
 //! [`Simd::run`]: crate::Simd::run
 #![expect(unsafe_code)]
 
-use crate::{Vector, Word};
+use crate::{Row, Vector, Word};
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
@@ -37,6 +37,7 @@ macro_rules! vector {
         $word:ident($register:ty) of $scalar:ty, $features:literal:
         $splat:ident, $add:ident, $and:ident, $or:ident, $xor:ident, $shl:ident, $shr:ident
         $(; $rotate:ident, $ternary:ident)?
+        $(=> $multiply:ident, |$a:ident, $b:ident| $zip:expr)?
     ) => {
         #[derive(Clone, Copy)]
         pub struct $word($register);
@@ -90,6 +91,31 @@ macro_rules! vector {
             }
 
             #[inline(always)]
+            fn load(values: &[$scalar]) -> Self {
+                Self(bytemuck::cast(*values.first_chunk::<{ Self::LANES }>().expect("a vector")))
+            }
+
+            #[inline(always)]
+            fn store(self, values: &mut [$scalar]) {
+                *values.first_chunk_mut::<{ Self::LANES }>().expect("a vector") =
+                    bytemuck::cast(self.0);
+            }
+
+            $(
+                #[inline(always)]
+                fn zip(self, other: Self) -> [Self; 2] {
+                    let ($a, $b) = (self.0, other.0);
+                    let [low, high] = detected!($zip);
+                    [Self(low), Self(high)]
+                }
+
+                #[inline(always)]
+                fn multiply_low(self, other: Self) -> Self {
+                    Self(detected!($multiply(self.0, other.0)))
+                }
+            )?
+
+            #[inline(always)]
             fn outlined<R>(body: impl FnOnce() -> R) -> R {
                 #[target_feature(enable = $features)]
                 fn enabled<R>(body: impl FnOnce() -> R) -> R {
@@ -112,16 +138,69 @@ vector!(Sse2x32(__m128i) of u32, "sse2":
     _mm_sll_epi32, _mm_srl_epi32);
 vector!(Sse2x64(__m128i) of u64, "sse2":
     _mm_set1_epi64x, _mm_add_epi64, _mm_and_si128, _mm_or_si128, _mm_xor_si128,
-    _mm_sll_epi64, _mm_srl_epi64);
+    _mm_sll_epi64, _mm_srl_epi64
+    => _mm_mul_epu32, |a, b| [_mm_unpacklo_epi64(a, b), _mm_unpackhi_epi64(a, b)]);
 vector!(Avx2x32(__m256i) of u32, "avx2":
     _mm256_set1_epi32, _mm256_add_epi32, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256,
     _mm256_sll_epi32, _mm256_srl_epi32);
 vector!(Avx2x64(__m256i) of u64, "avx2":
-    _mm256_set1_epi64x, _mm256_add_epi64, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256,
-    _mm256_sll_epi64, _mm256_srl_epi64);
+_mm256_set1_epi64x, _mm256_add_epi64, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256,
+_mm256_sll_epi64, _mm256_srl_epi64
+=> _mm256_mul_epu32, |a, b| {
+    let (even, odd) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
+    [_mm256_permute2x128_si256::<0x20>(even, odd), _mm256_permute2x128_si256::<0x31>(even, odd)]
+});
 vector!(Avx512x32(__m512i) of u32, "avx512f,avx512vl":
     _mm512_set1_epi32, _mm512_add_epi32, _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512,
     _mm512_sll_epi32, _mm512_srl_epi32; _mm512_rolv_epi32, _mm512_ternarylogic_epi32);
 vector!(Avx512x64(__m512i) of u64, "avx512f,avx512vl":
-    _mm512_set1_epi64, _mm512_add_epi64, _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512,
-    _mm512_sll_epi64, _mm512_srl_epi64; _mm512_rolv_epi64, _mm512_ternarylogic_epi64);
+_mm512_set1_epi64, _mm512_add_epi64, _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512,
+_mm512_sll_epi64, _mm512_srl_epi64; _mm512_rolv_epi64, _mm512_ternarylogic_epi64
+=> _mm512_mul_epu32, |a, b| [
+    _mm512_permutex2var_epi64(a, _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11), b),
+    _mm512_permutex2var_epi64(a, _mm512_setr_epi64(4, 12, 5, 13, 6, 14, 7, 15), b),
+]);
+
+vector!(Avx2Row(__m128i) of u32, "avx2,bmi2":
+    _mm_set1_epi32, _mm_add_epi32, _mm_and_si128, _mm_or_si128, _mm_xor_si128,
+    _mm_sll_epi32, _mm_srl_epi32);
+vector!(Avx512Row(__m128i) of u32, "avx512f,avx512vl,bmi2":
+    _mm_set1_epi32, _mm_add_epi32, _mm_and_si128, _mm_or_si128, _mm_xor_si128,
+    _mm_sll_epi32, _mm_srl_epi32; _mm_rolv_epi32, _mm_ternarylogic_epi32);
+
+macro_rules! rows {
+    ($($row:ident),*) => {$(
+        impl Row for $row {
+            #[inline(always)]
+            fn turn(self, places: usize) -> Self {
+                Self(detected!(match places % 4 {
+                    0 => self.0,
+                    1 => _mm_shuffle_epi32::<0b00_11_10_01>(self.0),
+                    2 => _mm_shuffle_epi32::<0b01_00_11_10>(self.0),
+                    _ => _mm_shuffle_epi32::<0b10_01_00_11>(self.0),
+                }))
+            }
+
+            #[inline(always)]
+            fn first_pair(self) -> u64 {
+                detected!(_mm_cvtsi128_si64(self.0)).cast_unsigned()
+            }
+
+            #[inline(always)]
+            fn multiply_pairs(self, addend: Self) -> Self {
+                Self(detected!(_mm_add_epi64(
+                    _mm_mul_epu32(self.0, _mm_srli_epi64::<32>(self.0)),
+                    addend.0
+                )))
+            }
+        }
+    )*};
+}
+
+rows!(Sse2x32, Avx2Row, Avx512Row);
+
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    // SAFETY: every x86-64 has the instruction, and it reads nothing.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+}

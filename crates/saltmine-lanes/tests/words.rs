@@ -1,6 +1,6 @@
 //! Every vector agrees, lane by lane, with the language's own integer arithmetic.
 
-use saltmine_lanes::{InstructionSet, Job, Scalar, Tracer, Vector, Word};
+use saltmine_lanes::{Cell, InstructionSet, Job, Row, RowJob, Scalar, Tracer, Vector, Word};
 use std::marker::PhantomData;
 
 struct Agrees<S>(PhantomData<S>);
@@ -30,6 +30,13 @@ impl<S: Scalar> Job for Agrees<S> {
         };
         check(a + b, &|a, b, _| a.wrapping_add(b));
         check(a & b | !c ^ a, &|a, b, c| a & b | !c ^ a);
+        check(a.multiply_low(b), &|a, b, _| (a & 0xffff_ffff) * (b & 0xffff_ffff));
+        let mut zipped = vec![S::default(); 2 * V::LANES];
+        for (half, vector) in zipped.chunks_mut(V::LANES).zip(a.zip(b)) {
+            vector.store(half);
+        }
+        assert!(zipped.iter().enumerate().all(|(i, &value)| value == [a, b][i % 2].lane(i / 2)));
+        assert_eq!(V::load(&zipped[1..]).lane(V::LANES - 1), zipped[V::LANES]);
         for bits in 1..S::BITS {
             check(a << bits, &|a, _, _| a << bits);
             check(a >> bits, &|a, _, _| a >> bits);
@@ -49,7 +56,7 @@ impl<S: Scalar> Job for Agrees<S> {
 
 #[test]
 fn every_instruction_set_and_interleave_agrees_with_integers() {
-    for simd in InstructionSet::detect().into_iter().flat_map(|set| set.variants::<Agrees<u32>>()) {
+    for simd in InstructionSet::detect().into_iter().flat_map(|set| set.variants(4)) {
         simd.run(Agrees::<u32>(PhantomData));
         simd.run(Agrees::<u64>(PhantomData));
     }
@@ -65,4 +72,27 @@ fn round_constants_print_as_immediates_or_table_entries() {
     assert!(print(Tracer::begin()).contains("u64 t1 = 0x7UL;"));
     let tabled = print(Tracer::begin_with_table());
     assert!(tabled.contains("f_k[] = {0x7UL}") && tabled.contains("u64 t1 = k[0];"));
+}
+
+struct RowsAgree;
+
+impl RowJob for RowsAgree {
+    type Output = usize;
+    const MAX_INTERLEAVE: usize = 4;
+
+    fn run<R: Row, const N: usize>(self) -> usize {
+        let row = R::of(&Cell([u32::MAX, 2, 3, 4]));
+        assert_eq!(row.turn(1).cell(), Cell([2, 3, 4, u32::MAX]));
+        assert_eq!(row.turn(2).first_pair(), 4 << 32 | 3);
+        assert_eq!(row.turn(3).rotate_left(31).cell(), Cell([2, u32::MAX, 1, 1 << 31 | 1]));
+        assert_eq!(row.multiply_pairs(R::of(&Cell([3, 0, 1, 7]))).cell(), Cell([1, 2, 13, 7]));
+        N
+    }
+}
+
+#[test]
+fn every_row_agrees_with_integers() {
+    for simd in InstructionSet::detect().into_iter().flat_map(|set| set.variants(4)) {
+        assert_eq!(simd.run_rows(RowsAgree), simd.hashes());
+    }
 }

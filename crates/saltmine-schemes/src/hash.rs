@@ -48,7 +48,7 @@ impl Hash {
             .ok_or_else(|| unsupported::explain(text))?;
         let damaged = |cause| Unreadable::Damaged { scheme: scheme.about().name, cause };
         let reading = scheme.read_setting(text).map_err(damaged)?;
-        let digest = scheme.read_digest(reading.digest).map_err(damaged)?;
+        let digest = scheme.read_digest(reading.digest, text).map_err(damaged)?;
         Ok((Self { scheme, setting: reading.setting, digest }, reading.warning))
     }
 

@@ -13,6 +13,7 @@
 //! # Ok::<(), saltmine_schemes::Unreadable>(())
 //! ```
 
+mod argon2;
 mod bcrypt;
 mod crypt_loop;
 mod descrypt;
@@ -20,8 +21,10 @@ mod hash;
 mod md5crypt;
 mod primitives;
 mod scheme;
+mod scrypt;
 pub mod search;
 mod shacrypt;
+mod smix;
 mod text;
 mod unsupported;
 mod yescrypt;
@@ -40,7 +43,12 @@ pub static SCHEMES: &[&dyn Scheme] = &[
     &shacrypt::SHA256CRYPT,
     &shacrypt::SHA512CRYPT,
     &bcrypt::Bcrypt,
-    &yescrypt::Yescrypt,
+    &yescrypt::YESCRYPT,
+    &yescrypt::GOST_YESCRYPT,
+    &scrypt::Scrypt,
+    &argon2::ARGON2D,
+    &argon2::ARGON2I,
+    &argon2::ARGON2ID,
 ];
 
 /// The scheme with this name.

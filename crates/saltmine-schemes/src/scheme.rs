@@ -1,7 +1,7 @@
 //! The contract that every scheme fulfils.
 
 use crate::search::Searcher;
-use saltmine_devices::gpu::{Gpu, Source, Tuning};
+use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -23,6 +23,11 @@ pub struct About {
 }
 
 impl About {
+    /// The cost that benchmarks customarily use, and zero if it has none.
+    pub fn usual_cost(&self) -> u32 {
+        self.costs.as_ref().map_or(0, |costs| costs.usual)
+    }
+
     /// The part of `password` that counts.
     pub fn significant<'a>(&self, password: &'a [u8]) -> &'a [u8] {
         &password[..password.len().min(self.significant_bytes.unwrap_or(usize::MAX))]
@@ -42,7 +47,7 @@ pub struct CostScale {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Setting {
     /// Costs and variants. Each scheme gives the places its own meaning; unused ones are zero.
-    pub parameters: [u32; 5],
+    pub parameters: [u32; 6],
     /// The salt, as the algorithm takes it.
     pub salt: Vec<u8>,
 }
@@ -50,7 +55,7 @@ pub struct Setting {
 impl Setting {
     /// A setting with these first parameters.
     pub fn new(parameters: &[u32], salt: &[u8]) -> Self {
-        let mut all = [0; 5];
+        let mut all = [0; 6];
         all[..parameters.len()].copy_from_slice(parameters);
         Self { parameters: all, salt: salt.to_vec() }
     }
@@ -89,8 +94,8 @@ pub trait Scheme: Sync {
     /// Reads the setting at the start of `text`.
     fn read_setting<'a>(&self, text: &'a str) -> Result<Reading<'a>, String>;
 
-    /// Decodes the text after the setting.
-    fn read_digest(&self, text: &str) -> Result<Vec<u8>, String>;
+    /// Decodes `text`, which is what follows the setting in `hash`.
+    fn read_digest(&self, text: &str, hash: &str) -> Result<Vec<u8>, String>;
 
     /// Writes a hash in its usual spelling.
     fn write(&self, setting: &Setting, digest: &[u8]) -> String;
@@ -101,7 +106,7 @@ pub trait Scheme: Sync {
     /// What one guess takes under `setting`.
     fn cost(&self, setting: &Setting) -> Cost;
 
-    /// The digest, at least 8 bytes, computed plainly and apart from the fast paths.
+    /// The digest, computed plainly and apart from the fast paths.
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8>;
 
     /// Its search on the CPU.
@@ -112,8 +117,8 @@ pub trait Scheme: Sync {
         None
     }
 
-    /// Its GPU programs for passwords of one length, each with a name.
-    fn programs(&self, _password_length: usize, _tuning: &Tuning) -> Vec<(&'static str, Source)> {
+    /// Its GPU programs before tuning, for `device` and passwords of one length, each with a name.
+    fn programs(&self, _device: &Info, _password_length: usize) -> Vec<(&'static str, Source)> {
         Vec::new()
     }
 }

@@ -77,3 +77,48 @@ pub fn after_prefix<'a>(text: &'a str, prefixes: &[&str]) -> Result<&'a str, Str
     (prefixes.iter().find_map(|prefix| text.strip_prefix(prefix)))
         .ok_or_else(|| format!("it does not begin with {}", prefixes.join(" or ")))
 }
+
+/// The base 64 of PHC strings, which have no padding.
+pub static PHC64: LazyLock<Encoding> = LazyLock::new(|| {
+    base64(&data_encoding::BASE64.specification().symbols, BitOrder::MostSignificantFirst)
+});
+
+/// Decodes the field called `what`, of any length and with or without padding.
+pub fn decode_phc(what: &str, text: &str) -> Result<Vec<u8>, String> {
+    (PHC64.decode(text.trim_end_matches('=').as_bytes()))
+        .map_err(|_| format!("the {what} is not base 64"))
+}
+
+/// The length of a digest that may have any. A setting on its own asks for 32 bytes.
+pub fn digest_length(text: &str) -> Result<u32, String> {
+    match decode_phc("digest", text)?.len() {
+        0 => Ok(32),
+        length @ 4..=1024 => Ok(length as u32),
+        length => Err(format!("the digest has {length} bytes, not 4 to 1024")),
+    }
+}
+
+/// A digest whose length [`digest_length`] has checked.
+pub fn any_digest(text: &str) -> Result<Vec<u8>, String> {
+    Some(decode_phc("digest", text)?)
+        .filter(|digest| !digest.is_empty())
+        .ok_or("it has no digest".into())
+}
+
+/// The values in a PHC string's costs, such as `m=65536,t=3,p=1`, which come in any order.
+pub fn named_numbers<const N: usize>(text: &str, names: [&str; N]) -> Result<[u32; N], String> {
+    let mut numbers = [None; N];
+    for pair in text.split(',') {
+        let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+        let place = (names.iter().position(|known| *known == name))
+            .ok_or_else(|| format!("it has a setting other than {}", names.join(", ")))?;
+        let number = value.parse().map_err(|_| format!("{name} is not a number below 2^32"))?;
+        if numbers[place].replace(number).is_some() {
+            return Err(format!("{name} is given twice"));
+        }
+    }
+    match numbers.iter().position(Option::is_none) {
+        Some(place) => Err(format!("{} is missing", names[place])),
+        None => Ok(numbers.map(Option::unwrap_or_default)),
+    }
+}

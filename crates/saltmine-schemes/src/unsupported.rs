@@ -3,12 +3,6 @@
 use crate::Unreadable;
 
 const PREFIXES: &[(&str, &str)] = &[
-    ("$gy$", "gost-yescrypt"),
-    ("$7$", "scrypt"),
-    ("$scrypt$", "scrypt"),
-    ("SCRYPT:", "scrypt"),
-    ("$argon2", "Argon2"),
-    ("argon2$", "Argon2"),
     ("$2$", "bcrypt's first version"),
     ("$3$", "NT"),
     ("$NT$", "NT"),

@@ -1,9 +1,10 @@
 //! The peers on one core.
 
 use crate::output_of;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::fmt;
-use std::process::Command;
+use std::io::Write;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy)]
@@ -11,6 +12,8 @@ pub enum CpuPeer {
     Libxcrypt,
     /// With this format, whose own benchmark fixes cost and length.
     John(&'static str),
+    /// The `argon2` program with these arguments, started anew for each password.
+    Argon2(&'static str),
 }
 
 impl fmt::Display for CpuPeer {
@@ -18,6 +21,7 @@ impl fmt::Display for CpuPeer {
         f.write_str(match self {
             Self::Libxcrypt => "libxcrypt",
             Self::John(_) => "John",
+            Self::Argon2(_) => "argon2",
         })
     }
 }
@@ -29,6 +33,7 @@ impl CpuPeer {
                 xcrypt::crypt(password.as_bytes(), setting).map(drop).context("libxcrypt refused")
             }),
             Self::John(format) => john(format),
+            Self::Argon2(arguments) => repeat(length, |password| argon2(arguments, password)),
         }
     }
 }
@@ -51,4 +56,13 @@ fn john(format: &str) -> Result<f64> {
         report.rsplit_once(" c/s real").and_then(|(before, _)| before.split_whitespace().last());
     let figure = figure.with_context(|| format!("John printed no rate: {report}"))?;
     Ok(figure.replace('K', "e3").replace('M', "e6").parse()?)
+}
+
+fn argon2(arguments: &str, password: &str) -> Result<()> {
+    let mut command = Command::new("argon2");
+    command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::null());
+    let mut child = command.spawn().context("running argon2")?;
+    child.stdin.take().context("argon2 has no input")?.write_all(password.as_bytes())?;
+    ensure!(child.wait()?.success(), "argon2 failed");
+    Ok(())
 }

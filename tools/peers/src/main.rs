@@ -91,7 +91,9 @@ impl Peers {
     fn one_salt(&self, case: &Case) -> Result<()> {
         for &length in &self.length[..if case.length_matters { self.length.len() } else { 1 }] {
             let hash = self.ours().next().context("no device")?.hash(case.setting)?;
-            let hashcat = self.theirs(case, |hashcat| hashcat.mask_rate(&hash, length))?;
+            let hashcat = self.theirs(case, |hashcat| {
+                hashcat.mask_rate(case.for_hashcat.unwrap_or(&hash), length)
+            })?;
             for ours in self.ours() {
                 let job = format!("one salt, length {length}");
                 if ours.device != "cpu" {

@@ -57,6 +57,15 @@ pub fn list() -> Result<Vec<Info>> {
             units: attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
             memory,
             max_allocation: memory,
+            shared_per_group: attribute(
+                device,
+                CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
+            )?,
+            shared_per_unit: attribute(
+                device,
+                CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR,
+            )?,
+            is_nvidia: true,
         })
     };
     (0..cu::device::get_count().map_err(&asking)?).map(describe).collect()
@@ -140,21 +149,30 @@ impl Driver for Cuda {
         self.nvrtc.compile(source, &self.architecture)
     }
 
-    fn load(&self, _: &Source, binary: &Binary, names: &[&str]) -> Result<Vec<Box<dyn Function>>> {
+    fn load(
+        &self,
+        source: &Source,
+        binary: &Binary,
+        names: &[&str],
+    ) -> Result<Vec<Box<dyn Function>>> {
         let context = &self.context;
         // SAFETY: the image is NVRTC's output, checksummed if it came from the cache.
         let load = || unsafe { cu::module::load_data(binary.code.as_ptr().cast()) };
         let module = Handle(context.call("loading a kernel", load)?);
         let module = Arc::new(Module { context: context.clone(), module });
+        let shared_bytes = source.shared_bytes() as u32;
         let find = |name: &&str| {
             let name = CString::new(*name).expect("a C identifier");
             // SAFETY: the module is loaded, and the function keeps it so.
             context.call("finding a kernel", || unsafe {
                 let function = cu::module::get_function(module.module.0, name)?;
+                let shared = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+                cu::function::set_function_attribute(function, shared, shared_bytes as i32)?;
                 let max_group = CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
                 Ok(Box::new(Entry {
                     module: module.clone(),
                     function: Handle(function),
+                    shared_bytes,
                     max_group: cu::function::get_function_attribute(function, max_group)? as usize,
                 }) as Box<dyn Function>)
             })
@@ -167,6 +185,10 @@ impl Driver for Cuda {
         let allocate = || unsafe { cu::malloc_sync(bytes) };
         let pointer = self.context.call("allocating device memory", allocate)?;
         Ok(Box::new(Allocation { context: self.context.clone(), pointer }))
+    }
+
+    fn free_memory(&self) -> Option<u64> {
+        self.context.call("asking about memory", cu::mem_get_info).ok().map(|(free, _)| free as u64)
     }
 }
 
@@ -185,6 +207,7 @@ impl Drop for Module {
 struct Entry {
     module: Arc<Module>,
     function: Handle<sys::CUfunc_st>,
+    shared_bytes: u32,
     max_group: usize,
 }
 
@@ -201,7 +224,14 @@ impl Function for Entry {
         // SAFETY: the driver only reads the arguments, which match the kernel's as
         // `Turn::launch` requires. Their buffers are borrowed until the kernel has ended.
         context.call("running a kernel", || unsafe {
-            cu::launch_kernel(self.function.0, grid, block, 0, context.kernels.0, &mut pointers)?;
+            cu::launch_kernel(
+                self.function.0,
+                grid,
+                block,
+                self.shared_bytes,
+                context.kernels.0,
+                &mut pointers,
+            )?;
             cu::stream::synchronize(context.kernels.0)
         })
     }

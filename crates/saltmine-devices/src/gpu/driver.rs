@@ -1,6 +1,6 @@
 //! What CUDA and OpenCL each have to provide.
 
-use super::{Binary, Buffer, Source, cuda, opencl};
+use super::{Binary, Buffer, Slots, Source, cuda, opencl};
 use crate::{Error, Result};
 use std::fmt;
 
@@ -56,6 +56,30 @@ pub struct Info {
     pub memory: u64,
     /// The largest single allocation, in bytes.
     pub max_allocation: u64,
+    /// The shared memory that one group may have, in bytes.
+    pub shared_per_group: usize,
+    /// The shared memory of one multiprocessor, in bytes.
+    pub shared_per_unit: usize,
+    /// Whether its kernels have warps of 32 threads, with shuffles.
+    pub is_nvidia: bool,
+}
+
+impl Info {
+    /// A data-centre card, to compile for where there is none.
+    pub fn example() -> Self {
+        Self {
+            api: Api::Cuda,
+            index: 0,
+            name: "H100".into(),
+            is_card: true,
+            units: 132,
+            memory: 80 << 30,
+            max_allocation: 80 << 30,
+            shared_per_group: 227 << 10,
+            shared_per_unit: 228 << 10,
+            is_nvidia: true,
+        }
+    }
 }
 
 /// A kernel's argument.
@@ -63,6 +87,8 @@ pub struct Info {
 pub enum Argument<'a> {
     /// A pointer to the start of a buffer.
     Buffer(&'a Buffer),
+    /// The kernel's `ARENA_PARAMETERS`.
+    Slots(&'a Slots),
     /// A number or structure, passed by value.
     Value(&'a [u8]),
 }
@@ -85,6 +111,8 @@ pub trait Driver: Send + Sync {
         names: &[&str],
     ) -> Result<Vec<Box<dyn Function>>>;
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>>;
+    /// In bytes, if the driver tells.
+    fn free_memory(&self) -> Option<u64>;
 }
 
 /// Device memory. Transfers start at its first byte, stay within it, and are complete on return.

@@ -1,9 +1,11 @@
 //! Running kernels, in launches short enough that no watchdog fires and Ctrl-C answers.
 
+use super::arena::Arena;
 use super::driver::{Argument, Function};
 use super::{Gpu, Usage};
 use crate::{Result, Stop};
 use parking_lot::{Mutex, MutexGuard};
+use std::cell::Cell;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -22,14 +24,30 @@ pub struct Kernel {
 
 /// The sole right to launch kernels on a device, so that timings mean something.
 pub struct Turn<'a> {
-    gpu: &'a Gpu,
-    longest_launch: MutexGuard<'a, Duration>,
+    pub(super) gpu: &'a Gpu,
+    pub(super) held: MutexGuard<'a, Held>,
+}
+
+/// What comes with the turn.
+#[derive(Default)]
+pub(super) struct Held {
+    pub longest_launch: Duration,
+    pub arena: Arena,
+}
+
+thread_local! {
+    static LAUNCHED: Cell<Duration> = Cell::default();
 }
 
 impl Gpu {
+    /// The time of all launches that the calling thread has made, without its waits for a turn.
+    pub fn time_launched_by_this_thread() -> Duration {
+        LAUNCHED.get()
+    }
+
     /// Waits until no other thread is launching.
     pub fn turn(&self) -> Turn<'_> {
-        Turn { gpu: self, longest_launch: self.longest_launch.lock() }
+        Turn { gpu: self, held: self.held.lock() }
     }
 }
 
@@ -49,17 +67,33 @@ impl Turn<'_> {
         let spread = (threads / self.gpu.info.units / 16).next_power_of_two().max(32);
         let group = if self.gpu.info.is_card { group.min(spread) } else { 8 };
         let group = group.min(kernel.function.max_group());
-        let values: Vec<Vec<u8>> = (arguments.iter())
-            .map(|argument| match argument {
-                Argument::Buffer(buffer) => buffer.handle().to_ne_bytes().to_vec(),
-                Argument::Value(bytes) => bytes.to_vec(),
-            })
-            .collect();
+        self.launch_groups(kernel, threads.div_ceil(group), group, arguments)
+    }
+
+    /// Like [`launch`](Self::launch), for threads that cooperate in groups of exactly `group`.
+    pub fn launch_groups(
+        &mut self,
+        kernel: &Kernel,
+        groups: usize,
+        group: usize,
+        arguments: &[Argument<'_>],
+    ) -> Result<Duration> {
+        let mut values: Vec<Vec<u8>> = Vec::new();
+        for argument in arguments {
+            match argument {
+                Argument::Buffer(buffer) => values.push(buffer.handle().to_ne_bytes().into()),
+                Argument::Slots(slots) => {
+                    values.extend(slots.arguments().map(|value| value.to_ne_bytes().into()))
+                }
+                Argument::Value(bytes) => values.push(bytes.to_vec()),
+            }
+        }
         let values: Vec<&[u8]> = values.iter().map(Vec::as_slice).collect();
         let start = Instant::now();
-        kernel.function.run(threads.div_ceil(group), group, &values)?;
+        kernel.function.run(groups, group, &values)?;
         let time = start.elapsed();
-        *self.longest_launch = time.max(*self.longest_launch);
+        LAUNCHED.set(LAUNCHED.get() + time);
+        self.held.longest_launch = time.max(self.held.longest_launch);
         Ok(time)
     }
 }

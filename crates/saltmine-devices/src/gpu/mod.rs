@@ -3,6 +3,7 @@
 //! Any thread may compile, and may fill [`Buffer`]s, at any time. Kernels run one at a time,
 //! under a [`Turn`]; so one thread's preparation overlaps another's launches.
 
+mod arena;
 mod buffer;
 mod cache;
 mod cuda;
@@ -14,6 +15,7 @@ mod opencl;
 mod source;
 mod tuning;
 
+pub use arena::Slots;
 pub use buffer::Buffer;
 pub use deferred::Deferred;
 pub use driver::{Api, Argument, Info};
@@ -38,8 +40,10 @@ pub struct Gpu {
     spare_buffers: Mutex<Vec<(usize, Box<dyn Memory>)>>,
     driver: Box<dyn Driver>,
     cache: Cache,
-    /// The longest launch so far. Holding the lock is having the turn.
-    longest_launch: Mutex<Duration>,
+    /// Holding the lock is having the turn.
+    held: Mutex<launch::Held>,
+    /// The bytes that the arena may take, once asked.
+    arena_budget: Mutex<Option<u64>>,
     background: rayon::ThreadPool,
 }
 
@@ -61,7 +65,8 @@ impl Gpu {
             spare_buffers: Mutex::default(),
             driver,
             cache: Cache::new(options.cache.clone(), identity),
-            longest_launch: Mutex::default(),
+            held: Mutex::default(),
+            arena_budget: Mutex::default(),
             background: background.map_err(driver::failed("starting the compiler's threads"))?,
         }))
     }
@@ -101,8 +106,14 @@ impl Gpu {
         self.info.units * if self.info.is_card { 256 } else { 16 }
     }
 
+    /// How many groups with `shared_bytes` each run on the device at once.
+    pub fn resident_groups(&self, shared_bytes: usize) -> usize {
+        // NVIDIA keeps 1 KiB for each group.
+        self.info.units * (self.info.shared_per_unit / (shared_bytes + 1024)).max(1)
+    }
+
     /// The longest that one launch has taken.
     pub fn longest_launch(&self) -> Duration {
-        *self.longest_launch.lock()
+        self.held.lock().longest_launch
     }
 }

@@ -35,6 +35,24 @@ fn devices() -> Result<Vec<Device>> {
     Ok(ids.map(Device::new).collect())
 }
 
+fn is_nvidia(device: Device) -> opencl3::Result<bool> {
+    Ok(device.extensions()?.contains("cl_nv_compiler_options"))
+}
+
+/// OpenCL tells only a group's share, and NVIDIA's multiprocessors hold several of those.
+fn shared_per_unit(device: Device) -> opencl3::Result<usize> {
+    if !is_nvidia(device)? {
+        return Ok(device.local_mem_size()? as usize);
+    }
+    Ok(match (device.compute_capability_major_nv()?, device.compute_capability_minor_nv()?) {
+        (9..=11, _) => 228 << 10,
+        (8, 0 | 7) => 164 << 10,
+        (8.., _) => 100 << 10,
+        (6, 1) | (7, 0) => 96 << 10,
+        _ => 64 << 10,
+    })
+}
+
 pub fn list() -> Result<Vec<Info>> {
     let describe = |(index, device): (usize, Device)| {
         Ok(Info {
@@ -45,6 +63,11 @@ pub fn list() -> Result<Vec<Info>> {
             units: device.max_compute_units()? as usize,
             memory: device.global_mem_size()?,
             max_allocation: device.max_mem_alloc_size()?,
+            // NVIDIA's compiler takes a few bytes for itself.
+            shared_per_group: device.local_mem_size()? as usize
+                - if is_nvidia(device)? { 16 } else { 0 },
+            shared_per_unit: shared_per_unit(device)?,
+            is_nvidia: is_nvidia(device)?,
         })
     };
     let infos: opencl3::Result<Vec<Info>> =
@@ -78,7 +101,7 @@ impl OpenCl {
                 context,
                 device,
                 version: format!("{} {}", device.version()?, device.driver_version()?),
-                is_nvidia: device.extensions()?.contains("cl_nv_compiler_options"),
+                is_nvidia: is_nvidia(device)?,
             })
         };
         open().map_err(failed::<ClError>("opening the device"))
@@ -138,6 +161,10 @@ impl Driver for OpenCl {
         let buffer = unsafe { Buffer::create(&self.context, CL_MEM_READ_WRITE, bytes, null_mut()) };
         let buffer = buffer.map_err(failed("allocating device memory"))?;
         Ok(Box::new(Allocation { queues: self.queues.clone(), buffer }))
+    }
+
+    fn free_memory(&self) -> Option<u64> {
+        None
     }
 }
 

@@ -17,8 +17,18 @@ typedef unsigned long long u64;
 #define CONSTANT __device__ const
 #define TABLE __constant__
 #define TABLE_POINTER const
+#define SHARED
+#define DECLARE_SHARED(name) extern __shared__ Cell name[]
 #define NVIDIA
 
+typedef uint4 Cell;
+#define CELL make_uint4
+INLINE Cell operator^(Cell a, Cell b) { return CELL(a.x ^ b.x, a.y ^ b.y, a.z ^ b.z, a.w ^ b.w); }
+INLINE Cell operator&(Cell a, u32 b) { return CELL(a.x & b, a.y & b, a.z & b, a.w & b); }
+
+INLINE u32 clz(u32 x) { return __clz(x); }
+INLINE u32 group_index() { return blockIdx.x; }
+INLINE u32 index_in_group() { return threadIdx.x; }
 INLINE u32 thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 INLINE u32 claim_next(u32 *counter) { return atomicAdd(counter, 1); }
 
@@ -32,7 +42,14 @@ typedef ulong u64;
 #define CONSTANT __constant
 #define TABLE __constant
 #define TABLE_POINTER __constant
+#define SHARED __local
+#define DECLARE_SHARED(name) __local Cell name[SHARED_BYTES / 16]
 
+typedef uint4 Cell;
+#define CELL (uint4)
+
+INLINE u32 group_index() { return get_group_id(0); }
+INLINE u32 index_in_group() { return get_local_id(0); }
 INLINE u32 thread_index() { return get_global_id(0); }
 INLINE u32 claim_next(GLOBAL u32 *counter) { return atomic_inc(counter); }
 
@@ -40,6 +57,7 @@ INLINE u32 claim_next(GLOBAL u32 *counter) { return atomic_inc(counter); }
 
 #define PRAGMA(text) _Pragma(#text)
 #define UNROLL PRAGMA(unroll)
+#define UNROLL_BY(count) PRAGMA(unroll count)
 #define ROLLED PRAGMA(unroll 1)
 
 INLINE u32 rotl_u32(u32 x, u32 bits) { return x << bits | x >> (32 - bits); }
@@ -86,4 +104,78 @@ INLINE u64 rotl_u64(u64 x, u32 bits) { return x << bits | x >> (64 - bits); }
     asm("lop3.b32 %0, %1, %2, %3, " #table ";" : "=r"(gate) : "r"(a), "r"(b), "r"(c))
 #else
 #define lut3_u32(gate, a, b, c, table) gate = LUT3(u32, a, b, c, table)
+#endif
+
+// The memory of a launch's hashes, as arena.rs passes it.
+#define ARENA_PARAMETERS \
+    GLOBAL u8 *part0, GLOBAL u8 *part1, GLOBAL u8 *part2, GLOBAL u8 *part3, u64 slot_bytes, u64 part_slots
+#define SLOT(index) slot_at(index, part0, part1, part2, part3, slot_bytes, part_slots)
+
+INLINE GLOBAL Cell *slot_at(u32 index, ARENA_PARAMETERS) {
+    u32 part = index / (u32)part_slots;
+    GLOBAL u8 *start = part < 2 ? (part == 0 ? part0 : part1) : (part == 2 ? part2 : part3);
+    return (GLOBAL Cell *)(start + index % (u32)part_slots * slot_bytes);
+}
+
+// Threads cooperate within a warp. On NVIDIA that is 32 threads, of which any may have returned.
+// Elsewhere it is the whole group of up to 32, every thread of which must make each call.
+#ifdef NVIDIA
+
+#define DECLARE_EXCHANGE(name) SHARED u32 *name = 0
+
+// Orders the warp's accesses to shared memory.
+INLINE void sync_warp() { asm volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
+
+// The `value` of the thread whose index in the group is `source`.
+INLINE u32 shuffle(SHARED u32 *exchange, u32 value, u32 source) {
+    u32 result;
+    asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(source));
+    return result;
+}
+
+// Whether `value` is not zero in some thread of a full warp.
+INLINE u32 any_in_warp(SHARED u32 *exchange, u32 value) {
+    u32 result;
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff;}" : "=r"(result) : "r"(value));
+    return result;
+}
+
+INLINE void prefetch_line(GLOBAL const void *line) { asm volatile("prefetch.global.L2 [%0];" ::"l"(line)); }
+
+// base + scale * (byte `index` of x), for a scale below 256. One instruction instead of two.
+INLINE u32 scaled_byte(u32 x, u32 index, u32 scale, u32 base) {
+    u32 result;
+    asm("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(result) : "r"(x), "r"(scale << 8 * index), "r"(base));
+    return result;
+}
+
+#else
+
+#define DECLARE_EXCHANGE(name) __local u32 name[32]
+
+INLINE void sync_warp() { barrier(CLK_LOCAL_MEM_FENCE); }
+
+INLINE u32 shuffle(SHARED u32 *exchange, u32 value, u32 source) {
+    exchange[index_in_group()] = value;
+    sync_warp();
+    u32 result = exchange[source];
+    sync_warp();
+    return result;
+}
+
+INLINE u32 any_in_warp(SHARED u32 *exchange, u32 value) {
+    exchange[index_in_group()] = value;
+    sync_warp();
+    u32 result = 0;
+    UNROLL for (u32 i = 0; i < 32; i++) result |= exchange[i];
+    sync_warp();
+    return result;
+}
+
+INLINE void prefetch_line(GLOBAL const void *line) {}
+
+INLINE u32 scaled_byte(u32 x, u32 index, u32 scale, u32 base) {
+    return base + scale * (x >> 8 * index & 255);
+}
+
 #endif

@@ -9,11 +9,12 @@ const PRELUDE: &str = include_str!("prelude.h");
 pub struct Source {
     text: String,
     register_cap: Option<u32>,
+    shared_bytes: usize,
 }
 
 impl Default for Source {
     fn default() -> Self {
-        Self { text: PRELUDE.into(), register_cap: None }
+        Self { text: PRELUDE.into(), register_cap: None, shared_bytes: 0 }
     }
 }
 
@@ -34,6 +35,15 @@ impl Source {
     /// Limits each thread's registers, where the compiler can. Zero is no limit.
     pub fn cap_registers(self, registers: u32) -> Self {
         Self { register_cap: (registers > 0).then_some(registers), ..self }
+    }
+
+    /// Sets the size of `DECLARE_SHARED`'s memory, a multiple of 16.
+    pub fn share(self, shared_bytes: usize) -> Self {
+        Self { shared_bytes, ..self }.define("SHARED_BYTES", shared_bytes)
+    }
+
+    pub(super) fn shared_bytes(&self) -> usize {
+        self.shared_bytes
     }
 
     /// The whole program.

@@ -35,7 +35,7 @@ pub fn parse(line: Option<&[u8]>) -> Option<Entry<'_>> {
     if line.is_empty() || line.starts_with(b"#") {
         return None;
     }
-    let fields: Vec<&[u8]> = line.split(|&byte| byte == b':').map(<[u8]>::trim_ascii).collect();
+    let fields = fields(line);
     let named = |field| Entry { name: Some(fields[0]), locked: false, field };
     Some(match fields[..] {
         [hash] => password_field(None, hash),
@@ -53,6 +53,19 @@ pub fn parse(line: Option<&[u8]>) -> Option<Entry<'_>> {
         [_, b"", ..] => named(Field::Other(Credential::Empty)),
         _ => password_field(Some(fields[0]).filter(|name| !name.is_empty()), fields[1]),
     })
+}
+
+/// The line's fields. hashcat's spelling of scrypt is one field, with five colons of its own.
+fn fields(mut rest: &[u8]) -> Vec<&[u8]> {
+    let mut fields = Vec::new();
+    loop {
+        let costs = rest.trim_ascii_start().strip_prefix(b"SCRYPT:").unwrap_or_default();
+        let own_colons = if costs.first().is_some_and(u8::is_ascii_digit) { 5 } else { 0 };
+        let end = (0..rest.len()).filter(|&i| rest[i] == b':').nth(own_colons);
+        fields.push(rest[..end.unwrap_or(rest.len())].trim_ascii());
+        let Some(end) = end else { return fields };
+        rest = &rest[end + 1..];
+    }
 }
 
 fn password_field<'a>(name: Option<&'a [u8]>, field: &'a [u8]) -> Entry<'a> {

@@ -41,7 +41,7 @@ pub enum Credential {
     Hash {
         /// Its place in [`Accounts::hashes`].
         target: usize,
-        /// Its text as it came.
+        /// Its text as it came, or in the usual spelling if it came with colons.
         text: String,
     },
     /// Nothing: no password is needed.
@@ -113,7 +113,7 @@ impl Accounts {
 
     fn credential(&mut self, field: Field<'_>) -> (Credential, Option<String>) {
         let (hash, text, warning) = match field {
-            Field::Hash { hash, text, warning } => (hash, text.into(), warning),
+            Field::Hash { hash, text, warning } => (hash, text.to_owned(), warning),
             Field::Other(credential) => return (credential, None),
         };
         let scheme = hash.scheme.about().name;
@@ -123,6 +123,8 @@ impl Accounts {
                 None,
             );
         }
+        // A colon would end the label in an `account:password` line.
+        let text = if text.contains(':') { hash.to_string() } else { text };
         let key = (scheme, hash.setting.clone(), hash.digest.clone());
         let target = *self.targets.entry(key).or_insert_with(|| {
             self.hashes.push(hash);

@@ -113,6 +113,8 @@ pub struct Work {
     pub trials: Vec<Trial>,
     /// The hashes that it computed.
     pub hashes: u64,
+    /// The batches that they came in.
+    pub batches: u64,
     /// The device's longest launch, if it is a GPU.
     pub longest_launch: Option<Duration>,
 }

@@ -65,6 +65,8 @@ pub struct Tally {
 pub struct Board {
     pub groups: Vec<Group>,
     roles: Vec<Role>,
+    /// What the hashes on the host may take together.
+    memory: u64,
     /// Ends the workers' part.
     pub stop: Stop,
     state: Mutex<State>,
@@ -89,7 +91,14 @@ impl Board {
             last_finish: None,
             news: News::default(),
         };
-        Self { groups, roles, stop: Stop::default(), state: state.into(), changed: Condvar::new() }
+        Self {
+            groups,
+            roles,
+            memory,
+            stop: Stop::default(),
+            state: state.into(),
+            changed: Condvar::new(),
+        }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, State> {
@@ -141,7 +150,10 @@ impl Board {
             };
             let State { tracks, tallies, spare_memory, .. } = &mut *guard;
             let track = &mut tracks[index];
-            let memory = if self.roles[device].on_host { track.cost.memory } else { 0 };
+            let memory =
+                if self.roles[device].on_host { track.cost.memory * speed.width as u64 } else { 0 };
+            // A track that is alone may always run: its cost was checked, and free memory moves.
+            let memory = memory.min(self.memory);
             if memory > *spare_memory
                 || track.queue.is_empty() && matches!(track.supply, Supply::Reading)
             {

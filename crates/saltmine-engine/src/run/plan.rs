@@ -27,7 +27,7 @@ impl Group {
     }
 }
 
-/// Groups of one scheme whose costs are within a factor of two. They share batches, and move
+/// Groups of one scheme whose time and memory are each within a factor of two. They share batches, and move
 /// through the candidates together at a pace of their own.
 pub struct Class {
     pub scheme: &'static dyn Scheme,
@@ -51,12 +51,13 @@ pub fn plan(
     open.sort_unstable_by_key(|&target| (key(target), &hashes[target].digest));
 
     let mut groups: Vec<Group> = Vec::new();
-    let mut classes: BTreeMap<(i32, &str), Class> = BTreeMap::new();
+    let mut classes: BTreeMap<(i32, Option<u32>, &str), Class> = BTreeMap::new();
     let mut homes = vec![None; hashes.len()];
     for targets in open.chunk_by(|&a, &b| key(a) == key(b)) {
         let Hash { scheme, setting, .. } = &hashes[targets[0]];
         let cost = scheme.cost(setting);
-        let class_key = (cost.seconds.log2().floor() as i32, scheme.about().name);
+        let class_key =
+            (cost.seconds.log2().floor() as i32, cost.memory.checked_ilog2(), scheme.about().name);
         let new_class = || Class { scheme: *scheme, cost, groups: Vec::new(), own_guesses: None };
         let class = classes.entry(class_key).or_insert_with(new_class);
         class.cost.seconds = class.cost.seconds.max(cost.seconds);

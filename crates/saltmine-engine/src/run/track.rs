@@ -25,7 +25,7 @@ pub enum Ability {
 /// One device's measured speed on a track.
 #[derive(Clone, Copy)]
 pub struct Speed {
-    width: usize,
+    pub width: usize,
     workers: usize,
     tile_seconds: f64,
     /// The size of its next tile.
@@ -33,12 +33,21 @@ pub struct Speed {
     /// Hashes a second, by one worker.
     rate: Option<f64>,
     pub hashes: u64,
+    pub batches: u64,
 }
 
 impl Speed {
     pub fn new(width: usize, workers: usize, tile_seconds: f64, cost: Cost) -> Self {
-        let widths = ((tile_seconds / 32.0 / cost.seconds) as usize).clamp(1, GROWTH);
-        Self { width, workers, tile_seconds, tile_hashes: width * widths, rate: None, hashes: 0 }
+        let widths = ((tile_seconds / 8.0 / cost.seconds) as usize).clamp(1, GROWTH);
+        Self {
+            width,
+            workers,
+            tile_seconds,
+            tile_hashes: width * widths,
+            rate: None,
+            hashes: 0,
+            batches: 0,
+        }
     }
 
     pub fn tile_hashes(&self) -> usize {
@@ -52,6 +61,7 @@ impl Speed {
 
     pub fn observe(&mut self, hashes: usize, seconds: f64) {
         self.hashes += hashes as u64;
+        self.batches += 1;
         let measured = hashes as f64 / seconds;
         // The remnant of a chunk does not fill the device, so it can only show a higher speed.
         let rate = match self.rate {
@@ -136,7 +146,9 @@ impl Track {
     /// and double, so that the likeliest guesses are not held up by sorting.
     pub fn chunk_positions(&self, tile_hashes: usize) -> usize {
         let most = (self.rate() * CHUNK_SECONDS) as usize / self.groups.len();
-        (self.position as usize).min(most).max(tile_hashes / self.groups.len()).max(1)
+        // Whole tiles, since a memory-hard remnant takes as long as a full batch.
+        let depth = (tile_hashes / self.groups.len()).max(1);
+        ((self.position as usize).min(most) / depth).max(1) * depth
     }
 
     pub fn add(&mut self, chunk: Chunk) {

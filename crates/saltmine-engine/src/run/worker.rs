@@ -6,8 +6,8 @@ use super::track::{Ability, Speed, Track};
 use crate::{Limits, Recovery};
 use rayon::prelude::*;
 use saltmine_devices::{Device, Error, Result};
-use saltmine_schemes::Scheme;
 use saltmine_schemes::search::{Batch, Hit, Salt, Searcher, key_of};
+use saltmine_schemes::{Scheme, Setting};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -57,22 +57,39 @@ impl Crew {
             Device::Cpu(cpu) => (contain(|| Ok(Some(scheme.on_cpu(cpu)))), 0.05, 1.0),
             Device::Gpu(gpu) => (contain(|| scheme.on_gpu(gpu).transpose()), 0.5, GPU_SLOWDOWN),
         };
-        let width = match searcher {
-            Ok(Some(searcher)) => slot.get_or_init(|| searcher).width(),
+        let searcher = match searcher {
+            Ok(Some(searcher)) => slot.get_or_init(|| searcher),
             Ok(None) => return self.give_up(scheme, None),
             Err(error) => return self.give_up(scheme, Some(error)),
         };
-        self.board.update(|state| {
-            for track in state.tracks.iter_mut().filter(|track| is_of(track, scheme)) {
-                track.abilities[self.index] = if track.cost.seconds * slowdown <= self.limits.seconds {
-                    Ability::Able(Speed::new(width, self.workers(), tile_seconds, track.cost))
-                } else {
-                    let name = scheme.about().name;
-                    state.news.notices.push(format!("the costliest {name} hashes run on the CPU: one batch on {} would take too long", self.device));
-                    Ability::Unable
+        let tracks: Vec<(usize, Vec<usize>)> = (self.board.lock().tracks.iter().enumerate())
+            .filter(|(_, track)| is_of(track, scheme))
+            .map(|(index, track)| (index, track.groups.clone()))
+            .collect();
+        for (index, groups) in tracks {
+            let mut settings: Vec<&Setting> =
+                groups.iter().map(|&group| &self.board.groups[group].salt.setting).collect();
+            settings.dedup_by_key(|setting| (setting.parameters, setting.salt.len()));
+            let width =
+                settings.into_iter().map(|setting| searcher.width(setting)).min().unwrap_or(1);
+            self.board.update(|state| {
+                let (track, name) = (&mut state.tracks[index], scheme.about().name);
+                let obstacle = match width {
+                    0 => "their costs are too large for",
+                    _ if track.cost.seconds * slowdown > self.limits.seconds => {
+                        "one batch would take too long on"
+                    }
+                    _ => {
+                        let speed = Speed::new(width, self.workers(), tile_seconds, track.cost);
+                        return track.abilities[self.index] = Ability::Able(speed);
+                    }
                 };
-            }
-        });
+                track.abilities[self.index] = Ability::Unable;
+                let notice =
+                    format!("some {name} hashes run on the CPU: {obstacle} {}", self.device);
+                state.news.notices.push(notice);
+            });
+        }
     }
 
     /// Leaves a scheme to the other devices, because this one failed at it or has no kernel.
@@ -144,9 +161,12 @@ impl Crew {
             |hit: &Hit| scheme.about().significant(&batch.guesses.get(hit.guess)).to_vec();
         hits.dedup_by_key(|hit| (hit.salt, significant(hit)));
         let confirm = |hit: &Hit| self.confirm(scheme, assignment, *hit, significant(hit));
+        let memory = hits.first().map_or(0, |hit| scheme.cost(&salts[hit.salt].setting).memory);
+        let cores_fit =
+            memory.saturating_mul(4 * rayon::current_num_threads() as u64) < self.limits.memory;
         let finds: Result<Vec<Vec<Find>>> = match self.device {
-            Device::Cpu(_) => hits.iter().map(confirm).collect(),
-            Device::Gpu(_) => hits.par_iter().map(confirm).collect(),
+            Device::Gpu(_) if cores_fit => hits.par_iter().map(confirm).collect(),
+            _ => hits.iter().map(confirm).collect(),
         };
         Ok((time, finds?.into_iter().flatten().collect()))
     }
@@ -184,17 +204,18 @@ impl Crew {
     /// What it did of each scheme.
     pub fn report(&self, tracks: &[Track]) -> Vec<Work> {
         let work = |(scheme, slot): &(&'static dyn Scheme, OnceLock<Box<dyn Searcher>>)| {
-            let hashes = |track: &Track| match track.abilities[self.index] {
-                Ability::Able(speed) if is_of(track, *scheme) => speed.hashes,
-                _ => 0,
-            };
+            let speeds = tracks.iter().filter_map(|track| match track.abilities[self.index] {
+                Ability::Able(speed) if is_of(track, *scheme) => Some(speed),
+                _ => None,
+            });
             let searcher = slot.get()?;
             Some(Work {
                 device: self.device.to_string(),
                 scheme: scheme.about().name,
                 variant: searcher.variant(),
                 trials: searcher.trials(),
-                hashes: tracks.iter().map(hashes).sum(),
+                hashes: speeds.clone().map(|speed| speed.hashes).sum(),
+                batches: speeds.map(|speed| speed.batches).sum(),
                 longest_launch: match &self.device {
                     Device::Cpu(_) => None,
                     Device::Gpu(gpu) => Some(gpu.longest_launch()),

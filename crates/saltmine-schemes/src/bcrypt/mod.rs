@@ -1,14 +1,18 @@
 //! bcrypt, with its four prefixes.
 
+mod cpu;
+mod gpu;
 mod key;
+mod pi;
 mod reference;
 
-use crate::search::{ByReference, Searcher};
+use crate::search::{Pair, Searcher, Tunable, tuned};
 use crate::{About, Cost, CostScale, Reading, Scheme, Setting, text};
 use data_encoding::{BitOrder, Encoding};
 use key::Variant;
-use saltmine_devices::Cpu;
-use std::sync::LazyLock;
+use saltmine_devices::gpu::{Gpu, Info, Source, Tuning};
+use saltmine_devices::{Cpu, Result as DeviceResult};
+use std::sync::{Arc, LazyLock};
 
 const COSTS: CostScale = CostScale { range: 4..=31, usual: 5 };
 /// In the order of [`Variant`]. `$2y$` is another name for `$2b$`.
@@ -26,6 +30,32 @@ pub struct Bcrypt;
 
 fn variant(setting: &Setting) -> Variant {
     [Variant::Correct, Variant::Guarded, Variant::SignExtending][setting.parameters[1] as usize % 3]
+}
+
+/// One hash, as the fast paths take it. `search.h` has the same structure.
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+struct Input {
+    key: [u32; 18],
+    guard: u32,
+    salt: [u32; 4],
+}
+
+impl Input {
+    fn of(pair: &Pair<'_>) -> Self {
+        let password: Vec<u8> = pair.password().collect();
+        let key = key::Key::new(&password, variant(pair.setting()));
+        let salt =
+            std::array::from_fn(|i| u32::from_be_bytes(pair.setting().salt.as_chunks().0[i]));
+        Self { key: key.words, guard: key.guard, salt }
+    }
+}
+
+/// The first block of "OrpheanBeholderScryDoubt". It alone gives the digest's first 8 bytes.
+const FIRST_BLOCK: [u32; 2] = [u32::from_be_bytes(*b"Orph"), u32::from_be_bytes(*b"eanB")];
+
+fn key_of_block([left, right]: [u32; 2]) -> u64 {
+    (u64::from(left) << 32 | u64::from(right)).swap_bytes()
 }
 
 impl Scheme for Bcrypt {
@@ -49,7 +79,7 @@ impl Scheme for Bcrypt {
         Ok(Reading { setting: Setting::new(&[cost, prefix as u32], &salt), digest, warning: None })
     }
 
-    fn read_digest(&self, text: &str) -> Result<Vec<u8>, String> {
+    fn read_digest(&self, text: &str, _: &str) -> Result<Vec<u8>, String> {
         text::decode(&BCRYPT64, "digest", text, DIGEST_BYTES)
     }
 
@@ -72,7 +102,15 @@ impl Scheme for Bcrypt {
         reference::bcrypt(&key, &setting.salt, setting.parameters[0])[..DIGEST_BYTES].to_vec()
     }
 
-    fn on_cpu(&'static self, _: &Cpu) -> Box<dyn Searcher> {
-        Box::new(ByReference(self))
+    fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher> {
+        Box::new(cpu::CpuSearcher::new(cpu))
+    }
+
+    fn on_gpu(&'static self, gpu: &Arc<Gpu>) -> Option<DeviceResult<Box<dyn Searcher>>> {
+        Some(tuned::<gpu::Search>(self, gpu))
+    }
+
+    fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
+        vec![("search", gpu::Search::program(self, device, &Tuning::default()))]
     }
 }

@@ -1,6 +1,7 @@
 //! The loop on SIMD lanes. Lanes share their lengths, but each has its own salt and rounds.
 
 use super::{Inputs, PATTERNS, PERIOD, Recipe, Shape, pattern, rounds};
+use crate::Setting;
 use crate::primitives::{BlockHash, Text, compress_blocks, place};
 use crate::search::{Batch, Hit, Pair, Searcher, key_of};
 use saltmine_devices::{Cpu, Result, Stop};
@@ -25,7 +26,7 @@ struct CpuSearcher<R: 'static> {
 }
 
 impl<R: Recipe> Searcher for CpuSearcher<R> {
-    fn width(&self) -> usize {
+    fn width(&self, _: &Setting) -> usize {
         self.width
     }
 

@@ -3,6 +3,7 @@
 
 use super::programs::{self, CONSTANTS_IN_TABLE, HASHES_PER_THREAD, MAX_SPECIALISED, REGISTER_CAP};
 use super::{Recipe, Shape, rounds};
+use crate::Setting;
 use crate::primitives::BlockHash;
 use crate::search::{Batch, Hit, Lanes, Searcher, Span, Upload, plant};
 use parking_lot::Mutex;
@@ -242,7 +243,7 @@ impl<R: Recipe> GpuSearcher<R> {
 }
 
 impl<R: Recipe> Searcher for GpuSearcher<R> {
-    fn width(&self) -> usize {
+    fn width(&self, _: &Setting) -> usize {
         self.kernels.gpu.fill()
     }
 

@@ -75,15 +75,11 @@ pub fn specialised<H: BlockHash>(shape: Shape, tuning: &Tuning) -> Source {
         .cap_registers(tuning.get(&REGISTER_CAP))
 }
 
-pub fn programs<R: Recipe>(
-    recipe: &R,
-    password: usize,
-    tuning: &Tuning,
-) -> Vec<(&'static str, Source)> {
+pub fn programs<R: Recipe>(recipe: &R, password: usize) -> Vec<(&'static str, Source)> {
     let mut programs = vec![("general", general(recipe))];
     if password <= MAX_SPECIALISED {
         let shape = Shape { password, salt: R::MAX_SALT };
-        programs.push(("specialised", specialised::<R::Hash>(shape, tuning)));
+        programs.push(("specialised", specialised::<R::Hash>(shape, &Tuning::default())));
     }
     programs
 }

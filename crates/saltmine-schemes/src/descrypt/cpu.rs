@@ -1,6 +1,7 @@
 //! descrypt on SIMD lanes: one hash in every bit of a vector, each with its own salt.
 
 use super::{DIGEST_BITS, ENCRYPTIONS, PASSWORD_SCHEDULE};
+use crate::Setting;
 use crate::primitives::des::{self, SALT_BITS};
 use crate::search::{Batch, Hit, Searcher};
 use saltmine_devices::{Cpu, Result, Stop};
@@ -19,7 +20,7 @@ impl CpuSearcher {
 }
 
 impl Searcher for CpuSearcher {
-    fn width(&self) -> usize {
+    fn width(&self, _: &Setting) -> usize {
         self.width
     }
 
@@ -69,11 +70,14 @@ impl<V: Vector<Scalar = u32>> Slots<V> {
                 }
                 let password: &[V; 64] = self.halves.as_flattened().try_into().expect("2 × 32");
                 let salt = self.salts.first_chunk::<SALT_BITS>().expect("32 words");
+                // Each round's key bits, found once: an index would be scaled at every use.
+                let keys =
+                    PASSWORD_SCHEDULE.map(|bits| bits.map(|bit| &password[usize::from(bit)]));
                 let (mut left, mut right) = (&mut [V::zero(); 32], &mut [V::zero(); 32]);
                 for _ in 0..ENCRYPTIONS {
                     // One round's code, not sixteen: those would not fit the instruction cache.
-                    for bits in &PASSWORD_SCHEDULE {
-                        round(left, right, password, bits, salt);
+                    for key in &keys {
+                        round(left, right, key, salt);
                         (left, right) = (right, left);
                     }
                     (left, right) = (right, left);
@@ -90,13 +94,7 @@ impl<V: Vector<Scalar = u32>> Slots<V> {
 }
 
 #[inline(always)]
-fn round<V: Vector>(
-    left: &mut [V; 32],
-    right: &[V; 32],
-    password: &[V; 64],
-    bits: &[u8; 48],
-    salt: &[V; SALT_BITS],
-) {
+fn round<V: Vector>(left: &mut [V; 32], right: &[V; 32], key: &[&V; 48], salt: &[V; SALT_BITS]) {
     V::outlined(
         #[inline(always)]
         || {
@@ -104,7 +102,7 @@ fn round<V: Vector>(
                 left,
                 right,
                 #[inline(always)]
-                |i| password[usize::from(bits[i] % 64)],
+                |i| *key[i],
                 salt,
             )
         },

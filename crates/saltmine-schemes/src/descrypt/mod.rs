@@ -6,10 +6,10 @@ mod gpu;
 mod reference;
 
 use crate::primitives::des::{self, tables};
-use crate::search::Searcher;
+use crate::search::{self, Searcher, Tunable};
 use crate::{About, Cost, Reading, Scheme, Setting, text};
 use data_encoding::{BitOrder, Encoding};
-use saltmine_devices::gpu::{Gpu, Source, Tuning};
+use saltmine_devices::gpu::{Gpu, Info, Source, Tuning};
 use saltmine_devices::{Cpu, Result as DeviceResult};
 use std::sync::{Arc, LazyLock};
 
@@ -77,7 +77,7 @@ impl Scheme for DesCrypt {
         })
     }
 
-    fn read_digest(&self, text: &str) -> Result<Vec<u8>, String> {
+    fn read_digest(&self, text: &str, _: &str) -> Result<Vec<u8>, String> {
         let digest = text::decode(&DIGEST64, "digest", text, 8)?;
         // With no prefix to go by, this is what tells a hash from most 13-letter words.
         if DIGEST64.encode(&digest) != text {
@@ -108,10 +108,10 @@ impl Scheme for DesCrypt {
     }
 
     fn on_gpu(&'static self, gpu: &Arc<Gpu>) -> Option<DeviceResult<Box<dyn Searcher>>> {
-        Some(gpu::on_gpu(gpu))
+        Some(search::tuned::<gpu::Search>(self, gpu))
     }
 
-    fn programs(&self, _password_length: usize, tuning: &Tuning) -> Vec<(&'static str, Source)> {
-        vec![("general", gpu::program(tuning))]
+    fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
+        vec![("general", gpu::Search::program(self, device, &Tuning::default()))]
     }
 }

@@ -6,7 +6,7 @@ use crate::crypt_loop::{self, Inputs, Recipe, bits_of};
 use crate::primitives::{Md5, Text, hash};
 use crate::search::Searcher;
 use crate::{About, Cost, Reading, Scheme, Setting, text};
-use saltmine_devices::gpu::{Gpu, Source, Tuning};
+use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
 use saltmine_lanes::Vector;
 use std::num::Wrapping;
@@ -50,7 +50,7 @@ impl Scheme for Md5Crypt {
         Ok(Reading { setting: Setting::new(&[ROUNDS], salt), digest, warning: None })
     }
 
-    fn read_digest(&self, text: &str) -> Result<Vec<u8>, String> {
+    fn read_digest(&self, text: &str, _: &str) -> Result<Vec<u8>, String> {
         text::decode_shuffled(text, &DIGEST_ORDER)
     }
 
@@ -79,8 +79,8 @@ impl Scheme for Md5Crypt {
         Some(crypt_loop::on_gpu(self, gpu))
     }
 
-    fn programs(&self, password_length: usize, tuning: &Tuning) -> Vec<(&'static str, Source)> {
-        crypt_loop::programs(self, password_length, tuning)
+    fn programs(&self, _: &Info, password_length: usize) -> Vec<(&'static str, Source)> {
+        crypt_loop::programs(self, password_length)
     }
 }
 

@@ -3,6 +3,7 @@
 
 pub mod des;
 mod md5;
+pub mod salsa;
 mod sha2;
 mod text;
 

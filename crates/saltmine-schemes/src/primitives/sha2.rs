@@ -113,7 +113,12 @@ fn extend<W: Word, const T: usize>(w: &mut [W; 16], small: [[usize; 3]; 2]) {
 }
 
 #[inline(always)]
-fn round<W: Word>([a, b, c, d, e, f, g, h]: [W; 8], w: W, root: u64, big: [[usize; 3]; 2]) -> [W; 8] {
+fn round<W: Word>(
+    [a, b, c, d, e, f, g, h]: [W; 8],
+    w: W,
+    root: u64,
+    big: [[usize; 3]; 2],
+) -> [W; 8] {
     let k = W::round_constant(Scalar::truncate(root >> (64 - W::Scalar::BITS)));
     let t1 = h + w + k + e.choose(f, g) + big_sigma(e, big[1]);
     [t1 + W::majority(a, b, c) + big_sigma(a, big[0]), a, b, c, d + t1, e, f, g]

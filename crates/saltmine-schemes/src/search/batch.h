@@ -10,7 +10,7 @@ typedef struct {
 } Run;
 
 typedef struct {
-    u32 parameters[5], bytes, length, keys, key_count;
+    u32 parameters[6], bytes, length, keys, key_count;
 } Salt;
 
 // The hashes of one launch. Salts change fastest, so neighbours have guesses of one length.

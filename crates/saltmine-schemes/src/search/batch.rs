@@ -6,7 +6,7 @@ use std::ops::Range;
 
 /// The first 8 bytes of a digest, which is all that fast paths compare.
 pub fn key_of(digest: &[u8]) -> u64 {
-    u64::from_le_bytes(*digest.first_chunk().expect("digests have at least 8 bytes"))
+    u64::from_le_bytes(std::array::from_fn(|i| digest.get(i).copied().unwrap_or(0)))
 }
 
 /// A setting, with the targets that share it.
@@ -70,6 +70,10 @@ impl<'a> Pair<'a> {
 
     pub fn password(&self) -> impl Iterator<Item = u8> + 'a {
         self.parts[0].iter().chain(self.parts[1]).copied()
+    }
+
+    pub fn setting(&self) -> &'a Setting {
+        &self.salt.setting
     }
 
     /// The hit that this is, if its digest has `key`.

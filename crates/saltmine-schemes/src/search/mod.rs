@@ -1,25 +1,31 @@
 //! What is asked of a fast path: try a [`Batch`] of [`Guesses`] and return the [`Hit`]s.
 
 mod batch;
-mod by_reference;
 mod guesses;
 pub mod plant;
+mod seating;
 pub mod selftest;
+mod tuned;
 mod upload;
+mod waves;
 
 pub use batch::{Batch, Hit, Salt, key_of};
 pub(crate) use batch::{Pair, Span};
-pub use by_reference::ByReference;
 pub use guesses::{Block, Column, Guesses};
+pub(crate) use seating::{Boxes, Seating};
+pub(crate) use tuned::{Tunable, tuned};
 pub(crate) use upload::{Lanes, Upload, batch_source};
+pub(crate) use waves::{in_waves, interleave_within};
 
+use crate::Setting;
 use saltmine_devices::gpu::Trial;
 use saltmine_devices::{Result, Stop};
 
 /// One scheme on one device. Threads may share it.
 pub trait Searcher: Send + Sync {
-    /// How many hashes it computes at once. A batch should hold a multiple of this.
-    fn width(&self) -> usize;
+    /// How many hashes it computes at once under `setting`, and none if that is too costly
+    /// for the device. A batch should hold a multiple of this.
+    fn width(&self, setting: &Setting) -> usize;
 
     /// Every pair in `batch` whose digest begins like one of its salt's targets, in any order.
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>>;

@@ -37,7 +37,7 @@ impl Check<'_> {
 
     /// One salt, and a mask-like block that begins and ends part-way through its tails.
     fn lane_edges(&self) -> Result<usize> {
-        let width = self.searcher.width();
+        let width = self.searcher.width(&self.setting(0));
         let count = 2 * width + 3;
         let digits = |count: usize, width: usize| {
             let mut column = Column::new(width);

@@ -40,7 +40,7 @@ struct Run {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Salt {
-    parameters: [u32; 5],
+    parameters: [u32; 6],
     bytes: u32,
     length: u32,
     keys: u32,

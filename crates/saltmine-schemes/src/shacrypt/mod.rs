@@ -5,7 +5,7 @@ use crate::crypt_loop::{self, Inputs, Recipe, bits_of};
 use crate::primitives::{BlockHash, Sha256, Sha512, Text, hash};
 use crate::search::Searcher;
 use crate::{About, Cost, CostScale, Reading, Scheme, Setting, text};
-use saltmine_devices::gpu::{Gpu, Source, Tuning};
+use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
 use saltmine_lanes::Vector;
 use sha2::Digest;
@@ -87,7 +87,7 @@ impl<H: BlockHash> Scheme for ShaCrypt<H> {
         Ok(Reading { setting: Setting::new(&[rounds], salt), digest, warning })
     }
 
-    fn read_digest(&self, text: &str) -> Result<Vec<u8>, String> {
+    fn read_digest(&self, text: &str, _: &str) -> Result<Vec<u8>, String> {
         text::decode_shuffled(text, &self.digest_order())
     }
 
@@ -120,8 +120,8 @@ impl<H: BlockHash> Scheme for ShaCrypt<H> {
         Some(crypt_loop::on_gpu(self, gpu))
     }
 
-    fn programs(&self, password_length: usize, tuning: &Tuning) -> Vec<(&'static str, Source)> {
-        crypt_loop::programs(self, password_length, tuning)
+    fn programs(&self, _: &Info, password_length: usize) -> Vec<(&'static str, Source)> {
+        crypt_loop::programs(self, password_length)
     }
 }
 

@@ -1,13 +1,13 @@
 //! Every kernel compiles for CUDA. NVRTC needs no GPU.
 
-use saltmine_devices::gpu::{Nvrtc, Tuning};
+use saltmine_devices::gpu::{Info, Nvrtc};
 use saltmine_schemes::SCHEMES;
 
 #[test]
 fn every_kernel_compiles_for_cuda_without_warnings_or_spills() {
     let nvrtc = Nvrtc::load().expect("NVRTC is needed (tools/test installs it)");
     for scheme in SCHEMES {
-        for (name, source) in [7, 20].iter().flat_map(|&n| scheme.programs(n, &Tuning::default())) {
+        for (name, source) in [7, 20].iter().flat_map(|&n| scheme.programs(&Info::example(), n)) {
             let binary = nvrtc.compile(&source, "sm_90").unwrap_or_else(|error| panic!("{error}"));
             assert!(!binary.log.contains("warning"), "{scheme:?} {name}: {}", binary.log);
             assert!(!binary.usage().is_empty(), "{}", binary.log);

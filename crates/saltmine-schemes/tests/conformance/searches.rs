@@ -1,50 +1,11 @@
 //! Searches find exactly the passwords that libxcrypt hashed.
 
 use crate::devices::{everywhere, on_every_cpu_variant, on_gpu};
+use crate::planted::{Planted, known_to_libxcrypt, password, salt, scheme};
 use fastrand::Rng;
 use saltmine_devices::{Error, Result, Stop, When};
-use saltmine_schemes::search::{Batch, Guesses, Hit, Salt, Searcher, key_of, plant, selftest};
-use saltmine_schemes::{Hash, SCHEMES, Scheme, named};
-
-/// Passwords with libxcrypt's hashes of them.
-struct Planted {
-    salts: Vec<Salt>,
-    guesses: Guesses,
-}
-
-impl Planted {
-    fn new(cases: impl IntoIterator<Item = (Vec<u8>, String)>) -> Self {
-        let (passwords, settings): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
-        let salt = |(password, setting): (&Vec<u8>, &String)| {
-            let text = xcrypt::crypt(password, setting).expect(setting);
-            let (hash, _) = Hash::parse(&text).expect(&text);
-            Salt::new(hash.setting, [key_of(&hash.digest)])
-        };
-        let salts = passwords.iter().zip(&settings).map(salt).collect();
-        Self { salts, guesses: Guesses::of_words(&passwords) }
-    }
-
-    fn assert_found_by(&self, searcher: &dyn Searcher, paired: bool) {
-        let salts: Vec<&Salt> = self.salts.iter().collect();
-        let batch = Batch { salts: &salts, guesses: &self.guesses, range: 0..salts.len(), paired };
-        let mut hits = searcher.search(&batch, &Stop::default()).unwrap();
-        hits.sort();
-        let expected: Vec<Hit> = (0..salts.len()).map(|i| Hit { salt: i, guess: i }).collect();
-        assert_eq!(hits, expected, "{}", searcher.variant());
-    }
-}
-
-fn password(rng: &mut Rng, length: usize) -> Vec<u8> {
-    (0..length).map(|_| rng.u8(1..)).collect()
-}
-
-fn salt(rng: &mut Rng, length: usize) -> String {
-    (0..length).map(|_| rng.alphanumeric()).collect()
-}
-
-fn scheme(name: &str) -> &'static dyn Scheme {
-    named(name).unwrap()
-}
+use saltmine_schemes::search::{Batch, Guesses, Hit, Salt, Searcher, plant, selftest};
+use saltmine_schemes::{Hash, SCHEMES, Setting};
 
 const LOOP_SCHEMES: [(&str, &str, usize); 3] = [
     ("md5crypt", "$1$", 8),
@@ -76,11 +37,13 @@ fn every_scheme_passes_the_selftest_on_the_gpu() {
 fn the_selftest_catches_a_searcher_that_loses_its_last_lane() {
     struct Lossy(Box<dyn Searcher>);
     impl Searcher for Lossy {
-        fn width(&self) -> usize {
-            self.0.width()
+        fn width(&self, setting: &Setting) -> usize {
+            self.0.width(setting)
         }
         fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
-            let last_lane = |hit: &Hit| batch.range.start == 3 && hit.guess == 2 + self.width();
+            let last_lane = |hit: &Hit| {
+                batch.range.start == 3 && hit.guess == 2 + self.width(&batch.salts[0].setting)
+            };
             Ok(self.0.search(batch, stop)?.into_iter().filter(|hit| !last_lane(hit)).collect())
         }
         fn variant(&self) -> String {
@@ -94,7 +57,7 @@ fn the_selftest_catches_a_searcher_that_loses_its_last_lane() {
 #[test]
 fn every_password_length_agrees_with_libxcrypt() {
     let rng = &mut Rng::with_seed(1);
-    for &scheme in SCHEMES.iter().filter(|scheme| scheme.about().name != "apr1") {
+    for scheme in known_to_libxcrypt() {
         let planted = Planted::new((0..=128).chain([256, 511]).map(|length| {
             let setting = plant::cheap_setting(scheme, rng.u64(..));
             (password(rng, length), Hash::new(scheme, b"", setting).to_string())
@@ -159,9 +122,20 @@ fn all_4096_descrypt_salts_agree_with_libxcrypt() {
 }
 
 #[test]
-fn a_stop_ends_a_hash_of_a_billion_rounds() {
-    let scheme = scheme("sha512crypt");
-    let salt = Salt::new(scheme.new_setting(999_999_999, [0; 16]), [0]);
+fn a_stop_ends_a_hash_that_would_take_hours() {
+    for (name, setting) in [
+        ("sha512crypt", "$6$rounds=999999999$salt"),
+        ("bcrypt", "$2b$30$abcdefghijklmnopqrstuu"),
+        ("yescrypt", "$y$j75/yzzzz$salt"),
+        ("yescrypt", "$y$/75/yzzzz$salt"),
+        ("argon2id", "$argon2id$v=19$m=1024,t=999999999,p=1$c2FsdHNhbHQ"),
+    ] {
+        assert_stops(scheme(name), setting);
+    }
+}
+
+fn assert_stops(scheme: &'static dyn saltmine_schemes::Scheme, setting: &str) {
+    let salt = Salt::new(scheme.read_setting(setting).unwrap().setting, [0]);
     let guesses = Guesses::of_words(&["guess"]);
     for searcher in everywhere(scheme) {
         let stop = Stop::default();

@@ -21,7 +21,7 @@ fn assert_agrees(password: &[u8], setting: &str) {
 #[test]
 fn new_hashes_are_what_libxcrypt_makes() {
     let mut rng = Rng::with_seed(1);
-    for &scheme in SCHEMES.iter().filter(|scheme| scheme.about().name != "apr1") {
+    for scheme in crate::planted::known_to_libxcrypt() {
         for length in [0, 1, 8, 9, 33, 72, 73, 200] {
             let password: Vec<u8> = (0..length).map(|_| rng.u8(1..)).collect();
             let hash = Hash::new(scheme, &password, plant::cheap_setting(scheme, rng.u64(..)));
@@ -124,6 +124,13 @@ fn refusals_name_the_cause() {
         (&"A".repeat(32), "MD5, NT or LM"),
         ("$sha1$40000$salt$digest", "sha1crypt is not supported"),
         ("_J9..CCCCXBrJUJV154M", "BSDi"),
+        ("SCRYPT:1000:8:1:c2FsdA==:c2FsdA==", "N is not a power of two"),
+        ("$scrypt$ln=4,r=0,p=1$c2FsdA$c2FsdA", "r or p is zero"),
+        ("$scrypt$ln=4,r=8$c2FsdA$c2FsdA", "p is missing"),
+        ("$argon2id$v=19$m=64,t=1,p=1$c2FsdHNhbHQ", "it has no digest"),
+        ("$argon2id$v=20$m=64,t=1,p=1$c2FsdHNhbHQ$c2FsdA", "the version is not"),
+        ("$argon2id$v=19$m=64,t=1,p=9$c2FsdHNhbHQ$c2FsdA", "m is less than"),
+        ("$argon2i$v=19$m=64,t=1,p=1,keyid=AA$c2FsdHNhbHQ$c2FsdA", "a setting other than m, t, p"),
         ("hello", "not a known kind of hash"),
     ] {
         assert!(refusal(text).contains(cause), "{}", refusal(text));

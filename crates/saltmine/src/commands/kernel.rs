@@ -1,7 +1,7 @@
 use super::Exit;
 use crate::{flags, output};
 use anyhow::{Result, ensure};
-use saltmine_devices::gpu::{Nvrtc, Tuning, Usage};
+use saltmine_devices::gpu::{Info, Nvrtc, Usage};
 use saltmine_devices::{Choice, Device};
 use saltmine_schemes::Scheme;
 use serde::Serialize;
@@ -36,7 +36,11 @@ struct Entry {
 
 impl Kernel {
     pub fn run(self) -> Result<Exit> {
-        let mut programs = self.scheme.programs(self.length, &Tuning::default());
+        let device =
+            Choice::open_all(&self.devices.choices, &self.devices.options(), &mut output::note)?
+                .remove(0);
+        let info = if let Device::Gpu(gpu) = &device { &gpu.info } else { &Info::example() };
+        let mut programs = self.scheme.programs(info, self.length);
         ensure!(!programs.is_empty(), "{} has no GPU kernel", self.scheme.about().name);
         if let Some(wanted) = &self.source {
             let names: Vec<&str> = programs.iter().map(|(name, _)| *name).collect();
@@ -48,9 +52,6 @@ impl Kernel {
             return Ok(Exit::Success);
         }
 
-        let device =
-            Choice::open_all(&self.devices.choices, &self.devices.options(), &mut output::note)?
-                .remove(0);
         let mut entries = Vec::new();
         for (program, source) in programs {
             let binary = match &device {

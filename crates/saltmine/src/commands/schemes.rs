@@ -1,7 +1,7 @@
 use super::Exit;
 use crate::output;
 use anyhow::Result;
-use saltmine_devices::gpu::Tuning;
+use saltmine_devices::gpu::Info;
 use saltmine_schemes::{SCHEMES, Scheme};
 use serde_json::json;
 
@@ -13,7 +13,7 @@ pub struct List {
 }
 
 fn has_kernels(scheme: &dyn Scheme) -> bool {
-    !scheme.programs(8, &Tuning::default()).is_empty()
+    !scheme.programs(&Info::example(), 8).is_empty()
 }
 
 impl List {

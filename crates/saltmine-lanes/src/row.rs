@@ -1,0 +1,81 @@
+//! 128 bits of one hash, for the schemes whose memory accesses keep hashes out of shared vectors.
+
+use crate::Vector;
+use crate::interleaved::Interleaved;
+use bytemuck::{Pod, Zeroable};
+use std::array::from_fn;
+use std::num::Wrapping;
+
+/// A [`Row`] in memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub struct Cell(pub [u32; 4]);
+
+/// Four 32-bit words, which are also two little-endian pairs of 64 bits.
+pub trait Row: Vector<Scalar = u32> {
+    /// Reads a cell.
+    #[inline(always)]
+    fn of(cell: &Cell) -> Self {
+        Self::load(&cell.0)
+    }
+
+    /// Its words.
+    #[inline(always)]
+    fn cell(self) -> Cell {
+        let mut cell = Cell::default();
+        self.store(&mut cell.0);
+        cell
+    }
+
+    /// Word `i` of the result is word `i + places`, counted round.
+    fn turn(self, places: usize) -> Self;
+
+    /// The first pair.
+    fn first_pair(self) -> u64;
+
+    /// For each pair, the product of its two words plus the same pair of `addend`.
+    fn multiply_pairs(self, addend: Self) -> Self;
+}
+
+/// The definition that the other rows must agree with.
+pub type PlainRow = Interleaved<Wrapping<u32>, 4>;
+
+impl Row for PlainRow {
+    #[inline(always)]
+    fn turn(self, places: usize) -> Self {
+        Self::of(&Cell(from_fn(|i| self.lane((i + places) % 4))))
+    }
+
+    #[inline(always)]
+    fn first_pair(self) -> u64 {
+        u64::from(self.lane(1)) << 32 | u64::from(self.lane(0))
+    }
+
+    #[inline(always)]
+    fn multiply_pairs(self, addend: Self) -> Self {
+        let [first, second] = [0, 2].map(|i| {
+            let product = u64::from(self.lane(i)) * u64::from(self.lane(i + 1));
+            product.wrapping_add(addend.turn(i).first_pair())
+        });
+        Self::of(&Cell([first, first >> 32, second, second >> 32].map(|word| word as u32)))
+    }
+}
+
+/// Work on `N` hashes at once, each in [`Row`]s of its own, with their instructions alternating.
+pub trait RowJob {
+    /// What the work yields.
+    type Output;
+    /// The most hashes worth interleaving, up to 4. Each count is compiled separately.
+    const MAX_INTERLEAVE: usize;
+
+    /// Does the work. Its hot parts belong inside [`Vector::outlined`].
+    fn run<R: Row, const N: usize>(self) -> Self::Output;
+}
+
+/// Starts to bring `value` into the cache, where the processor can.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    crate::x86::prefetch(value);
+    let _ = value;
+}

@@ -1,0 +1,117 @@
+// Fills Argon2's memory. A warp has one lane, and each of its threads four words of a block.
+
+// Some blocks of one slice, in every lane of every hash. gpu.rs has the same structure.
+typedef struct {
+    u32 kind, passes, lanes, length, pass, slice, is_independent, keeps_old, first, end, is_last;
+} Stretch;
+
+typedef struct {
+    u64 words[4];
+} Share;
+
+#define EACH_WORD UNROLL for (u32 k = 0; k < 4; k++)
+
+// Which word of the block a thread holds at each stage: the columns and the diagonals of each
+// row's 4 × 4 words, then the same of each pair of columns. Memory has the first stage's order.
+INLINE u32 word_at(u32 stage, u32 k) {
+    u32 group = index_in_group() / 4, place = 4 * k + (index_in_group() + stage % 2 * k) % 4;
+    return stage < 2 ? 16 * group + place : place / 2 * 16 + 2 * group + place % 2;
+}
+
+// Its place in shared memory, such that no stage has bank conflicts.
+INLINE u32 spread(u32 word) { return word ^ (word >> 1 & 8) ^ (word >> 3 & 4); }
+
+INLINE u64 add(u64 a, u64 b) {
+    u64 product = (u64)(u32)a * (u32)b;
+    return a + b + 2 * product;
+}
+
+INLINE void mix(u64 *v) {
+    UNROLL for (u32 second = 0; second < 2; second++) {
+        v[0] = add(v[0], v[1]);
+        v[3] = rotl_u64(v[3] ^ v[0], second ? 48 : 32);
+        v[2] = add(v[2], v[3]);
+        v[1] = rotl_u64(v[1] ^ v[2], second ? 1 : 40);
+    }
+}
+
+INLINE Share combined(Share a, Share b) {
+    EACH_WORD a.words[k] ^= b.words[k];
+    return a;
+}
+
+// The compression of two blocks, given their XOR. A thread writes only the places that it last read.
+INLINE Share compress(Share input, SHARED u64 *board) {
+    Share x = input;
+    UNROLL for (u32 stage = 0; stage < 4; stage++) {
+        mix(x.words);
+        EACH_WORD board[spread(word_at(stage, k))] = x.words[k];
+        sync_warp();
+        EACH_WORD x.words[k] = board[spread(word_at((stage + 1) % 4, k))];
+    }
+    return combined(x, input);
+}
+
+INLINE Share load(GLOBAL const Cell *blocks, u32 block) {
+    Share x;
+    UNROLL for (u32 i = 0; i < 2; i++) {
+        Cell cell = blocks[(u64)block * 64 + 32 * i];
+        x.words[2 * i] = (u64)cell.y << 32 | cell.x, x.words[2 * i + 1] = (u64)cell.w << 32 | cell.z;
+    }
+    return x;
+}
+
+INLINE void store(GLOBAL Cell *blocks, u32 block, Share x) {
+    UNROLL for (u32 i = 0; i < 2; i++) {
+        u64 low = x.words[2 * i], high = x.words[2 * i + 1];
+        blocks[(u64)block * 64 + 32 * i] = CELL((u32)low, (u32)(low >> 32), (u32)high, (u32)(high >> 32));
+    }
+}
+
+INLINE void make_addresses(SHARED u64 *addresses, SHARED u64 *board, Stretch s, u32 own, u32 index) {
+    u32 counter[8] = {s.pass, own, s.slice, 4 * s.length * s.lanes, s.passes, s.kind, index / 128 + 1, 0};
+    Share x = {{0, 0, 0, 0}};
+    UNROLL for (u32 i = 0; i < 8; i++) x.words[i / 4] |= index_in_group() == i % 4 ? counter[i] : 0;
+    ROLLED for (u32 i = 0; i < 2; i++) x = compress(x, board);
+    EACH_WORD addresses[word_at(0, k)] = x.words[k];
+    sync_warp();
+}
+
+INLINE u32 reference(Stretch s, u32 own, u32 index, u32 low, u32 high) {
+    u32 lane = s.lanes == 1 || (s.pass == 0 && s.slice == 0) ? own : high % s.lanes;
+    u32 finished = (s.pass == 0 ? s.slice : 3) * s.length;
+    u32 choices = lane == own ? finished + index - 1 : finished - (index == 0);
+    u32 age = (u64)choices * (u32)((u64)low * low >> 32) >> 32;
+    u32 place = (s.pass == 0 ? 0 : (s.slice + 1) * s.length) + choices - 1 - age;
+    return lane * 4 * s.length + (place < 4 * s.length ? place : place - 4 * s.length);
+}
+
+// `ends` has each lane's first two blocks, and its last replaces the first of them.
+KERNEL argon2_fill(ARENA_PARAMETERS, GLOBAL u64 *ends, Stretch s) {
+    DECLARE_SHARED(shared);
+    DECLARE_EXCHANGE(exchange);
+    SHARED u64 *board = (SHARED u64 *)shared, *addresses = board + 128;
+    GLOBAL Cell *blocks = SLOT(group_index() / s.lanes) + index_in_group();
+    u32 own = group_index() % s.lanes, lane_start = own * 4 * s.length, offset = s.slice * s.length;
+    ends += 256 * group_index();
+    Share x = load(blocks, lane_start + (offset + s.first + 4 * s.length - 1) % (4 * s.length));
+    ROLLED for (u32 index = s.first; index < s.end; index++) {
+        u32 block = lane_start + offset + index;
+        bool is_given = s.pass == 0 && offset + index < 2;
+        if (s.is_independent && (index == s.first || index % 128 == 0))
+            make_addresses(addresses, board, s, own, index);
+        Share old = {{0, 0, 0, 0}};
+        if (s.keeps_old)
+            old = load(blocks, block);
+        u32 low = shuffle(exchange, (u32)x.words[0], 0), high = shuffle(exchange, (u32)(x.words[0] >> 32), 0);
+        if (s.is_independent)
+            low = (u32)addresses[index % 128], high = (u32)(addresses[index % 128] >> 32);
+        Share other = load(blocks, is_given ? block : reference(s, own, index, low, high));
+        x = combined(compress(combined(x, other), board), old);
+        if (is_given)
+            EACH_WORD x.words[k] = ends[128 * index + word_at(0, k)];
+        store(blocks, block, x);
+    }
+    if (s.is_last)
+        EACH_WORD ends[word_at(0, k)] = x.words[k];
+}

@@ -1,0 +1,91 @@
+//! bcrypt on a GPU, for as many hashes at once as its shared memory holds.
+
+use super::pi::PI;
+use super::{Bcrypt, FIRST_BLOCK, Input, key_of_block};
+use crate::Setting;
+use crate::search::{Batch, Boxes, Hit, Pair, Seating, Tunable, in_waves, plant};
+use saltmine_devices::gpu::{Argument, Gpu, Info, Kernel, Knob, Pace, Source, Tuning, Usage};
+use saltmine_devices::{Result, Stop};
+use std::sync::Arc;
+
+const HASHES_PER_WARP: Knob = Knob { name: "hashes-per-warp", values: &[28, 14, 19] };
+const COLUMNS: Knob = Knob { name: "columns", values: &[32, 1] };
+/// The kernel counts its key schedules in 32 bits.
+const MAX_COST: u32 = 30;
+
+fn seating(device: &Info, tuning: &Tuning) -> Seating {
+    let [columns, per_warp] = [COLUMNS, HASHES_PER_WARP].map(|knob| tuning.get(&knob) as usize);
+    Seating::new(device, Boxes { count: 4, entry_bytes: 4, threads: 1 }, columns, per_warp)
+}
+
+pub struct Search {
+    gpu: Arc<Gpu>,
+    kernel: Kernel,
+    seating: Seating,
+    /// Counts key schedules.
+    pace: Pace,
+}
+
+impl Search {
+    fn keys_of(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u64>> {
+        let (inputs, count) = (wave.iter().map(Input::of).collect::<Vec<_>>(), wave.len());
+        let mut buffer = self.gpu.buffer(size_of_val(&inputs[..]))?;
+        buffer.write(&inputs)?;
+        let states = self.gpu.buffer(count * size_of_val(&PI))?;
+        let total = 1 + (2 << wave[0].setting().parameters[0]);
+        let (groups, mut turn) = (count.div_ceil(self.seating.hashes), self.gpu.turn());
+        self.pace.split(total, 1, stop, |steps| {
+            let numbers = [count, steps.start, steps.end, total].map(|number| number as u32);
+            let [count, first, end, total] = numbers.each_ref().map(Argument::value);
+            let arguments =
+                [Argument::Buffer(&buffer), Argument::Buffer(&states), count, first, end, total];
+            turn.launch_groups(&self.kernel, groups, self.seating.threads, &arguments)
+        })?;
+        drop(turn);
+        let halves: Vec<u32> = states.read(2 * count)?;
+        Ok((0..count).map(|hash| key_of_block([halves[hash], halves[count + hash]])).collect())
+    }
+}
+
+impl Tunable for Search {
+    type Scheme = Bcrypt;
+    const TRIAL_WIDTHS: usize = 4;
+
+    fn knobs(_: &Bcrypt, _: &Info) -> &'static [Knob] {
+        &[HASHES_PER_WARP, COLUMNS]
+    }
+
+    fn program(_: &Bcrypt, device: &Info, tuning: &Tuning) -> Source {
+        (seating(device, tuning).describe(Source::default()))
+            .define("PI_WORDS", PI.map(|word| format!("{word:#x}")).join(", "))
+            .define("FIRST_LEFT", FIRST_BLOCK[0])
+            .define("FIRST_RIGHT", FIRST_BLOCK[1])
+            .code(include_str!("search.h"))
+    }
+
+    fn build(scheme: &Bcrypt, gpu: &Arc<Gpu>, tuning: &Tuning) -> Result<Self> {
+        let [kernel] = gpu.kernels(&Self::program(scheme, &gpu.info, tuning), ["bcrypt_search"])?;
+        let search = Self {
+            gpu: gpu.clone(),
+            kernel,
+            seating: seating(&gpu.info, tuning),
+            pace: Pace::default(),
+        };
+        plant::prove(scheme, plant::cheap_setting(scheme, 1), &[0, 7, 21], |batch| {
+            search.search(batch, &Stop::default())
+        })?;
+        Ok(search)
+    }
+
+    fn width(&self, setting: &Setting) -> usize {
+        if setting.parameters[0] <= MAX_COST { self.seating.resident(&self.gpu) } else { 0 }
+    }
+
+    fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        in_waves(batch, |setting| self.width(setting), |wave| self.keys_of(wave, stop))
+    }
+
+    fn usage(&self) -> Option<Usage> {
+        self.kernel.usage.clone()
+    }
+}

@@ -1,0 +1,152 @@
+//! scrypt, in crypt's spelling (`$7$`), as a PHC string, and in hashcat's.
+
+use crate::search::Searcher;
+use crate::smix::{self, Flavour, Key, Parameters, Smix};
+use crate::{About, Cost, CostScale, Reading, Scheme, Setting, text};
+use saltmine_devices::gpu::{Gpu, Info, Source};
+use saltmine_devices::{Cpu, Result as DeviceResult};
+use std::sync::Arc;
+
+const CRYPT: &str = "$7$";
+const PHC: &str = "$scrypt$";
+const HASHCAT: &str = "SCRYPT:";
+/// The only length that crypt's spelling has.
+const CRYPT_DIGEST_BYTES: u32 = 32;
+
+/// Its last parameter is the digest's length.
+pub struct Scrypt;
+
+fn setting([log_n, r, p]: [u32; 3], salt: &[u8], digest_bytes: u32) -> Result<Setting, String> {
+    let mut setting =
+        Parameters { flavour: Flavour::Scrypt, log_n, r, p, t: 0 }.checked()?.with_salt(salt);
+    setting.parameters[5] = digest_bytes;
+    Ok(setting)
+}
+
+fn digest_bytes(setting: &Setting) -> usize {
+    setting.parameters[5] as usize
+}
+
+/// One digit for N and five each for r and p, the lowest first. The salt is text.
+fn read_crypt(text: &str) -> Result<(Setting, &str), String> {
+    let number = |digits: &[u8]| {
+        digits.iter().try_rfold(0, |high, &digit| Some(high << 6 | text::digit_value(digit)?))
+    };
+    let costs = [0..1, 1..6, 6..11].map(|place| text.as_bytes().get(place).and_then(number));
+    let [Some(log_n), Some(r), Some(p)] = costs else {
+        return Err("its costs are unreadable".into());
+    };
+    let (salt, digest) = text[11..].rsplit_once('$').unwrap_or((&text[11..], ""));
+    Ok((setting([log_n, r, p], salt.as_bytes(), CRYPT_DIGEST_BYTES)?, digest))
+}
+
+fn read_encoded<'a>(
+    costs: [u32; 3],
+    salt: &str,
+    digest: &'a str,
+) -> Result<(Setting, &'a str), String> {
+    Ok((setting(costs, &text::decode_phc("salt", salt)?, text::digest_length(digest)?)?, digest))
+}
+
+fn read_phc(text: &str) -> Result<(Setting, &str), String> {
+    let (costs, rest) = text::field(text);
+    let (salt, digest) = text::field(rest);
+    read_encoded(text::named_numbers(costs, ["ln", "r", "p"])?, salt, digest)
+}
+
+fn read_hashcat(text: &str) -> Result<(Setting, &str), String> {
+    let mut fields = text.splitn(5, ':');
+    let [n, r, p, salt, digest] = std::array::from_fn(|_| fields.next().unwrap_or(""));
+    let [Ok(n), Ok(r), Ok(p)] = [n, r, p].map(str::parse::<u32>) else {
+        return Err("N, r and p are not all numbers".into());
+    };
+    if !n.is_power_of_two() {
+        return Err("N is not a power of two".into());
+    }
+    read_encoded([n.ilog2(), r, p], salt, digest)
+}
+
+impl Scheme for Scrypt {
+    fn about(&self) -> &About {
+        &About {
+            name: "scrypt",
+            summary: "libxcrypt, libsodium, passlib",
+            prefixes: &[CRYPT, PHC, HASHCAT],
+            significant_bytes: None,
+            costs: Some(CostScale { range: 4..=24, usual: 14 }),
+        }
+    }
+
+    fn read_setting<'a>(&self, text: &'a str) -> Result<Reading<'a>, String> {
+        let rest = text::after_prefix(text, self.about().prefixes)?;
+        let (setting, digest) = match &text[..text.len() - rest.len()] {
+            CRYPT => read_crypt(rest),
+            PHC => read_phc(rest),
+            _ => read_hashcat(rest),
+        }?;
+        Ok(Reading { setting, digest, warning: None })
+    }
+
+    fn read_digest(&self, text: &str, hash: &str) -> Result<Vec<u8>, String> {
+        if hash.starts_with(CRYPT) {
+            text::decode(&text::CRYPT64, "digest", text, CRYPT_DIGEST_BYTES as usize)
+        } else {
+            text::any_digest(text)
+        }
+    }
+
+    fn write(&self, setting: &Setting, digest: &[u8]) -> String {
+        let Parameters { log_n, r, p, .. } = Parameters::of(setting);
+        if digest.len() == CRYPT_DIGEST_BYTES as usize
+            && setting.salt.iter().all(|&byte| text::is_crypt64(byte))
+        {
+            let digits = |number: u32, count: usize| {
+                text::CRYPT64.encode(&number.to_le_bytes())[..count].to_owned()
+            };
+            let costs = [digits(log_n, 1), digits(r, 5), digits(p, 5)].concat();
+            format!(
+                "{CRYPT}{costs}{}${}",
+                String::from_utf8_lossy(&setting.salt),
+                text::CRYPT64.encode(digest)
+            )
+        } else {
+            let [salt, digest] = [&setting.salt, digest].map(|bytes| text::PHC64.encode(bytes));
+            format!("{PHC}ln={log_n},r={r},p={p}${salt}${digest}")
+        }
+    }
+
+    fn new_setting(&self, cost: u32, random: [u8; 16]) -> Setting {
+        setting([cost, 8, 1], text::CRYPT64.encode(&random).as_bytes(), CRYPT_DIGEST_BYTES)
+            .expect("a cost in range")
+    }
+
+    fn cost(&self, setting: &Setting) -> Cost {
+        Parameters::of(setting).cost()
+    }
+
+    fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {
+        smix::reference(password, setting, digest_bytes(setting))
+    }
+
+    fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher> {
+        smix::on_cpu(self, cpu)
+    }
+
+    fn on_gpu(&'static self, gpu: &Arc<Gpu>) -> Option<DeviceResult<Box<dyn Searcher>>> {
+        Some(smix::on_gpu(self, gpu))
+    }
+
+    fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
+        smix::programs(self, device)
+    }
+}
+
+impl Smix for Scrypt {
+    fn usual_flavour(&self) -> Flavour {
+        Flavour::Scrypt
+    }
+
+    fn finish(&self, _: &[u8], setting: &Setting, key: Key) -> Vec<u8> {
+        key.into_iter().take(digest_bytes(setting)).collect()
+    }
+}

@@ -1,0 +1,68 @@
+//! Seats hashes whose S-boxes live in shared memory. Their speed is the number of hashes that fit,
+//! over the latency of a lookup. `seating.h` is the kernels' side.
+
+use saltmine_devices::gpu::{Gpu, Info, Source};
+
+const WARP: usize = 32;
+const ENTRIES: usize = 256;
+
+/// What one hash needs.
+#[derive(Clone, Copy)]
+pub struct Boxes {
+    pub count: usize,
+    pub entry_bytes: usize,
+    pub threads: usize,
+}
+
+/// How the hashes of one group share its memory and its warps.
+#[derive(Clone, Copy)]
+pub struct Seating {
+    boxes: Boxes,
+    columns: usize,
+    per_warp: usize,
+    pub hashes: usize,
+    pub threads: usize,
+}
+
+impl Seating {
+    /// `columns` boxes lie side by side, entry by entry. If they span all banks, each box has
+    /// banks of its own and lookups never conflict.
+    pub fn new(device: &Info, boxes: Boxes, columns: usize, per_warp: usize) -> Self {
+        let stacks = device.shared_per_group / (ENTRIES * boxes.entry_bytes * columns);
+        let fitting = (stacks * columns / boxes.count).max(1);
+        if device.is_nvidia {
+            let threads = fitting.div_ceil(per_warp) * WARP;
+            return Self { boxes, columns, per_warp, hashes: fitting, threads };
+        }
+        // Elsewhere a warp is a whole group, and on a CPU its threads only take turns.
+        let hashes = fitting.min(if device.is_card { WARP / boxes.threads } else { 3 });
+        Self { boxes, columns, per_warp: hashes, hashes, threads: hashes * boxes.threads }
+    }
+
+    fn shared_bytes(&self) -> usize {
+        (self.hashes * self.boxes.count).next_multiple_of(self.columns)
+            * ENTRIES
+            * self.boxes.entry_bytes
+    }
+
+    /// How many hashes run on `gpu` at once.
+    pub fn resident(&self, gpu: &Gpu) -> usize {
+        self.hashes
+            * if gpu.info.is_card {
+                gpu.resident_groups(self.shared_bytes())
+            } else {
+                gpu.info.units
+            }
+    }
+
+    /// Appends `seating.h` to a kernel.
+    pub fn describe(&self, source: Source) -> Source {
+        source
+            .share(self.shared_bytes())
+            .define("HASHES", self.hashes)
+            .define("HASHES_PER_WARP", self.per_warp)
+            .define("COLUMNS", self.columns)
+            .define("ENTRY_BYTES", self.boxes.entry_bytes)
+            .code(include_str!("seating.h"))
+    }
+}

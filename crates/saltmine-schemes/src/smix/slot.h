@@ -1,0 +1,28 @@
+// What the kernels of a body share. gpu.rs has the same structures.
+//
+// A hash's slot holds its HMAC key, its lanes, their S-boxes if it has any, and then its array.
+// Places count cells. Every 64 bytes of a lane or block are stored by Salsa20's diagonals.
+
+#define LANES_AT 8
+#define BOX_CELLS (3 * 256)
+#define PLAIN_SCRYPT 0
+
+typedef struct {
+    u32 count, flavour, r, p, array_at, record_words;
+} Wave;
+
+#define FILL 0
+#define REWRITE 1
+
+// Some steps of a pass. `stride` is how many blocks share one that is stored.
+typedef struct {
+    u32 kind, lane, first_block, blocks, first, count, calls, stride;
+} Steps;
+
+INLINE GLOBAL Cell *lane_in(GLOBAL Cell *slot, Wave wave, u32 lane) {
+    return slot + LANES_AT + lane * 8 * wave.r;
+}
+
+INLINE GLOBAL Cell *boxes_in(GLOBAL Cell *slot, Wave wave, u32 lane) {
+    return lane_in(slot, wave, wave.p) + lane * BOX_CELLS;
+}
