@@ -64,20 +64,20 @@ struct Odometer {
     places: Vec<Vec<u8>>,
     /// The next string's choice at each place, or `None` after the last.
     choices: Option<Vec<usize>>,
+    last: Vec<u8>,
 }
 
 impl Odometer {
     fn new(places: &[Vec<u8>]) -> Self {
-        Self { places: places.to_vec(), choices: Some(vec![0; places.len()]) }
+        Self { places: places.to_vec(), last: Vec::new(), choices: Some(vec![0; places.len()]) }
     }
 
-    fn take(&mut self, most: usize) -> Column {
-        let mut column = Column::new(self.places.len());
-        let mut string = Vec::new();
+    fn fill(&mut self, mut column: Column, most: usize) -> Column {
+        let string = &mut self.last;
         while let Some(choices) = self.choices.as_mut().filter(|_| column.count() < most) {
             string.clear();
             string.extend(self.places.iter().zip(&*choices).map(|(set, &choice)| set[choice]));
-            column.push(&string);
+            column.push(string);
             let wrapped = self.places.iter().zip(choices).rev().all(|(set, choice)| {
                 *choice = (*choice + 1) % set.len();
                 *choice == 0
@@ -106,8 +106,11 @@ impl Candidates for Mask {
         }
         Ok(Box::new(MaskCursor {
             heads: Odometer::new(&self.places[..split]),
-            tails: Arc::new(Odometer::new(&self.places[split..]).take(usize::MAX)),
-            unfinished: None,
+            tails: Arc::new(
+                Odometer::new(&self.places[split..])
+                    .fill(Column::new(self.places.len() - split), usize::MAX),
+            ),
+            tails_done: 0,
             position: 0,
         }))
     }
@@ -116,23 +119,25 @@ impl Candidates for Mask {
 struct MaskCursor {
     heads: Odometer,
     tails: Arc<Column>,
-    /// A single head that has not met all the tails yet.
-    unfinished: Option<Block>,
+    /// How many tails the last head has met, if not all.
+    tails_done: usize,
     position: u64,
 }
 
 impl Cursor for MaskCursor {
     fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
-        let mut block = self.unfinished.take().unwrap_or_else(|| {
-            let most_heads = MAX_CHUNK_BYTES / self.heads.places.len().max(1);
-            let heads = self.heads.take((most / self.tails.count()).clamp(1, most_heads));
-            Block { range: 0..heads.count() * self.tails.count(), heads, tails: self.tails.clone() }
-        });
-        if block.range.len() > most {
-            let end = block.range.start + most;
-            self.unfinished = Some(Block { range: end..block.range.end, ..block.clone() });
-            block.range.end = end;
+        // Exactly `most`, since a remnant takes a memory-hard device as long as a full batch.
+        let (tails, start) = (self.tails.count(), self.tails_done);
+        let most_heads = MAX_CHUNK_BYTES / self.heads.places.len().max(1);
+        let wanted = start.saturating_add(most);
+        let mut heads = Column::new(self.heads.places.len());
+        if start > 0 {
+            heads.push(&self.heads.last);
         }
+        let heads = self.heads.fill(heads, wanted.div_ceil(tails).min(most_heads));
+        let range = start..wanted.min(heads.count() * tails);
+        self.tails_done = range.end % tails;
+        let block = Block { range, heads, tails: self.tails.clone() };
         let first = self.position;
         self.position += block.range.len() as u64;
         Ok((!block.range.is_empty()).then(|| Chunk::in_order(first, block)))

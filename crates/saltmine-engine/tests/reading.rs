@@ -102,3 +102,10 @@ fn every_line_of_noise_is_accounted_for() {
     let lines: Vec<String> = (0..20_000).map(line).collect();
     assert_eq!(read(lines.join("\n")).unwrap().list.len(), lines.len());
 }
+
+#[test]
+fn hashcats_scrypt_keeps_its_colons_with_or_without_a_name() {
+    let hash = "SCRYPT:1024:1:1:c2FsdA==:c2FsdHNhbHQ=";
+    let accounts = read(format!("{hash}\na:{hash}:20400:0\nSCRYPT:{HASH}\n")).unwrap();
+    assert_eq!(summary(&accounts), ["- scrypt", "a scrypt", "SCRYPT md5crypt"]);
+}

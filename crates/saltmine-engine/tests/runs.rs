@@ -2,7 +2,7 @@
 
 use saltmine_candidates::{Candidates, Mask, Wordlist};
 use saltmine_devices::Options;
-use saltmine_engine::{Attack, End, Outcome, Setup, Store, Target, run};
+use saltmine_engine::{Attack, End, Event, Outcome, Setup, Store, Target, run};
 use saltmine_schemes::Hash;
 use std::path::Path;
 use std::time::Duration;
@@ -93,4 +93,25 @@ fn the_budget_ends_a_hopeless_attack() {
     let setup = Setup { time: Some(Duration::from_millis(300)), ..setup(&["cpu"]) };
     let mask: Mask = "?a".repeat(30).parse().unwrap();
     assert_eq!(attack(&[hash("", "$1$salt")], &mask, &setup).end, End::OutOfTime);
+}
+
+#[test]
+fn mixed_costs_share_a_gpu_and_one_too_large_for_it_goes_to_the_cpu_with_a_notice() {
+    let hashes =
+        ["$y$j75$salt", "$y$j8T$salt", "$7$2./.../....salt"].map(|setting| hash("7", setting));
+    let (mask, store) = ("?d".parse::<Mask>().unwrap(), &mut Store::in_memory().unwrap());
+    let mut notices = Vec::new();
+    let outcome = run(&hashes, &Attack::new(&mask, ""), &setup(&["opencl"]), store, |event| {
+        if let Event::Notice(notice) = event {
+            notices.push(notice.to_owned());
+        }
+    });
+    let outcome = outcome.unwrap();
+    assert_eq!(outcome.progress.recovered, 3);
+    assert_eq!(
+        notices,
+        ["some scrypt hashes run on the CPU: their costs are too large for opencl:0"]
+    );
+    let work: Vec<_> = outcome.work.iter().map(|work| (&work.device[..], work.scheme)).collect();
+    assert_eq!(work, [("opencl:0", "yescrypt"), ("cpu", "scrypt")]);
 }

@@ -26,6 +26,7 @@ typedef uint4 Cell;
 INLINE Cell operator^(Cell a, Cell b) { return CELL(a.x ^ b.x, a.y ^ b.y, a.z ^ b.z, a.w ^ b.w); }
 INLINE Cell operator&(Cell a, u32 b) { return CELL(a.x & b, a.y & b, a.z & b, a.w & b); }
 
+INLINE u32 shared_address(const void *place) { return __cvta_generic_to_shared(place); }
 INLINE u32 clz(u32 x) { return __clz(x); }
 INLINE u32 group_index() { return blockIdx.x; }
 INLINE u32 index_in_group() { return threadIdx.x; }
@@ -48,6 +49,7 @@ typedef ulong u64;
 typedef uint4 Cell;
 #define CELL (uint4)
 
+INLINE u32 shared_address(SHARED const void *place) { return (u32)(size_t)place; }
 INLINE u32 group_index() { return get_group_id(0); }
 INLINE u32 index_in_group() { return get_local_id(0); }
 INLINE u32 thread_index() { return get_global_id(0); }
@@ -107,8 +109,9 @@ INLINE u64 rotl_u64(u64 x, u32 bits) { return x << bits | x >> (64 - bits); }
 #endif
 
 // The memory of a launch's hashes, as arena.rs passes it.
-#define ARENA_PARAMETERS \
-    GLOBAL u8 *part0, GLOBAL u8 *part1, GLOBAL u8 *part2, GLOBAL u8 *part3, u64 slot_bytes, u64 part_slots
+#define ARENA_PARAMETERS                                                                           \
+    GLOBAL u8 *part0, GLOBAL u8 *part1, GLOBAL u8 *part2, GLOBAL u8 *part3, u64 slot_bytes,        \
+        u64 part_slots
 #define SLOT(index) slot_at(index, part0, part1, part2, part3, slot_bytes, part_slots)
 
 INLINE GLOBAL Cell *slot_at(u32 index, ARENA_PARAMETERS) {
@@ -122,6 +125,9 @@ INLINE GLOBAL Cell *slot_at(u32 index, ARENA_PARAMETERS) {
 #ifdef NVIDIA
 
 #define DECLARE_EXCHANGE(name) SHARED u32 *name = 0
+#define LEAVE_WARP_IF(is_surplus)                                                                  \
+    if (is_surplus)                                                                                \
+    return
 
 // Orders the warp's accesses to shared memory.
 INLINE void sync_warp() { asm volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
@@ -129,18 +135,49 @@ INLINE void sync_warp() { asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
 // The `value` of the thread whose index in the group is `source`.
 INLINE u32 shuffle(SHARED u32 *exchange, u32 value, u32 source) {
     u32 result;
-    asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(source));
+    asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;"
+                 : "=r"(result)
+                 : "r"(value), "r"(source));
     return result;
 }
 
 // Whether `value` is not zero in some thread of a full warp.
 INLINE u32 any_in_warp(SHARED u32 *exchange, u32 value) {
     u32 result;
-    asm volatile("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff;}" : "=r"(result) : "r"(value));
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff;}"
+                 : "=r"(result)
+                 : "r"(value));
     return result;
 }
 
-INLINE void prefetch_line(GLOBAL const void *line) { asm volatile("prefetch.global.L2 [%0];" ::"l"(line)); }
+// Accesses that stay whole and in their order. The compiler would gather loads, and split stores.
+#define ORDERED_LOAD(space, to, address)                                                           \
+    asm volatile("ld.volatile." space ".v4.u32 {%0, %1, %2, %3}, [%4];"                            \
+                 : "=r"(to.x), "=r"(to.y), "=r"(to.z), "=r"(to.w)                                  \
+                 : address                                                                         \
+                 : "memory")
+
+INLINE Cell look_up_in_order(SHARED const Cell *place) {
+    Cell cell;
+    ORDERED_LOAD("shared", cell, "r"(shared_address(place)));
+    return cell;
+}
+
+INLINE Cell load_in_order(GLOBAL const Cell *place) {
+    Cell cell;
+    ORDERED_LOAD("global", cell, "l"(place));
+    return cell;
+}
+
+INLINE void store_in_order(GLOBAL Cell *place, Cell x) {
+    asm volatile("st.volatile.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(place), "r"(x.x),
+                 "r"(x.y), "r"(x.z), "r"(x.w)
+                 : "memory");
+}
+
+INLINE void prefetch_line(GLOBAL const void *line) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(line));
+}
 
 // base + scale * (byte `index` of x), for a scale below 256. One instruction instead of two.
 INLINE u32 scaled_byte(u32 x, u32 index, u32 scale, u32 base) {
@@ -152,6 +189,8 @@ INLINE u32 scaled_byte(u32 x, u32 index, u32 scale, u32 base) {
 #else
 
 #define DECLARE_EXCHANGE(name) __local u32 name[32]
+// Such a group is launched without surplus threads.
+#define LEAVE_WARP_IF(is_surplus)
 
 INLINE void sync_warp() { barrier(CLK_LOCAL_MEM_FENCE); }
 
@@ -172,6 +211,9 @@ INLINE u32 any_in_warp(SHARED u32 *exchange, u32 value) {
     return result;
 }
 
+INLINE Cell look_up_in_order(SHARED const Cell *place) { return *place; }
+INLINE Cell load_in_order(GLOBAL const Cell *place) { return *place; }
+INLINE void store_in_order(GLOBAL Cell *place, Cell x) { *place = x; }
 INLINE void prefetch_line(GLOBAL const void *line) {}
 
 INLINE u32 scaled_byte(u32 x, u32 index, u32 scale, u32 base) {

@@ -167,3 +167,15 @@ impl Track {
         (self.rate() > 0.0).then(|| (unread + queued as f64) / self.rate())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cards_first_tile_holds_fifty_yescrypt_accounts_by_fifty_guesses() {
+        let scheme = saltmine_schemes::named("yescrypt").unwrap();
+        let cost = scheme.cost(&scheme.new_setting(5, [0; 16]));
+        assert!(Speed::new(132 * 16, 2, 0.5, cost).tile_hashes() >= 50 * 50);
+    }
+}

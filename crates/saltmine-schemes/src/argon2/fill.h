@@ -40,7 +40,8 @@ INLINE Share combined(Share a, Share b) {
     return a;
 }
 
-// The compression of two blocks, given their XOR. A thread writes only the places that it last read.
+// The compression of two blocks, given their XOR. A thread writes only the places that it last
+// read.
 INLINE Share compress(Share input, SHARED u64 *board) {
     Share x = input;
     UNROLL for (u32 stage = 0; stage < 4; stage++) {
@@ -56,7 +57,8 @@ INLINE Share load(GLOBAL const Cell *blocks, u32 block) {
     Share x;
     UNROLL for (u32 i = 0; i < 2; i++) {
         Cell cell = blocks[(u64)block * 64 + 32 * i];
-        x.words[2 * i] = (u64)cell.y << 32 | cell.x, x.words[2 * i + 1] = (u64)cell.w << 32 | cell.z;
+        x.words[2 * i] = (u64)cell.y << 32 | cell.x,
+                    x.words[2 * i + 1] = (u64)cell.w << 32 | cell.z;
     }
     return x;
 }
@@ -64,12 +66,15 @@ INLINE Share load(GLOBAL const Cell *blocks, u32 block) {
 INLINE void store(GLOBAL Cell *blocks, u32 block, Share x) {
     UNROLL for (u32 i = 0; i < 2; i++) {
         u64 low = x.words[2 * i], high = x.words[2 * i + 1];
-        blocks[(u64)block * 64 + 32 * i] = CELL((u32)low, (u32)(low >> 32), (u32)high, (u32)(high >> 32));
+        blocks[(u64)block * 64 + 32 * i] =
+            CELL((u32)low, (u32)(low >> 32), (u32)high, (u32)(high >> 32));
     }
 }
 
-INLINE void make_addresses(SHARED u64 *addresses, SHARED u64 *board, Stretch s, u32 own, u32 index) {
-    u32 counter[8] = {s.pass, own, s.slice, 4 * s.length * s.lanes, s.passes, s.kind, index / 128 + 1, 0};
+INLINE void make_addresses(SHARED u64 *addresses, SHARED u64 *board, Stretch s, u32 own,
+                           u32 index) {
+    u32 counter[8] = {s.pass,   own,    s.slice,         4 * s.length * s.lanes,
+                      s.passes, s.kind, index / 128 + 1, 0};
     Share x = {{0, 0, 0, 0}};
     UNROLL for (u32 i = 0; i < 8; i++) x.words[i / 4] |= index_in_group() == i % 4 ? counter[i] : 0;
     ROLLED for (u32 i = 0; i < 2; i++) x = compress(x, board);
@@ -103,7 +108,8 @@ KERNEL argon2_fill(ARENA_PARAMETERS, GLOBAL u64 *ends, Stretch s) {
         Share old = {{0, 0, 0, 0}};
         if (s.keeps_old)
             old = load(blocks, block);
-        u32 low = shuffle(exchange, (u32)x.words[0], 0), high = shuffle(exchange, (u32)(x.words[0] >> 32), 0);
+        u32 low = shuffle(exchange, (u32)x.words[0], 0),
+            high = shuffle(exchange, (u32)(x.words[0] >> 32), 0);
         if (s.is_independent)
             low = (u32)addresses[index % 128], high = (u32)(addresses[index % 128] >> 32);
         Share other = load(blocks, is_given ? block : reference(s, own, index, low, high));

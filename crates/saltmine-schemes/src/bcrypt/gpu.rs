@@ -8,7 +8,7 @@ use saltmine_devices::gpu::{Argument, Gpu, Info, Kernel, Knob, Pace, Source, Tun
 use saltmine_devices::{Result, Stop};
 use std::sync::Arc;
 
-const HASHES_PER_WARP: Knob = Knob { name: "hashes-per-warp", values: &[28, 14, 19] };
+const HASHES_PER_WARP: Knob = Knob { name: "hashes-per-warp", values: &[28, 14, 8] };
 const COLUMNS: Knob = Knob { name: "columns", values: &[32, 1] };
 /// The kernel counts its key schedules in 32 bits.
 const MAX_COST: u32 = 30;

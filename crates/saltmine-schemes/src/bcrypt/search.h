@@ -14,8 +14,10 @@ INLINE void encrypt(Cipher *cipher, SHARED Cell *shared) {
     u32 left = cipher->left ^ cipher->subkeys[0], right = cipher->right;
     UNROLL for (u32 round = 1; round <= 16; round++) {
         u32 entries[4], before = left;
-        UNROLL for (u32 box = 0; box < 4; box++) entries[box] = ENTRY(u32, scaled_byte(left, 3 - box, ENTRY_STRIDE, cipher->boxes[box]));
-        left = right ^ cipher->subkeys[round] ^ (((entries[0] + entries[1]) ^ entries[2]) + entries[3]);
+        UNROLL for (u32 box = 0; box < 4; box++) entries[box] =
+            ENTRY(u32, scaled_byte(left, 3 - box, ENTRY_STRIDE, cipher->boxes[box]));
+        left = right ^ cipher->subkeys[round] ^
+               (((entries[0] + entries[1]) ^ entries[2]) + entries[3]);
         right = before;
     }
     cipher->left = right ^ cipher->subkeys[17];
@@ -29,12 +31,14 @@ INLINE void next_block(Cipher *cipher, SHARED Cell *shared, const u32 *half_salt
     encrypt(cipher, shared);
 }
 
-#define EACH_ENTRY UNROLL for (u32 box = 0; box < 4; box++) UNROLL_BY(8) for (u32 i = 0; i < 256; i++)
+#define EACH_ENTRY                                                                                 \
+    UNROLL for (u32 box = 0; box < 4; box++) UNROLL_BY(8) for (u32 i = 0; i < 256; i++)
 #define THIS_ENTRY ENTRY(u32, cipher.boxes[box] + i * ENTRY_STRIDE)
 
-// Runs the key schedules from `first` up to `end`, of `total`: the salted one, and then one with the
-// key and one with the salt by turns. Between launches, each word of all hashes lies together.
-KERNEL bcrypt_search(GLOBAL const Input *inputs, GLOBAL u32 *states, u32 count, u32 first, u32 end, u32 total) {
+// Runs the key schedules from `first` up to `end`, of `total`: the salted one, and then one with
+// the key and one with the salt by turns. Between launches, each word of all hashes lies together.
+KERNEL bcrypt_search(GLOBAL const Input *inputs, GLOBAL u32 *states, u32 count, u32 first, u32 end,
+                     u32 total) {
     DECLARE_SHARED(shared);
     u32 seat = hash_at(index_in_group() % 32), hash = group_index() * HASHES + seat;
     if (seat >= HASHES || hash >= count)
@@ -54,7 +58,8 @@ KERNEL bcrypt_search(GLOBAL const Input *inputs, GLOBAL u32 *states, u32 count, 
     ROLLED for (u32 step = first; step < end; step++) {
         u32 salt[4];
         UNROLL for (u32 i = 0; i < 4; i++) salt[i] = step == 0 ? input.salt[i] : 0;
-        UNROLL for (u32 i = 0; i < 18; i++) cipher.subkeys[i] ^= step == 0 || step % 2 ? input.key[i] : input.salt[i % 4];
+        UNROLL for (u32 i = 0; i < 18; i++) cipher.subkeys[i] ^=
+            step == 0 || step % 2 ? input.key[i] : input.salt[i % 4];
         cipher.left = cipher.right = 0;
         UNROLL for (u32 i = 0; i < 18; i += 2) {
             next_block(&cipher, shared, salt + i % 4);

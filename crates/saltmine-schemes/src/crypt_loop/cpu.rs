@@ -13,6 +13,9 @@ use std::ops::Range;
 /// How often a costly hash looks for a stop.
 const ROUNDS_BETWEEN_CHECKS: usize = 5000;
 
+/// Enough for passwords of 7 bytes in every round, and of 15 in some.
+const SHORT_WORDS: usize = 10;
+
 pub fn on_cpu<R: Recipe>(recipe: &'static R, cpu: &Cpu) -> Box<dyn Searcher> {
     let sample = Sample::<R::Hash>(PhantomData);
     let simd = cpu.fastest(sample);
@@ -102,6 +105,8 @@ struct Template<V> {
     digest_at: usize,
     /// The words at the digest's two ends, without it.
     edges: [V; 2],
+    /// Whether it ends within `SHORT_WORDS`, so that MD5 need not add the zeros that follow.
+    is_short: bool,
 }
 
 struct Loop<H, V> {
@@ -120,7 +125,9 @@ impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
                     let (words, digest_at) = inputs.message(pattern);
                     let first = digest_at / H::Scalar::BYTES;
                     let edges = [words[first], words[first + H::IV.len()]];
-                    templates.push(Template { words, digest_at, edges });
+                    let is_short =
+                        words.len() == 16 && words[14].lane(0).into() < 32 * SHORT_WORDS as u64;
+                    templates.push(Template { words, digest_at, edges, is_short });
                 }
                 Self { digest, templates }
             },
@@ -141,7 +148,12 @@ impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
                         digest[i] = V::splat(H::IV[i]);
                     }
                     // A call is a tenth of MD5's time. For SHA-2 a second copy only slows the build.
-                    if const { H::DIGEST_BYTES <= 16 } {
+                    if const { H::DIGEST_BYTES <= 16 } && template.is_short {
+                        let mut block = *template.words.first_chunk().expect("a block");
+                        block[SHORT_WORDS..14].fill(V::zero());
+                        block[15] = V::zero();
+                        H::compress(digest, &block);
+                    } else if const { H::DIGEST_BYTES <= 16 } {
                         for block in template.words.as_chunks().0 {
                             H::compress(digest, block);
                         }

@@ -1,4 +1,5 @@
-// Where the S-boxes of a group's HASHES hashes lie in shared memory. seating.rs chooses the numbers.
+// Where the S-boxes of a group's HASHES hashes lie in shared memory. seating.rs chooses the
+// numbers.
 
 #define ENTRY_STRIDE (COLUMNS * ENTRY_BYTES)
 #define ENTRY(type, offset) (*(SHARED type *)((SHARED u8 *)shared + (offset)))

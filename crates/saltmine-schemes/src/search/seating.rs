@@ -31,8 +31,15 @@ impl Seating {
         let stacks = device.shared_per_group / (ENTRIES * boxes.entry_bytes * columns);
         let fitting = (stacks * columns / boxes.count).max(1);
         if device.is_nvidia {
-            let threads = fitting.div_ceil(per_warp) * WARP;
-            return Self { boxes, columns, per_warp, hashes: fitting, threads };
+            // Equal warps, since the group takes as long as its fullest.
+            let (warps, per_warp) = ((fitting / per_warp).max(1), per_warp.min(fitting));
+            return Self {
+                boxes,
+                columns,
+                per_warp,
+                hashes: warps * per_warp,
+                threads: warps * WARP,
+            };
         }
         // Elsewhere a warp is a whole group, and on a CPU its threads only take turns.
         let hashes = fitting.min(if device.is_card { WARP / boxes.threads } else { 3 });

@@ -23,9 +23,12 @@ INLINE void start(word *digest, word *password, u32 length, word *salt, u32 salt
     for (u32 i = 0; i < WORDS(length); i++)
         password[i] = other[i % DIGEST_WORDS];
 
-    // Steps 17 to 20: sequence S.
-    for (u32 repeats = 16 + byte_in(digest[0], 0); repeats > 0; repeats--)
-        update(&hasher, salt, salt_length);
+    // Steps 17 to 20: sequence S. Its salts go in 16 at a time, which is a whole number of words.
+    word salts[WORDS(16 * SALT_ROOM) + 2];
+    ROLLED for (u32 i = 0; i < 16; i++) append(salts, i * salt_length, salt, salt_length);
+    u32 repeats = 16 + byte_in(digest[0], 0);
+    ROLLED for (u32 done = 0; done < 16 + 256; done += 16)
+        update(&hasher, salts, (min(repeats, done + 16) - min(repeats, done)) * salt_length);
     finish(&hasher, other);
     for (u32 i = 0; i < WORDS(salt_length); i++)
         salt[i] = other[i];

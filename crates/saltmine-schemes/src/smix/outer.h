@@ -23,7 +23,9 @@ INLINE void begin_hmac(u32 *state, const u32 *key, u32 pad) {
 // Ends a message of one whole block, or more, and then `words` words.
 INLINE void absorb_last(u32 *state, const u32 *last, u32 words, u32 earlier_words) {
     u32 block[16];
-    UNROLL for (u32 i = 0; i < 15; i++) block[i] = i < words ? last[i] : i == words ? 0x80000000 : 0;
+    UNROLL for (u32 i = 0; i < 15; i++) block[i] = i < words    ? last[i]
+                                                   : i == words ? 0x80000000
+                                                                : 0;
     block[15] = 32 * (earlier_words + words);
     absorb(state, block);
 }
@@ -46,7 +48,8 @@ INLINE void load_part(u32 *words, GLOBAL const u32 *part) {
 
 // PBKDF2 into the lanes, with a thread for each 32 bytes.
 KERNEL smix_spread(Wave wave, ARENA_PARAMETERS, GLOBAL const u32 *records) {
-    u32 pieces = 4 * wave.r * wave.p, hash = thread_index() / pieces, piece = thread_index() % pieces;
+    u32 pieces = 4 * wave.r * wave.p, hash = thread_index() / pieces,
+        piece = thread_index() % pieces;
     if (hash >= wave.count)
         return;
     GLOBAL const Record *record = (GLOBAL const Record *)(records + hash * wave.record_words);
@@ -57,15 +60,21 @@ KERNEL smix_spread(Wave wave, ARENA_PARAMETERS, GLOBAL const u32 *records) {
     u64 counter = (u64)(piece + 1) << (32 - record->counter_at % 4 * 8);
     ROLLED for (u32 first = 0; first < 16 * record->blocks; first += 16) {
         load_words(block, record->message + first);
-        UNROLL for (u32 i = 0; i < 16; i++) block[i] |= first + i == counter_word ? (u32)(counter >> 32) : first + i == counter_word + 1 ? (u32)counter : 0;
+        UNROLL for (u32 i = 0; i < 16; i++) block[i] |=
+            first + i == counter_word       ? (u32)(counter >> 32)
+            : first + i == counter_word + 1 ? (u32)counter
+                                            : 0;
         absorb(inner, block);
     }
     end_hmac(mac, key, inner);
 
     GLOBAL u32 *slot = (GLOBAL u32 *)SLOT(hash);
-    UNROLL for (u32 i = 0; i < 8; i++) slot[4 * LANES_AT + place_of(8 * piece + i)] = swap_bytes(mac[i]);
+    UNROLL for (u32 i = 0; i < 8; i++) slot[4 * LANES_AT + place_of(8 * piece + i)] =
+        swap_bytes(mac[i]);
     if (piece == 0)
-        UNROLL for (u32 i = 0; i < 16; i++) slot[i] = wave.flavour == PLAIN_SCRYPT ? key[i] : i < 8 ? mac[i] : 0;
+        UNROLL for (u32 i = 0; i < 16; i++) slot[i] = wave.flavour == PLAIN_SCRYPT ? key[i]
+                                                      : i < 8                      ? mac[i]
+                                                                                   : 0;
 }
 
 // A thread makes one lane's S-boxes: the array of a small scrypt on its first 128 bytes.
@@ -79,7 +88,8 @@ KERNEL smix_seed(Wave wave, ARENA_PARAMETERS) {
     load_words(x, words);
     load_words(y, words + 16);
     ROLLED for (u32 part = 0; part < BOX_CELLS / 4; part++) {
-        UNROLL for (u32 i = 0; i < 4; i++) boxes[4 * part + i] = CELL(x[4 * i], x[4 * i + 1], x[4 * i + 2], x[4 * i + 3]);
+        UNROLL for (u32 i = 0; i < 4; i++) boxes[4 * part + i] =
+            CELL(x[4 * i], x[4 * i + 1], x[4 * i + 2], x[4 * i + 3]);
         UNROLL for (u32 i = 0; i < 16; i++) {
             u32 later = y[i];
             y[i] ^= x[i];
@@ -97,7 +107,7 @@ KERNEL smix_seed(Wave wave, ARENA_PARAMETERS) {
     begin_hmac(inner, x, INNER);
     absorb_last(inner, y, 8, 16);
     end_hmac(mac, x, inner);
-    UNROLL for (u32 i = 0; i < 8; i++) ((GLOBAL u32 *)slot)[i] = mac[i];
+    UNROLL for (u32 i = 0; i < 8; i++)((GLOBAL u32 *)slot)[i] = mac[i];
 }
 
 // PBKDF2 of the lanes into 32 bytes, with a thread for each hash.

@@ -5,13 +5,13 @@ use crate::primitives::{BlockHash, Sha256, salsa};
 use crate::search::{Boxes, Seating};
 use saltmine_devices::gpu::{Info, Knob, Source, Tuning};
 
-const HASHES_PER_WARP: Knob = Knob { name: "hashes-per-warp", values: &[3, 2, 5, 6] };
-const COLUMNS: Knob = Knob { name: "columns", values: &[1, 8] };
-const READ_AHEAD: Knob = Knob { name: "read-ahead", values: &[4, 2, 8] };
+const HASHES_PER_WARP: Knob = Knob { name: "hashes-per-warp", values: &[4, 2, 3, 6] };
+const COLUMNS: Knob = Knob { name: "columns", values: &[2, 1] };
+const READ_AHEAD: Knob = Knob { name: "read-ahead", values: &[4, 8] };
 pub const PWXFORM_KNOBS: &[Knob] = &[HASHES_PER_WARP, COLUMNS, READ_AHEAD];
 
 /// More hashes than the memory holds are had by storing fewer blocks of each.
-pub const HASHES_PER_UNIT: Knob = Knob { name: "hashes-per-unit", values: &[64, 32, 96, 128] };
+pub const HASHES_PER_UNIT: Knob = Knob { name: "hashes-per-unit", values: &[64, 32, 128] };
 const BLOCKS_IN_REGISTERS: Knob = Knob { name: "blocks-in-registers", values: &[1, 0] };
 pub const SALSA_KNOBS: &[Knob] = &[HASHES_PER_UNIT, BLOCKS_IN_REGISTERS];
 
@@ -54,14 +54,10 @@ pub fn outer() -> Source {
 /// The kernel `smix_loop`.
 pub fn looping(shape: Shape, device: &Info, tuning: &Tuning) -> Source {
     match shape {
-        Shape::Pwxform { read_ahead } => {
-            let seating = seating(device, tuning);
-            (seating.describe(common()))
-                .define("SEATS", seating.threads.min(32) / 4)
-                .define("READ_AHEAD", read_ahead)
-                .define("PREFETCH", 1)
-                .code(include_str!("pwxform.h"))
-        }
+        Shape::Pwxform { read_ahead } => seating(device, tuning)
+            .describe(common())
+            .define("READ_AHEAD", read_ahead)
+            .code(include_str!("pwxform.h")),
         Shape::Salsa { r } => {
             // Without shuffles, every unrolled round is six more barriers to compile.
             let in_registers = device.is_nvidia

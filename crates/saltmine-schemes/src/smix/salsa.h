@@ -12,7 +12,8 @@ INLINE Cell salsa8(Cell part, SHARED u32 *exchange) {
         u32 b = x[1];
         x[1] = x[3];
         x[3] = b;
-        UNROLL for (u32 row = 3; row > 0; row--) x[row] = shuffle(exchange, x[row], (thread & ~3) + (thread + row) % 4);
+        UNROLL for (u32 row = 3; row > 0; row--) x[row] =
+            shuffle(exchange, x[row], (thread & ~3) + (thread + row) % 4);
     }
     return CELL(part.x + x[0], part.y + x[1], part.z + x[2], part.w + x[3]);
 }
@@ -35,7 +36,8 @@ KERNEL smix_loop(Wave wave, ARENA_PARAMETERS, Steps steps) {
     GLOBAL Cell *slot = SLOT(thread_index() / 4), *array = slot + wave.array_at + column;
     GLOBAL u32 *words = (GLOBAL u32 *)lane_in(slot, wave, steps.lane) + column;
     Cell lane[PARTS], block[PARTS];
-    EACH_PART block[i] = CELL(words[16 * i], words[16 * i + 4], words[16 * i + 8], words[16 * i + 12]);
+    EACH_PART block[i] =
+        CELL(words[16 * i], words[16 * i + 4], words[16 * i + 8], words[16 * i + 12]);
 
     // Hashes need different numbers of mixes for a step, so each counts its own: a warp that waited
     // for its slowest hash at every step would always pay for the longest.

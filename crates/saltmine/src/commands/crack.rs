@@ -43,6 +43,7 @@ pub struct Run {
     end: &'static str,
     seconds: f64,
     hashes: u64,
+    batches: u64,
     skipped: u64,
     devices: Vec<String>,
 }
@@ -60,6 +61,7 @@ impl From<&Outcome> for Run {
             },
             seconds: outcome.progress.elapsed.as_secs_f64(),
             hashes: outcome.progress.hashes,
+            batches: outcome.work.iter().map(|work| work.batches).sum(),
             skipped: outcome.skipped,
             devices,
         }
