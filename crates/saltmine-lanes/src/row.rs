@@ -33,6 +33,12 @@ pub trait Row: Vector<Scalar = u32> {
     /// The first pair.
     fn first_pair(self) -> u64;
 
+    /// The cell of each table that bits 4 to 11 of the first word and of the second choose.
+    #[inline(always)]
+    fn look_up(self, tables: [&[Cell; 256]; 2]) -> [Self; 2] {
+        [0, 1].map(|i| Self::of(&tables[i][(self.lane(i) >> 4 & 255) as usize]))
+    }
+
     /// For each pair, the product of its two words plus the same pair of `addend`.
     fn multiply_pairs(self, addend: Self) -> Self;
 }

@@ -8,7 +8,7 @@
 //! [`Simd::run`]: crate::Simd::run
 #![expect(unsafe_code)]
 
-use crate::{Row, Vector, Word};
+use crate::{Cell, Row, Vector, Word};
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
@@ -184,6 +184,17 @@ macro_rules! rows {
             #[inline(always)]
             fn first_pair(self) -> u64 {
                 detected!(_mm_cvtsi128_si64(self.0)).cast_unsigned()
+            }
+
+            #[inline(always)]
+            fn look_up(self, [first, second]: [&[Cell; 256]; 2]) -> [Self; 2] {
+                // Byte offsets: indices would be shifted down and up again.
+                let offsets = (self.first_pair() & 0xff0_0000_0ff0) as usize;
+                // SAFETY: each offset is a multiple of a cell's 16 bytes, below the table's 4096.
+                unsafe {
+                    let low = first.as_ptr().byte_add(offsets & 0xffff_ffff);
+                    [Self::of(&*low), Self::of(&*second.as_ptr().byte_add(offsets >> 32))]
+                }
             }
 
             #[inline(always)]

@@ -86,6 +86,9 @@ impl RowJob for RowsAgree {
         assert_eq!(row.turn(2).first_pair(), 4 << 32 | 3);
         assert_eq!(row.turn(3).rotate_left(31).cell(), Cell([2, u32::MAX, 1, 1 << 31 | 1]));
         assert_eq!(row.multiply_pairs(R::of(&Cell([3, 0, 1, 7]))).cell(), Cell([1, 2, 13, 7]));
+        let table = std::array::from_fn(|i| Cell([i as u32; 4]));
+        let found = R::of(&Cell([u32::MAX, 0xf12f, 0, 0])).look_up([&table, &table]);
+        assert_eq!(found.map(Row::cell), [Cell([255; 4]), Cell([0x12; 4])]);
         N
     }
 }

@@ -134,7 +134,8 @@ impl<const N: usize> Mixer<N> for Pwxform<'_, N> {
             seq_macro::seq!(ROUND in 0..6 {
                 for hash in 0..N {
                     for lane in 0..4 {
-                        let row = pwxform_round(x[hash][lane], &added[hash], &flipping[hash]);
+                        let [addend, flip] = x[hash][lane].look_up([&added[hash], &flipping[hash]]);
+                        let row = x[hash][lane].multiply_pairs(addend) ^ flip;
                         x[hash][lane] = row;
                         if let written_round @ 1..5 = ROUND {
                             written[hash][place + 4 * (written_round - 1) + lane] = row.cell();
@@ -153,11 +154,4 @@ impl<const N: usize> Mixer<N> for Pwxform<'_, N> {
             store(&step.output[parts - 1], *x);
         }
     }
-}
-
-#[inline(always)]
-fn pwxform_round<R: Row>(row: R, added: &[Cell; 256], flipping: &[Cell; 256]) -> R {
-    let pair = row.first_pair();
-    let (low, high) = ((pair >> 4) as u8, (pair >> 36) as u8);
-    row.multiply_pairs(R::of(&added[usize::from(low)])) ^ R::of(&flipping[usize::from(high)])
 }
