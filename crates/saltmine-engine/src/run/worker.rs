@@ -17,6 +17,9 @@ const GPU_WORKERS: usize = 2;
 /// How much longer one hash takes in a GPU's lane than on a core.
 const GPU_SLOWDOWN: f64 = 20.0;
 
+/// Empty until the searcher is built.
+type Slot = OnceLock<Box<dyn Searcher>>;
+
 pub struct Crew {
     pub board: Arc<Board>,
     pub device: Device,
@@ -24,7 +27,7 @@ pub struct Crew {
     pub limits: Limits,
     /// Why a password is weak, if it is among its own guesses and otherwise.
     pub reasons: [&'static str; 2],
-    pub searchers: Vec<(&'static dyn Scheme, OnceLock<Box<dyn Searcher>>)>,
+    pub searchers: Vec<(&'static dyn Scheme, Slot)>,
 }
 
 fn is_of(track: &Track, scheme: &dyn Scheme) -> bool {
@@ -203,7 +206,7 @@ impl Crew {
 
     /// What it did of each scheme.
     pub fn report(&self, tracks: &[Track]) -> Vec<Work> {
-        let work = |(scheme, slot): &(&'static dyn Scheme, OnceLock<Box<dyn Searcher>>)| {
+        let work = |(scheme, slot): &(&'static dyn Scheme, Slot)| {
             let speeds = tracks.iter().filter_map(|track| match track.abilities[self.index] {
                 Ability::Able(speed) if is_of(track, *scheme) => Some(speed),
                 _ => None,

@@ -1,6 +1,13 @@
 //! Argon2's compression. A block is 8 rows of 16 words. It is stored by columns, so that a vector
 //! holds the same word of several rows and permuting them takes no shuffles.
 
+#![allow(
+    clippy::identity_op,
+    clippy::erasing_op,
+    clippy::eq_op,
+    reason = "`seq!` writes each index out as a number"
+)]
+
 use super::outer::Words;
 use saltmine_lanes::{Vector, Word};
 use seq_macro::seq;

@@ -144,6 +144,7 @@ impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
                 for round in rounds {
                     let template = &mut self.templates[pattern(round)];
                     place::<H, V>(&mut template.words, template.digest_at, digest, &template.edges);
+                    #[expect(clippy::needless_range_loop, reason = "a constant bound unrolls")]
                     for i in 0..H::IV.len() {
                         digest[i] = V::splat(H::IV[i]);
                     }

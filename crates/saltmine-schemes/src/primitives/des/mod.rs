@@ -1,6 +1,13 @@
 //! Bitslice DES: a word holds one bit of many blocks, and the S-boxes are circuits. Permutations
 //! cost nothing, since they only decide which word is read.
 
+#![allow(
+    clippy::identity_op,
+    clippy::erasing_op,
+    clippy::eq_op,
+    reason = "`seq!` writes each index out as a number"
+)]
+
 mod circuits;
 pub mod tables;
 
