@@ -8,8 +8,13 @@ const OPENING: &str = "$HEX[";
 pub fn encode(password: &[u8]) -> Cow<'_, str> {
     match str::from_utf8(password) {
         Ok(text) if !text.contains(char::is_control) && !text.starts_with(OPENING) => text.into(),
-        _ => format!("{OPENING}{}]", hex::encode(password)).into(),
+        _ => in_hex(password).into(),
     }
+}
+
+/// `password` as `$HEX[..]`, whether it needs that or not.
+pub fn in_hex(password: &[u8]) -> String {
+    format!("{OPENING}{}]", hex::encode(password))
 }
 
 /// The password that `line` spells. A line that is not sound `$HEX[..]` spells itself.

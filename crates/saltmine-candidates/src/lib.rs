@@ -1,40 +1,68 @@
 //! Where guesses come from.
 //!
-//! Every kind of [`Candidates`] has a fixed order, so a position means the same on every device.
-//! A [`Cursor`] hands that order out in [`Chunk`]s, each sorted by length for the kernels.
+//! Every kind of [`Candidates`] has a fixed order, so a position means the same on every device
+//! and in every run. A [`Cursor`] hands that order out in [`Chunk`]s, each sorted by length for the
+//! kernels.
 //!
 //! ```
 //! use saltmine_candidates::{Candidates, Mask};
 //!
 //! let mask: Mask = "pin?d?d".parse()?;
-//! let chunk = mask.cursor()?.next(1000)?.expect("a first chunk");
-//! assert_eq!(chunk.guesses.count(), 100);
-//! assert_eq!(chunk.guesses.get(42), b"pin42");
+//! let chunk = mask.cursor(40)?.next(1000)?.expect("a first chunk");
+//! assert_eq!(chunk.guesses.count(), 60);
+//! assert_eq!(chunk.guesses.get(2), b"pin42");
 //! # Ok::<(), saltmine_candidates::Error>(())
 //! ```
 
+mod chain;
 mod chunk;
-mod common;
+pub mod common;
+mod distinct;
+mod encoding;
 pub mod escape;
+mod fingerprint;
+mod gaps;
+mod indexed;
 mod lines;
 mod mask;
+mod model;
+mod product;
+mod queue;
+mod rules;
+pub mod tailored;
 mod wordlist;
+mod words;
 
+pub use chain::{Chain, Pace};
 pub use chunk::Chunk;
-pub use common::CommonPasswords;
-pub use lines::Lines;
-pub use mask::Mask;
-pub use wordlist::Wordlist;
+pub use distinct::Distinct;
+pub use encoding::Encoding;
+pub use fingerprint::Fingerprint;
+pub use lines::{Lines, decoded};
+pub use mask::{Mask, MaskOptions};
+pub use model::train;
+pub use product::Product;
+pub use queue::Queue;
+pub use rules::Rules;
+pub use wordlist::{Wordlist, WordlistOptions};
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Guesses in a fixed order.
 pub trait Candidates: Send + Sync {
-    /// How many there are.
+    /// How many positions there are.
     fn size(&self) -> Size;
 
-    /// A reader that starts at the first.
-    fn cursor(&self) -> Result<Box<dyn Cursor>, Error>;
+    /// A reader that starts at `position`. It is quick to make: any seeking is done as it reads.
+    fn cursor(&self, position: u64) -> Result<Box<dyn Cursor>, Error>;
+
+    /// Equal for the same guesses in the same order. A pipe has none.
+    fn fingerprint(&self) -> Option<Fingerprint>;
+
+    /// Why the guess at `position` makes a weak password, if it knows.
+    fn reason(&self, _position: u64) -> Option<&'static str> {
+        None
+    }
 }
 
 /// A place in some [`Candidates`].
@@ -62,20 +90,32 @@ impl Size {
             Self::Unknown => None,
         }
     }
+
+    fn combine(self, other: Self, operation: fn(f64, f64) -> f64) -> Self {
+        match (self, other, self.count().zip(other.count())) {
+            (Self::Exact(a), Self::Exact(b), _) => Self::Exact(operation(a, b)),
+            (.., Some((a, b))) => Self::About(operation(a, b)),
+            _ => Self::Unknown,
+        }
+    }
 }
 
 /// Why guesses cannot be had.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// A wordlist cannot be read.
+    /// A file of words, rules or masks cannot be used.
     #[error("{}: {cause}", path.display())]
-    Wordlist {
-        /// The wordlist.
+    File {
+        /// The file.
         path: PathBuf,
-        /// What went wrong.
-        cause: std::io::Error,
+        /// What is wrong with it.
+        cause: String,
     },
     /// A mask is not sound.
     #[error("{0}")]
     Mask(String),
+}
+
+fn in_file<E: ToString>(path: &Path) -> impl Fn(E) -> Error {
+    |cause| Error::File { path: path.to_owned(), cause: cause.to_string() }
 }

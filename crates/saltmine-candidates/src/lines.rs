@@ -1,11 +1,49 @@
 //! Lines of bytes, from files as users save them.
 
+use crate::{Encoding, Error, in_file};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;
+use std::path::Path;
 
-/// Splits at LF or CRLF, in bounded memory. A byte-order mark is dropped, and UTF-16 with one
-/// becomes UTF-8; all other bytes pass as they are.
+/// The limits on a file of rules or masks.
+const LARGEST_SCRIPT: u64 = 256 << 20;
+const LONGEST_SCRIPT_LINE: usize = 4096;
+
+/// `reader` as UTF-8, if it has a byte-order mark or an `encoding`. Otherwise its bytes.
+pub fn decoded(reader: impl Read + Send, encoding: Option<Encoding>) -> impl Read + Send {
+    let encoding = encoding.filter(|given| *given != Encoding::default()).map(|given| given.0);
+    let mut builder = DecodeReaderBytesBuilder::new();
+    builder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true).build(reader)
+}
+
+/// Passes each line of a file of rules or masks to `visit`, with its number. Comments and blank
+/// lines are left out.
+pub(crate) fn read_script(
+    path: &Path,
+    mut visit: impl FnMut(usize, &[u8]) -> Result<(), String>,
+) -> Result<(), Error> {
+    let file = File::open(path).map_err(in_file(path))?;
+    if file.metadata().map_err(in_file(path))?.len() > LARGEST_SCRIPT {
+        return Err(in_file(path)(format!("it is larger than {} MiB", LARGEST_SCRIPT >> 20)));
+    }
+    let (mut number, mut result) = (0, Ok(()));
+    let each = |line: Option<&[u8]>| {
+        number += 1;
+        result = match line {
+            None => Err(format!("it is longer than {LONGEST_SCRIPT_LINE} bytes")),
+            Some([] | [b'#', ..]) => Ok(()),
+            Some(line) => visit(number, line),
+        };
+        if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let text = decoded(file.take(LARGEST_SCRIPT), None);
+    Lines::new(text, LONGEST_SCRIPT_LINE).visit(each).map_err(in_file(path))?;
+    result.map_err(|cause| in_file(path)(format!("line {number}: {cause}")))
+}
+
+/// Splits at LF or CRLF, in bounded memory.
 pub struct Lines {
     reader: BufReader<Box<dyn Read + Send>>,
     longest: usize,
@@ -16,10 +54,8 @@ pub struct Lines {
 impl Lines {
     /// The lines of `reader`, of which those up to `longest` bytes are kept.
     pub fn new(reader: impl Read + Send + 'static, longest: usize) -> Self {
-        let decoded =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
         Self {
-            reader: BufReader::with_capacity(1 << 18, Box::new(decoded)),
+            reader: BufReader::with_capacity(1 << 18, Box::new(reader)),
             longest,
             started: Vec::new(),
         }

@@ -20,7 +20,7 @@ pub enum Error {
 }
 
 /// The result of the engine's work.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 pub(crate) fn in_file<E: ToString>(path: &std::path::Path) -> impl Fn(E) -> Error {
     |cause| Error::File { path: path.to_owned(), cause: cause.to_string() }

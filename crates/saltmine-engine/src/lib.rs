@@ -8,7 +8,7 @@
 //! let mut accounts = Accounts::default();
 //! accounts.read_from(&b"www:$1$$I2o9Z7NcvQAKp7wyCTlia0"[..], "example".as_ref())?;
 //! let mask: Mask = "passw?l?l?l".parse()?;
-//! let attack = Attack::new(&mask, "fits a mask");
+//! let attack = Attack::new(std::sync::Arc::new(mask), "fits a mask");
 //! let outcome = run(&accounts.hashes, &attack, &Setup::default(), &mut Store::in_memory()?, |_| {})?;
 //! assert_eq!(outcome.targets[0].recovery().unwrap().password, b"password");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -18,11 +18,13 @@ mod accounts;
 pub mod audit;
 mod error;
 mod limits;
+pub mod pot;
 mod run;
 mod store;
 
-pub use accounts::{Account, Accounts, Credential};
+pub use accounts::{Account, Accounts, Credential, Details, Kind, ReadOptions};
 pub use error::{Error, Result};
 pub use limits::Limits;
-pub use run::{Attack, End, Event, Outcome, Progress, Setup, Target, Work, run};
-pub use store::{Recovery, Store};
+pub use run::{Attack, Guessing, Learner, OwnGuesses, Source};
+pub use run::{End, Event, Forecast, Outcome, Progress, Setup, Target, Work, forecast, run};
+pub use store::{HashId, PastAudit, PastVerdict, Recovery, Store, UnfinishedRun};

@@ -14,6 +14,12 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// The limit on a line of a password file, in bytes.
+    pub const LONGEST_LINE: usize = 16 << 10;
+    /// The limit on a password file, in bytes.
+    pub const LARGEST_FILE: u64 = 1 << 30;
+    /// The limit on the accounts of one job.
+    pub const MOST_ACCOUNTS: usize = 5_000_000;
     /// The limit on one guess in a job that has no time budget.
     pub const LONGEST_GUESS: Duration = Duration::from_secs(300);
 

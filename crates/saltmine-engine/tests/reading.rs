@@ -1,6 +1,6 @@
 //! Files as users have them.
 
-use saltmine_engine::{Accounts, Credential};
+use saltmine_engine::{Accounts, Credential, Kind, ReadOptions};
 use std::io::Cursor;
 
 const HASH: &str = "$1$$I2o9Z7NcvQAKp7wyCTlia0";
@@ -84,7 +84,7 @@ fn a_passwd_entry_gives_way_to_its_shadow_entry() {
     let paths = ["passwd", "shadow"].map(|name| folder.path().join(name));
     std::fs::write(&paths[0], "a:x:1:1:::\nb:x:2:2:::\n").unwrap();
     std::fs::write(&paths[1], format!("a:{HASH}:::\n")).unwrap();
-    let lines = summary(&Accounts::read(&paths, None).unwrap());
+    let lines = summary(&Accounts::read(&paths, ReadOptions::default()).unwrap());
     assert!(lines.len() == 2 && lines[0].starts_with("b its hash") && lines[1] == "a md5crypt");
 }
 
@@ -108,4 +108,178 @@ fn hashcats_scrypt_keeps_its_colons_with_or_without_a_name() {
     let hash = "SCRYPT:1024:1:1:c2FsdA==:c2FsdHNhbHQ=";
     let accounts = read(format!("{hash}\na:{hash}:20400:0\nSCRYPT:{HASH}\n")).unwrap();
     assert_eq!(summary(&accounts), ["- scrypt", "a scrypt", "SCRYPT md5crypt"]);
+}
+
+fn read_files(files: &[(&str, String)], options: ReadOptions) -> saltmine_engine::Result<Accounts> {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |(name, text): &(&str, String)| {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap())
+            .and_then(|()| std::fs::write(&path, text))
+            .unwrap();
+        path
+    };
+    Accounts::read(&files.iter().map(save).collect::<Vec<_>>(), options)
+}
+
+/// Each account as `line about home`.
+fn details(accounts: &Accounts) -> Vec<String> {
+    let describe = |account: &saltmine_engine::Account| {
+        let [about, home] =
+            [account.person().about, account.person().home].map(String::from_utf8_lossy);
+        format!("{} {about} {home}", account.line)
+    };
+    accounts.list.iter().map(describe).collect()
+}
+
+#[test]
+fn each_machines_shadow_takes_the_details_of_its_own_passwd() {
+    let files = [
+        ("one/shadow", format!("a:{HASH}:1:0:9:7:::")),
+        ("two/passwd", "a:x:1:1:Second:/home/2:/bin/sh".into()),
+        ("one/passwd", "a:x:1:1:First:/home/1:/bin/sh".into()),
+        ("two/shadow", format!("a:{HASH}:1:0:9:7:::")),
+    ];
+    assert_eq!(
+        details(&read_files(&files, ReadOptions::default()).unwrap()),
+        ["1 First /home/1", "1 Second /home/2"]
+    );
+}
+
+#[test]
+fn bsd_files_read_alone_and_together() {
+    let master = (
+        "master.passwd",
+        format!(
+            "# $FreeBSD$\na:*LOCKED*{HASH}:1:1:staff:0:0:Build Robot:/home/a:/bin/sh\nb:*:2:2::0:0:::"
+        ),
+    );
+    let passwd = ("passwd", "a:*:1:1:Build Robot:/home/a:/bin/sh\nb:*:2:2:::".into());
+    for files in [&[master.clone()][..], &[passwd, master]] {
+        let accounts = read_files(files, ReadOptions::default()).unwrap();
+        assert_eq!(summary(&accounts), ["a locked md5crypt", "b locked no-hash"]);
+        assert_eq!(details(&accounts)[0], "2 Build Robot /home/a");
+    }
+}
+
+#[test]
+fn pwdump_lines_are_named_untested_and_their_kinds_told_apart() {
+    let line = |name, end| format!("{name}:500:{0}:{0}:::{end}\n", "a".repeat(32));
+    let text =
+        [line("a", ""), line("pc$", ""), line("a_history0", ""), line("b", " (status=Disabled)")]
+            .concat();
+    let accounts = read(text + &"b".repeat(32)).unwrap();
+    let kinds: Vec<_> =
+        accounts.list.iter().map(|account| (account.kind, account.locked)).collect();
+    assert_eq!(
+        kinds[..4],
+        [(Kind::User, false), (Kind::Machine, false), (Kind::History, false), (Kind::User, true)]
+    );
+    assert!(
+        summary(&accounts)[0].contains("NT, in a pwdump line")
+            && summary(&accounts)[4].contains("MD5, NT or LM")
+    );
+}
+
+#[test]
+fn ldif_is_unfolded_and_decoded() {
+    let text = format!(
+        "version: 1\n# a comment that is\n folded\n\ndn: ou=people,dc=example\nou: people\n\n\
+         dn: uid=a,dc=example\nuserPassword: {{crypt}}$1$$I2o9Z7Nc\n vQAKp7wyCTlia0\nuid: a\ncn:: w4kgUm9ib3Q=\nhomeDirectory: /home/a\n\
+         jpegPhoto:: {}\n\n\
+         dn: uid=b,dc=example\nuid: b\nnsAccountLock: TRUE\nuserPassword:: e0NSWVBUfWFiSm5nZ3\n hoQi95V0k=\nuserPassword: {{SSHA}}abcd\n\n\
+         dn: uid=c,dc=example\nuid: c\n\ndn: cn=d\ncn: d\nuserPassword: hunter2\nuserPassword:: !\nuserPassword:< file:///x\n\n\
+         search: 2\nresult: 0 Success",
+        "QUFB\n ".repeat(9000) + "QQ=="
+    );
+    for text in [text.clone(), text.replace('\n', "\r\n")] {
+        let accounts = read(text).unwrap();
+        let expected = [
+            "a md5crypt",
+            "b locked descrypt",
+            "b locked LDAP's salted SHA is not supported",
+            "c no-hash",
+            "d its password is stored as plain text",
+            "d its password is not sound base64",
+            "d its password is given as a URL, which is not followed",
+        ];
+        assert_eq!(summary(&accounts), expected);
+        assert_eq!(details(&accounts)[0], "9 É Robot /home/a");
+    }
+    assert_eq!(summary(&read(format!("dn:{HASH}\n")).unwrap()), ["dn md5crypt"]);
+}
+
+#[test]
+fn csv_columns_are_found_by_their_headings_however_the_file_was_saved() {
+    let argon2 = "$argon2id$v=19$m=8,t=1,p=1$c2FsdHNhbHQ$c2FsdHNhbHQ";
+    for (delimiter, end, title) in [
+        (",", "\n", ""),
+        (";", "\r\n", "Our users"),
+        ("\t", "\n", "sep=\t"),
+        (" | ", "\r\n", "Exported: today"),
+    ] {
+        let quoted = if delimiter == "," { format!("\"{argon2}\"") } else { argon2.into() };
+        let rows = [
+            vec![title],
+            vec!["ID", "Password Hash", "User_Name", "Full name", "is_active"],
+            vec!["1", HASH, "a:b", "Build Robot", "t"],
+            vec![],
+            vec!["2", &quoted, "c", "", "0"],
+            vec!["", "", "", "", ""],
+            vec!["3", "NULL", "d", "", "1"],
+            vec!["4", "", "e", "", "1"],
+            vec!["5"],
+        ];
+        let accounts = read(rows.map(|row| row.join(delimiter)).join(end)).unwrap();
+        let expected = [
+            "a:b md5crypt",
+            "c locked argon2id",
+            "d no-hash",
+            "e empty",
+            "- the row has 1 cells, and the headings 5",
+        ];
+        assert_eq!(summary(&accounts), expected, "{delimiter:?}");
+        assert_eq!(details(&accounts)[..3], ["3 Build Robot, ", "5  ", "7  "], "{delimiter:?}");
+    }
+    assert_eq!(summary(&read(format!("user:hash\na:{HASH}")).unwrap()), ["a md5crypt"]);
+}
+
+#[test]
+fn a_doubtful_csv_file_gets_a_message_that_names_the_doubt() {
+    let two = format!("who,password,hash\na,{HASH},abJnggxhB/yWI\n");
+    for (text, message) in [
+        (two.clone(), "line 1: the columns password and hash both hold hashes"),
+        (format!("who,secret\na,{HASH}\n"), "line 2 looks like a table's row"),
+        (
+            format!("user,hash,note\na,{HASH},\"open\nb,{HASH},\n"),
+            "line 2: a quotation mark is not closed",
+        ),
+    ] {
+        let error = read(text).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+    let options = ReadOptions {
+        hash_column: Some("Hash".into()),
+        name_column: Some("who".into()),
+        ..ReadOptions::default()
+    };
+    assert_eq!(summary(&read_files(&[("users", two)], options).unwrap()), ["a descrypt"]);
+}
+
+#[test]
+fn a_file_past_the_limits_is_refused_without_being_read() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(2 << 30).unwrap();
+    assert!(
+        Accounts::read(&[&file], ReadOptions::default())
+            .unwrap_err()
+            .to_string()
+            .contains("larger than 1 GiB")
+    );
+    assert!(
+        read("a:*\n".repeat(5_000_001))
+            .unwrap_err()
+            .to_string()
+            .contains("more than 5 million accounts")
+    );
 }

@@ -30,7 +30,7 @@ mod unsupported;
 mod yescrypt;
 
 pub use hash::{Hash, Unreadable};
-pub use scheme::{About, Cost, CostScale, Reading, Scheme, Setting};
+pub use scheme::{About, Advice, Cost, CostScale, Reading, Scheme, Setting};
 
 /// The longest password that is tried, in bytes. libxcrypt accepts 511.
 pub const MAX_PASSWORD: usize = 512;

@@ -47,6 +47,7 @@ pub struct CostScale {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Setting {
     /// Costs and variants. Each scheme gives the places its own meaning; unused ones are zero.
+    /// Stores know a hash by them, so a released meaning never changes.
     pub parameters: [u32; 6],
     /// The salt, as the algorithm takes it.
     pub salt: Vec<u8>,
@@ -68,6 +69,15 @@ pub struct Cost {
     pub seconds: f64,
     /// Bytes of memory.
     pub memory: u64,
+}
+
+/// What is wrong with a way of hashing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Advice {
+    /// No setting makes the scheme safe, for this reason.
+    Outdated(&'static str),
+    /// The cost is too low, and this mends it.
+    LowCost(&'static str),
 }
 
 /// A hash's text, with the setting read.
@@ -105,6 +115,14 @@ pub trait Scheme: Sync {
 
     /// What one guess takes under `setting`.
     fn cost(&self, setting: &Setting) -> Cost;
+
+    /// The costs in `setting`, for people. Empty if it has none.
+    fn describe_cost(&self, _setting: &Setting) -> String {
+        String::new()
+    }
+
+    /// Why new passwords should not be hashed with `setting`, if so.
+    fn advice(&self, setting: &Setting) -> Option<Advice>;
 
     /// The digest, computed plainly and apart from the fast paths.
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8>;

@@ -2,13 +2,21 @@
 
 mod commands;
 mod flags;
+mod invocation;
 mod output;
 mod progress;
 mod recovered;
+mod report;
 
 use clap::Parser;
 use commands::{Command, Exit};
 use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+/// A million accounts are many small allocations, which this packs tighter and hands back sooner.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Finds the weak passwords among the hashes that you answer for. It works offline.
 #[derive(Parser)]
@@ -19,6 +27,9 @@ struct Saltmine {
 }
 
 fn main() {
+    // A write past a quota then fails like one to a full disk, and does not kill the run.
+    let _ =
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::new(false)));
     let result = Saltmine::parse().command.run().and_then(|exit| {
         io::stdout().flush()?;
         Ok(exit)

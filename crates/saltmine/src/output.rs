@@ -10,6 +10,9 @@ use std::io::{self, Write};
 pub fn printable(text: &str) -> String {
     let is_harmful =
         |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_harmful) {
+        return text.into();
+    }
     text.chars()
         .map(|c| if is_harmful(c) { c.escape_default().to_string() } else { c.into() })
         .collect()
@@ -27,7 +30,19 @@ pub fn note(text: impl Display) {
 }
 
 pub fn json(value: &impl Serialize) -> io::Result<()> {
-    line(serde_json::to_string_pretty(value)?)
+    write_json(&mut io::stdout().lock(), value)
+}
+
+pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    let mut out = io::BufWriter::with_capacity(1 << 16, out);
+    serde_json::to_writer_pretty(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+/// Such as `2026-12-25 14:03`, in the local zone.
+pub fn date(time: std::time::SystemTime) -> String {
+    jiff::Zoned::try_from(time).map(|time| time.strftime("%F %R").to_string()).unwrap_or_default()
 }
 
 /// Prints rows under a heading. Columns that are empty throughout are left out.
@@ -35,13 +50,20 @@ pub fn table<const N: usize>(
     heading: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> io::Result<()> {
-    let rows: Vec<[String; N]> = rows.into_iter().collect();
-    let used: Vec<usize> = (0..N).filter(|&i| rows.iter().any(|row| !row[i].is_empty())).collect();
-    let mut table = Table::new();
-    table.load_preset(presets::NOTHING).set_header(used.iter().map(|&i| heading[i]));
-    table.add_rows(rows.iter().map(|row| used.iter().map(|&i| printable(&row[i]))));
-    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
-    line(table.trim_fmt())
+    // Laying out takes a kilobyte a row, so a long table comes in pages.
+    const PAGE: usize = 20_000;
+    let mut rows = rows.into_iter().peekable();
+    while rows.peek().is_some() {
+        let rows: Vec<[String; N]> = (&mut rows).take(PAGE).collect();
+        let used: Vec<usize> =
+            (0..N).filter(|&i| rows.iter().any(|row| !row[i].is_empty())).collect();
+        let mut table = Table::new();
+        table.load_preset(presets::NOTHING).set_header(used.iter().map(|&i| heading[i]));
+        table.add_rows(rows.iter().map(|row| used.iter().map(|&i| printable(&row[i]))));
+        table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+        line(table.trim_fmt())?;
+    }
+    Ok(())
 }
 
 /// Such as `1 hash` or `2,000 hashes`.

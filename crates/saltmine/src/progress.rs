@@ -20,7 +20,7 @@ const RATE_WINDOW: usize = 50;
 /// Runs `attack`, passing recoveries to `on_recovered` as they come.
 pub fn run(
     accounts: &Accounts,
-    attack: &Attack<'_>,
+    attack: &Attack,
     setup: &Setup,
     store: &mut Store,
     mut on_recovered: impl FnMut(&[(usize, Recovery)]) -> io::Result<()>,
@@ -28,7 +28,11 @@ pub fn run(
     let (mut signals, stop) = (Signals::new([SIGINT, SIGTERM])?, setup.stop.clone());
     std::thread::spawn(move || signals.forever().for_each(|_| stop.request()));
 
-    let mut meter = Meter::new(setup.time, accounts.hashes.len())?;
+    let mut meter = Meter::new(
+        setup.time,
+        accounts.hashes.len(),
+        attack.learner.is_some() && !attack.is_repeatable,
+    )?;
     let mut printed = Ok(());
     let outcome =
         saltmine_engine::run(&accounts.hashes, attack, setup, store, |event| match event {
@@ -57,10 +61,13 @@ fn closing_notes(accounts: &Accounts, outcome: &Outcome) {
             count(known, "hash was", "hashes were")
         ));
     }
-    if outcome.skipped > 0 {
-        let lines = count(outcome.skipped as usize, "line", "lines");
-        note(format_args!("Skipped {lines} of the wordlist, longer than {MAX_PASSWORD} bytes."));
+    if outcome.continued > 0 {
+        note(format_args!(
+            "{} went on from where an earlier run ended.",
+            count(outcome.continued, "hash", "hashes")
+        ));
     }
+    note_skipped(outcome.skipped);
     for about in SCHEMES.iter().map(|scheme| scheme.about()) {
         let Some(bytes) = about.significant_bytes else { continue };
         let was_cut = accounts.hashes.iter().zip(&outcome.targets).any(|(hash, target)| {
@@ -76,6 +83,23 @@ fn closing_notes(accounts: &Accounts, outcome: &Outcome) {
     }
 }
 
+pub fn note_skipped(skipped: u64) {
+    if skipped > 0 {
+        let guesses = count(skipped as usize, "guess", "guesses");
+        note(format_args!(
+            "Skipped {guesses}, longer than {MAX_PASSWORD} bytes or outside an encoding."
+        ));
+    }
+}
+
+/// An error if the store lacks some of `outcome`. Call it once the results are printed.
+pub fn ensure_saved(outcome: &Outcome) -> Result<()> {
+    let Some(cause) = &outcome.unsaved else { return Ok(()) };
+    anyhow::bail!(
+        "these results were not all stored, and a later run will find them again: {cause}"
+    )
+}
+
 struct Meter {
     bar: ProgressBar,
     budget: Option<Duration>,
@@ -87,7 +111,8 @@ struct Meter {
 }
 
 impl Meter {
-    fn new(budget: Option<Duration>, targets: usize) -> Result<Self> {
+    /// An audit never means to try every guess, so it gets no forecast of that.
+    fn new(budget: Option<Duration>, targets: usize, is_audit: bool) -> Result<Self> {
         let style = ProgressStyle::with_template("{bar:24} {percent:>3}%  {wide_msg}")?;
         let bar = ProgressBar::new(BAR_STEPS as u64).with_style(style);
         Ok(Self {
@@ -96,7 +121,7 @@ impl Meter {
             targets,
             recent: VecDeque::new(),
             first_result: None,
-            has_forecast: false,
+            has_forecast: is_audit,
         })
     }
 

@@ -10,11 +10,11 @@ use std::io::{self, Write};
 /// Who an account is, in every JSON output.
 #[derive(Serialize)]
 pub struct Identity<'a> {
-    name: Option<Cow<'a, str>>,
-    file: Cow<'a, str>,
-    line: usize,
-    scheme: Option<&'static str>,
-    locked: bool,
+    pub name: Option<Cow<'a, str>>,
+    pub file: Cow<'a, str>,
+    pub line: usize,
+    pub scheme: Option<&'static str>,
+    pub locked: bool,
 }
 
 impl<'a> Identity<'a> {
@@ -57,14 +57,22 @@ pub fn entries<'a>(accounts: &Accounts, list: &[(&'a Account, &'a Recovery)]) ->
 }
 
 /// Prints `account:password` lines, with the hash where there is no name.
-pub fn print<'a>(list: impl IntoIterator<Item = (&'a Account, &'a Recovery)>) -> io::Result<()> {
+pub fn print<'a>(
+    accounts: &Accounts,
+    list: impl IntoIterator<Item = (&'a Account, &'a Recovery)>,
+) -> io::Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
     for (account, recovery) in list {
-        let label = match (&account.name, &account.credential) {
-            (None, Credential::Hash { text, .. }) => text.as_bytes(),
-            (name, _) => name.as_deref().unwrap_or_default(),
+        // A colon would end the label too soon.
+        let label: Cow<'_, str> = match (&account.name, &account.credential) {
+            (Some(name), _) if name.contains(&b':') => escape::in_hex(name).into(),
+            (None, Credential::Hash { text: Some(text), target }) if text.contains(':') => {
+                accounts.hashes[*target].to_string().into()
+            }
+            (None, Credential::Hash { text: Some(text), .. }) => escape::encode(text.as_bytes()),
+            (name, _) => escape::encode(name.as_deref().unwrap_or_default()),
         };
-        writeln!(out, "{}:{}", escape::encode(label), escape::encode(&recovery.password))?;
+        writeln!(out, "{label}:{}", escape::encode(&recovery.password))?;
     }
     out.flush()
 }

@@ -1,95 +1,87 @@
-//! One line of a password file. Every supported layout has the hash first or after the name, so
-//! lines are read on their own and layouts may mix.
+//! Files of colon-separated lines: shadow, passwd, `master.passwd`, htpasswd and plain lists. Each
+//! has the hash first or after the name, so lines are read on their own and layouts may mix.
 
-use super::{Credential, LONGEST_LINE, NEEDS_SHADOW};
-use saltmine_schemes::{Hash, Unreadable};
+use super::entry::Entry;
+use super::{Credential, Details, Kind, NEEDS_SHADOW, Sink, table};
+use saltmine_candidates::Lines;
+use saltmine_schemes::Unreadable;
+use std::io;
+use std::ops::ControlFlow::Continue;
 
-/// What Solaris and FreeBSD put before the hash of a locked account. Linux puts `!`.
-const LOCK_MARKERS: [&str; 3] = ["*LK*", "*AL*", "*LOCKED*"];
-/// Nothing shorter is a hash of any kind.
-const SHORTEST_HASH: usize = 13;
-
-pub struct Entry<'a> {
-    pub name: Option<&'a [u8]>,
-    pub locked: bool,
-    pub field: Field<'a>,
-}
-
-pub enum Field<'a> {
-    Hash { hash: Hash, text: &'a str, warning: Option<String> },
-    Other(Credential),
-}
-
-fn untestable<'a>(cause: impl ToString) -> Field<'a> {
-    Field::Other(Credential::Untestable(cause.to_string()))
-}
-
-/// The entry on a line, if it is not blank or a comment. `None` is a line that was too long.
-pub fn parse(line: Option<&[u8]>) -> Option<Entry<'_>> {
-    let Some(line) = line else {
-        let field = untestable(format!("the line is longer than {LONGEST_LINE} bytes"));
-        return Some(Entry { name: None, locked: false, field });
-    };
-    // Joining files that were saved on Windows leaves their marks inside.
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
-    if line.is_empty() || line.starts_with(b"#") {
-        return None;
-    }
-    let fields = fields(line);
-    let named = |field| Entry { name: Some(fields[0]), locked: false, field };
-    Some(match fields[..] {
-        [hash] => password_field(None, hash),
-        [hash, ..] if hash.starts_with(b"$") && hash[1..].contains(&b'$') => {
-            password_field(None, hash)
+pub fn read(mut lines: Lines, sink: Sink<'_>) -> io::Result<()> {
+    let (mut number, mut is_first) = (0, true);
+    lines.visit(|line| {
+        number += 1;
+        let Some(line) = line else { return sink(number, Entry::too_long(None)) };
+        // Joining files that were saved on Windows leaves their marks inside.
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+        if line.is_empty() || line.starts_with(b"#") {
+            return Continue(());
         }
-        [_, _, lm, nt, ..]
+        let fields = fields(line);
+        if std::mem::take(&mut is_first) && table::is_heading(&fields) {
+            return Continue(());
+        }
+        sink(number, entry(&fields))
+    })
+}
+
+fn entry<'a>(fields: &[&'a [u8]]) -> Entry<'a> {
+    let name = Some(fields[0]).filter(|name| !name.is_empty());
+    let entry = match *fields {
+        [hash] => return Entry::new(None, hash),
+        [hash, ..] if hash.starts_with(b"$") && hash[1..].contains(&b'$') => {
+            return Entry::new(None, hash);
+        }
+        [name, _, lm, nt, ..]
             if lm.len() == 32 && nt.len() == 32 && nt.iter().all(u8::is_ascii_hexdigit) =>
         {
-            named(untestable(Unreadable::Unsupported("NT, in a pwdump line,")))
+            return pwdump_entry(name, fields);
         }
         // An NIS entry's empty field means "as in the directory".
-        [[b'+' | b'-', ..], b"", _, ..] => named(Field::Other(Credential::NoHash)),
-        [_, b"x", ..] => named(untestable(NEEDS_SHADOW)),
-        [_, b"", ..] => named(Field::Other(Credential::Empty)),
-        _ => password_field(Some(fields[0]).filter(|name| !name.is_empty()), fields[1]),
-    })
+        [[b'+' | b'-', ..], b"", _, ..] => Entry::without_hash(name, Credential::NoHash),
+        [_, b"x", ..] => Entry { is_stand_in: true, ..Entry::untestable(name, NEEDS_SHADOW) },
+        // BSD's passwd has a star where `master.passwd` has the hash.
+        [_, b"*", _, _, _, _, _] => Entry { is_stand_in: true, ..Entry::new(name, fields[1]) },
+        _ => Entry::new(name, fields[1]),
+    };
+    let details = match *fields {
+        [_, _, _, _, about, home, _] | [_, _, _, _, _, _, _, about, home, _] => {
+            Some(Details { about: about.into(), home: home.into() })
+        }
+        _ => None,
+    };
+    Entry { details, ..entry }
+}
+
+fn pwdump_entry<'a>(name: &'a [u8], fields: &[&[u8]]) -> Entry<'a> {
+    let number =
+        name.iter().rev().take_while(|byte| byte.is_ascii_digit() || **byte == b'_').count();
+    let kind = match name {
+        _ if number > 0 && name[..name.len() - number].ends_with(b"_history") => Kind::History,
+        [.., b'$'] => Kind::Machine,
+        _ => Kind::User,
+    };
+    let locked = fields.iter().any(|field| field.ends_with(b"(status=Disabled)"));
+    Entry {
+        kind,
+        locked,
+        ..Entry::untestable(
+            Some(name),
+            Unreadable::Unsupported("NT, in a pwdump line,").to_string(),
+        )
+    }
 }
 
 /// The line's fields. hashcat's spelling of scrypt is one field, with five colons of its own.
 fn fields(mut rest: &[u8]) -> Vec<&[u8]> {
-    let mut fields = Vec::new();
+    let mut fields = Vec::with_capacity(10);
     loop {
         let costs = rest.trim_ascii_start().strip_prefix(b"SCRYPT:").unwrap_or_default();
         let own_colons = if costs.first().is_some_and(u8::is_ascii_digit) { 5 } else { 0 };
-        let end = (0..rest.len()).filter(|&i| rest[i] == b':').nth(own_colons);
+        let end = memchr::memchr_iter(b':', rest).nth(own_colons);
         fields.push(rest[..end.unwrap_or(rest.len())].trim_ascii());
         let Some(end) = end else { return fields };
         rest = &rest[end + 1..];
     }
-}
-
-fn password_field<'a>(name: Option<&'a [u8]>, field: &'a [u8]) -> Entry<'a> {
-    let Ok(field) = str::from_utf8(field) else {
-        return Entry { name, locked: false, field: untestable("the hash is not text") };
-    };
-    let text = LOCK_MARKERS.iter().find_map(|marker| field.strip_prefix(marker)).unwrap_or(field);
-    let text = text.trim_start_matches(['!', '*']);
-    let locked = text.len() < field.len();
-    // System V keeps a password's age after its hash.
-    let text = if text.get(SHORTEST_HASH..=SHORTEST_HASH) == Some(",") && !text.contains('$') {
-        &text[..SHORTEST_HASH]
-    } else {
-        text
-    };
-    let field = match Hash::parse(text) {
-        Ok((hash, warning)) => Field::Hash { hash, text, warning },
-        Err(Unreadable::Unknown) if field == "NP" || locked && text.len() < SHORTEST_HASH => {
-            Field::Other(Credential::NoHash)
-        }
-        Err(Unreadable::Unknown) if name.is_none() => {
-            untestable("neither a hash nor name:hash; a title, perhaps")
-        }
-        Err(cause) => untestable(cause),
-    };
-    Entry { name, locked, field }
 }

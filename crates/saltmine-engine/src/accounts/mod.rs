@@ -1,23 +1,29 @@
-//! The accounts in shadow, passwd and htpasswd files, and in lists of `user:hash` or bare hashes.
+//! The accounts in the files that an administrator has.
 
+mod entry;
+mod ldif;
 mod line;
+mod table;
 
-use crate::Result;
 use crate::error::in_file;
-use line::Field;
-use saltmine_candidates::Lines;
-use saltmine_schemes::{Hash, Scheme, Setting};
-use std::collections::{HashMap, HashSet};
+use crate::{HashId, Limits, Result};
+use entry::{Entry, Field};
+use foldhash::HashMap;
+use saltmine_candidates::tailored::Person;
+use saltmine_candidates::{Lines, decoded};
+use saltmine_schemes::{Hash, Scheme};
+use std::borrow::Cow;
 use std::fs::File;
-use std::io::Read;
-use std::ops::ControlFlow;
+use std::io::{self, Read};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
 use std::sync::Arc;
 
-const LONGEST_LINE: usize = 16 << 10;
+/// How much of a file decides its layout.
+const HEAD_BYTES: u64 = 64 << 10;
 const NEEDS_SHADOW: &str = "its hash is in the shadow file; give that file too";
 
-/// One line of a file.
+/// One account of a file.
 #[derive(Clone, Debug)]
 pub struct Account {
     /// Its name. A bare hash has none.
@@ -28,10 +34,35 @@ pub struct Account {
     pub line: usize,
     /// Whether logging in by password is switched off.
     pub locked: bool,
+    /// What the entry stands for.
+    pub kind: Kind,
     /// What protects it.
     pub credential: Credential,
     /// What is odd about its hash.
-    pub warning: Option<String>,
+    pub warning: Option<Box<str>>,
+    /// What else is known of its owner.
+    pub details: Option<Arc<Details>>,
+}
+
+/// What an entry stands for. Only Windows lists other things than users.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// A person or a service.
+    #[default]
+    User,
+    /// A computer.
+    Machine,
+    /// An account's former password.
+    History,
+}
+
+/// Facts that passwords are made from.
+#[derive(Clone, Debug, Default)]
+pub struct Details {
+    /// The full name, then other facts after commas.
+    pub about: Box<[u8]>,
+    /// The home folder.
+    pub home: Box<[u8]>,
 }
 
 /// What an account's password field holds.
@@ -41,15 +72,28 @@ pub enum Credential {
     Hash {
         /// Its place in [`Accounts::hashes`].
         target: usize,
-        /// Its text as it came, or in the usual spelling if it came with colons.
-        text: String,
+        /// Its text as it came, if it has no name or [`ReadOptions::keeps_text`] is set.
+        text: Option<Box<str>>,
     },
     /// Nothing: no password is needed.
     Empty,
     /// A marker that no password matches.
     NoHash,
     /// Something that cannot be tested, and why.
-    Untestable(String),
+    Untestable(Cow<'static, str>),
+}
+
+/// How to read files.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// Hashes of other schemes than this are not tested.
+    pub only: Option<&'static dyn Scheme>,
+    /// The heading of a CSV file's column of hashes, where it is not a usual one.
+    pub hash_column: Option<String>,
+    /// The same for the accounts' names.
+    pub name_column: Option<String>,
+    /// Whether to keep the text of every hash, which doubles an account's memory.
+    pub keeps_text: bool,
 }
 
 /// Accounts, and their distinct hashes.
@@ -59,26 +103,32 @@ pub struct Accounts {
     pub list: Vec<Account>,
     /// Each distinct hash once.
     pub hashes: Vec<Hash>,
-    /// If set before reading, hashes of other schemes are not tested.
-    pub only: Option<&'static dyn Scheme>,
-    targets: HashMap<(&'static str, Setting, Vec<u8>), usize>,
+    /// What the store calls each of them.
+    pub ids: Vec<HashId>,
+    /// The files, as they were named.
+    pub files: Vec<Arc<Path>>,
+    options: ReadOptions,
+    targets: HashMap<HashId, usize>,
+    /// The places of passwd entries whose hashes may be in another file.
+    stand_ins: Vec<usize>,
 }
+
+/// Takes each entry of a file with its line, until it has had enough.
+type Sink<'a> = &'a mut dyn FnMut(usize, Entry<'_>) -> ControlFlow<()>;
 
 impl Accounts {
     /// Reads `paths`. A passwd entry gives way to the entry of the same name in a shadow file.
-    pub fn read(paths: &[impl AsRef<Path>], only: Option<&'static dyn Scheme>) -> Result<Self> {
-        let mut accounts = Self { only, ..Self::default() };
+    pub fn read(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Self> {
+        let mut accounts = Self { options, ..Self::default() };
         for path in paths.iter().map(AsRef::as_ref) {
-            accounts.read_from(File::open(path).map_err(in_file(path))?, path)?;
+            let file = File::open(path).map_err(in_file(path))?;
+            if file.metadata().map_err(in_file(path))?.len() > Limits::LARGEST_FILE {
+                return Err(in_file(path)(too_large()));
+            }
+            accounts.read_from(file, path)?;
         }
-        let needs_shadow = Credential::Untestable(NEEDS_SHADOW.into());
-        if accounts.list.iter().any(|account| account.credential == needs_shadow) {
-            let shadowed: HashSet<Option<Vec<u8>>> = (accounts.list.iter())
-                .filter(|account| account.credential != needs_shadow)
-                .map(|account| account.name.clone())
-                .collect();
-            accounts.list.retain(|a| a.credential != needs_shadow || !shadowed.contains(&a.name));
-        }
+        accounts.targets = HashMap::default();
+        accounts.join_passwd_entries();
         Ok(accounts)
     }
 
@@ -86,24 +136,21 @@ impl Accounts {
     /// [untestable](Credential::Untestable) account.
     pub fn read_from(&mut self, reader: impl Read + Send + 'static, path: &Path) -> Result<()> {
         let (file, before) = (Arc::<Path>::from(path), self.list.len());
-        let (mut line, mut is_binary) = (0, false);
-        let add = |text: Option<&[u8]>| {
-            line += 1;
-            // Past the first line it is damage in a text file, and costs only that line.
-            if line == 1 && text.is_some_and(|text| text.contains(&0)) {
-                is_binary = true;
-                return ControlFlow::Break(());
-            }
-            if let Some(line::Entry { name, locked, field }) = line::parse(text) {
-                let (credential, warning) = self.credential(field);
-                let (name, file) = (name.map(<[u8]>::to_vec), file.clone());
-                self.list.push(Account { name, file, line, locked, credential, warning });
-            }
-            ControlFlow::Continue(())
+        self.files.push(file.clone());
+        if self.targets.is_empty() {
+            self.targets = self.ids.iter().copied().zip(0..).collect();
+        }
+        let options = self.options.clone();
+        let mut add = |line: usize, entry: Entry<'_>| {
+            self.add(file.clone(), line, entry);
+            if self.list.len() > Limits::MOST_ACCOUNTS { Break(()) } else { Continue(()) }
         };
-        Lines::new(reader, LONGEST_LINE).visit(add).map_err(in_file(path))?;
-        if is_binary {
-            return Err(in_file(path)("not a text file, or UTF-16 without a byte-order mark"));
+        read_entries(reader, &options, &mut add).map_err(in_file(path))?;
+        if self.list.len() > Limits::MOST_ACCOUNTS {
+            let most = Limits::MOST_ACCOUNTS / 1_000_000;
+            return Err(in_file(path)(format!(
+                "there are more than {most} million accounts; split the file"
+            )));
         }
         if self.list.len() == before {
             return Err(in_file(path)("it holds no accounts or hashes"));
@@ -111,26 +158,121 @@ impl Accounts {
         Ok(())
     }
 
-    fn credential(&mut self, field: Field<'_>) -> (Credential, Option<String>) {
+    fn add(&mut self, file: Arc<Path>, line: usize, entry: Entry<'_>) {
+        let Entry { name, locked, kind, field, details, is_stand_in } = entry;
+        self.stand_ins.extend(is_stand_in.then_some(self.list.len()));
+        let (credential, warning) =
+            self.credential(field, name.is_none() || self.options.keeps_text);
+        let (name, details) = (name.map(<[u8]>::to_vec), details.map(Arc::new));
+        self.list.push(Account { name, file, line, locked, kind, credential, warning, details });
+    }
+
+    fn credential(&mut self, field: Field<'_>, keeps_text: bool) -> (Credential, Option<Box<str>>) {
         let (hash, text, warning) = match field {
-            Field::Hash { hash, text, warning } => (hash, text.to_owned(), warning),
+            Field::Hash { hash, text, warning } => (hash, keeps_text.then(|| text.into()), warning),
             Field::Other(credential) => return (credential, None),
         };
-        let scheme = hash.scheme.about().name;
-        if let Some(only) = self.only.map(|only| only.about().name).filter(|only| *only != scheme) {
+        let (scheme, only) =
+            (hash.scheme.about().name, self.options.only.map(|only| only.about().name));
+        if let Some(only) = only.filter(|only| *only != scheme) {
             return (
-                Credential::Untestable(format!("it is {scheme}, and only {only} was asked for")),
+                Credential::Untestable(
+                    format!("it is {scheme}, and only {only} was asked for").into(),
+                ),
                 None,
             );
         }
-        // A colon would end the label in an `account:password` line.
-        let text = if text.contains(':') { hash.to_string() } else { text };
-        let key = (scheme, hash.setting.clone(), hash.digest.clone());
-        let target = *self.targets.entry(key).or_insert_with(|| {
+        let id = HashId::of(&hash);
+        let target = *self.targets.entry(id).or_insert_with(|| {
             self.hashes.push(hash);
+            self.ids.push(id);
             self.hashes.len() - 1
         });
-        (Credential::Hash { target, text }, warning)
+        (Credential::Hash { target, text }, warning.map(Into::into))
+    }
+
+    /// Hands each passwd entry's details to the entries of its name that have none, and drops it
+    /// if there are any. Where several machines' files are given, a folder's own passwd wins.
+    fn join_passwd_entries(&mut self) {
+        let mut stand_ins = std::mem::take(&mut self.stand_ins);
+        let mut is_stand_in = vec![false; self.list.len()];
+        stand_ins.iter().for_each(|&place| is_stand_in[place] = true);
+        let name = |place: usize| self.list[place].name.as_deref();
+        stand_ins.sort_by_key(|&place| name(place));
+        let by_name: HashMap<_, &[usize]> = stand_ins
+            .chunk_by(|&a, &b| name(a) == name(b))
+            .map(|alike| (name(alike[0]), alike))
+            .collect();
+        let stand_in_of = |place: usize| {
+            let namesakes = by_name
+                .get(&name(place))
+                .filter(|_| !is_stand_in[place] && name(place).is_some())?;
+            let is_beside =
+                |other: &&usize| self.list[**other].file.parent() == self.list[place].file.parent();
+            let mut candidates =
+                namesakes.iter().take(self.files.len()).filter(|_| namesakes.len() > 1);
+            Some((place, *candidates.find(is_beside).unwrap_or(&namesakes[0])))
+        };
+        let pairs: Vec<(usize, usize)> = (0..self.list.len()).filter_map(stand_in_of).collect();
+        let mut is_replaced = vec![false; self.list.len()];
+        for (place, stand_in) in pairs {
+            is_replaced[stand_in] = true;
+            self.list[place].details =
+                self.list[place].details.take().or_else(|| self.list[stand_in].details.clone());
+        }
+        let mut is_replaced = is_replaced.into_iter();
+        self.list.retain(|_| is_replaced.next() == Some(false));
+        self.list.shrink_to_fit();
+    }
+
+    /// Each hash's accounts, as `(hash, account)` places in rising order.
+    pub fn owners(&self) -> Vec<(usize, usize)> {
+        let pair = |(place, account): (usize, &Account)| Some((account.target()?, place));
+        let mut owners: Vec<_> = self.list.iter().enumerate().filter_map(pair).collect();
+        owners.sort_unstable();
+        owners
+    }
+}
+
+fn too_large() -> io::Error {
+    io::Error::other(format!("it is larger than {} GiB; split it", Limits::LARGEST_FILE >> 30))
+}
+
+/// Fails at the limit, where `take` would end as if the file had.
+struct Bounded<R>(io::Take<R>);
+
+impl<R: Read> Read for Bounded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.0.limit() == 0 { Err(too_large()) } else { self.0.read(buffer) }
+    }
+}
+
+fn read_entries(
+    reader: impl Read + Send + 'static,
+    options: &ReadOptions,
+    sink: Sink<'_>,
+) -> io::Result<()> {
+    let (mut text, mut head) =
+        (decoded(Bounded(reader.take(Limits::LARGEST_FILE + 1)), None), Vec::new());
+    (&mut text).take(HEAD_BYTES).read_to_end(&mut head)?;
+    // Past the first line a zero is damage in a text file, and costs only that line.
+    if head.iter().take_while(|&&byte| byte != b'\n').any(|&byte| byte == 0) {
+        return Err(io::Error::other("not a text file, or UTF-16 without a byte-order mark"));
+    }
+    if head.trim_ascii().contains(&b'\r') && !head.trim_ascii().contains(&b'\n') {
+        return Err(io::Error::other("its lines end in CR alone; save it with LF or CRLF"));
+    }
+    let is_ldif = ldif::is_ldif(&head);
+    let header = if is_ldif {
+        None
+    } else {
+        table::Header::find(&head, options).map_err(io::Error::other)?
+    };
+    let whole = io::Cursor::new(head).chain(text);
+    match header {
+        Some(header) => header.read(whole, sink),
+        None if is_ldif => ldif::read(Lines::new(whole, Limits::LONGEST_LINE), sink),
+        None => line::read(Lines::new(whole, Limits::LONGEST_LINE), sink),
     }
 }
 
@@ -146,5 +288,18 @@ impl Account {
     /// Its file and line, as `file:line`.
     pub fn place(&self) -> String {
         format!("{}:{}", self.file.display(), self.line)
+    }
+
+    /// What guesses can be made from.
+    pub fn person(&self) -> Person<'_> {
+        Details::person(self.name.as_deref().unwrap_or_default(), self.details.as_deref())
+    }
+}
+
+impl Details {
+    pub(crate) fn person<'a>(login: &'a [u8], details: Option<&'a Self>) -> Person<'a> {
+        let (about, home) =
+            details.map(|details| (&details.about[..], &details.home[..])).unwrap_or_default();
+        Person { login, about, home }
     }
 }

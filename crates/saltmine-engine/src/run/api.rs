@@ -1,29 +1,11 @@
 //! What goes into a run and what comes out.
 
 use crate::Recovery;
-use saltmine_candidates::Candidates;
+use crate::store::Record;
+
 use saltmine_devices::gpu::Trial;
 use saltmine_devices::{Choice, Options, Stop};
 use std::time::Duration;
-
-/// The guesses to make.
-pub struct Attack<'a> {
-    /// Guesses for single hashes, each with its hash's place. They come first.
-    pub own_guesses: Vec<(usize, Vec<u8>)>,
-    /// Why a password among those is weak.
-    pub own_reason: &'static str,
-    /// Guesses for every hash.
-    pub candidates: &'a dyn Candidates,
-    /// Why a password among these is weak.
-    pub reason: &'static str,
-}
-
-impl<'a> Attack<'a> {
-    /// Tries `candidates` on every hash.
-    pub fn new(candidates: &'a dyn Candidates, reason: &'static str) -> Self {
-        Self { own_guesses: Vec::new(), own_reason: reason, candidates, reason }
-    }
-}
 
 /// Where to run, and for how long.
 #[derive(Clone, Debug, Default)]
@@ -73,13 +55,34 @@ pub enum Target {
     Recovered(Recovery),
     /// It was in the store already.
     Known(Recovery),
-    /// This many guesses were wrong.
+    /// An earlier run recovered it and kept only the verdict, and this one did not get as far.
+    KnownWeak {
+        /// Why it is weak.
+        reason: String,
+        /// About how many guesses it took.
+        guesses: u64,
+    },
+    /// This many guesses of the main source were wrong, in this run and those that it continues.
     Withstood(u64),
     /// It costs too much to try.
     Refused(String),
 }
 
+impl From<Record> for Target {
+    fn from(Record { password, reason, guesses }: Record) -> Self {
+        match password {
+            Some(password) => Self::Known(Recovery { password, reason, guesses }),
+            None => Self::KnownWeak { reason, guesses },
+        }
+    }
+}
+
 impl Target {
+    /// A hash that has withstood some guesses, and that now perhaps costs too much to try.
+    pub(crate) fn unrecovered(guesses: u64, refusal: Option<String>) -> Self {
+        refusal.filter(|_| guesses == 0).map_or(Self::Withstood(guesses), Self::Refused)
+    }
+
     /// Its password, whenever that was found.
     pub fn recovery(&self) -> Option<&Recovery> {
         match self {
@@ -90,9 +93,10 @@ impl Target {
 }
 
 /// Why a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum End {
     /// Every hash was recovered or met every guess.
+    #[default]
     Finished,
     /// The budget was spent.
     OutOfTime,
@@ -120,7 +124,7 @@ pub struct Work {
 }
 
 /// What a run found.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Outcome {
     /// One for each hash, in their order.
     pub targets: Vec<Target>,
@@ -128,8 +132,14 @@ pub struct Outcome {
     pub end: End,
     /// Its last progress.
     pub progress: Progress,
-    /// How many candidates were too long to try.
+    /// How many guesses were too long to try, or did not fit an encoding.
     pub skipped: u64,
+    /// How many hashes went on from where an earlier run left them.
+    pub continued: usize,
+    /// Why the store lacks some of this, if it does.
+    pub unsaved: Option<String>,
+    /// For one hash of each scheme and cost, by its place, the hashes a second that were measured.
+    pub rates: Vec<(usize, f64)>,
     /// Which device did what.
     pub work: Vec<Work>,
 }

@@ -1,9 +1,12 @@
-//! The scheduler. Workers pull tiles from it, each sized to the worker's own speed, and tracks
-//! get equal shares of time, so that a costly one never holds up the others.
+//! The scheduler. Workers pull tiles from it, each sized to the worker's own speed.
 
+use super::attack::{Guessing, Source};
+use super::feed::Appetite;
+use super::lane::Lane;
 use super::plan::Group;
+use super::priority::{Ground, Offer, Shares};
 use super::tile::Tile;
-use super::track::{Ability, Speed, Supply, Track};
+use super::track::{Ability, Track};
 use crate::{Error, Recovery};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use saltmine_devices::Stop;
@@ -21,11 +24,11 @@ pub struct Role {
 /// A tile in a worker's hands.
 pub struct Assignment {
     pub tile: Tile,
-    pub track: usize,
+    pub offer: Offer,
     /// The tile's groups that are to be hashed.
     pub groups: Vec<usize>,
     device: usize,
-    expected_seconds: f64,
+    ground: Ground,
     memory: u64,
     started: Instant,
 }
@@ -37,6 +40,13 @@ pub struct Find {
     pub recovery: Recovery,
 }
 
+/// How far a group has got through a source.
+pub struct Move {
+    pub source: usize,
+    pub group: usize,
+    pub position: u64,
+}
+
 /// What the caller has yet to hear.
 #[derive(Default)]
 pub struct News {
@@ -45,69 +55,46 @@ pub struct News {
     pub error: Option<Error>,
 }
 
+#[derive(Default)]
 pub struct State {
     pub tracks: Vec<Track>,
-    /// For each group, its targets that are unsolved and the guesses that it has had.
-    pub tallies: Vec<Tally>,
+    /// For each source and group, the position before which it has withstood every guess.
+    pub reached: Vec<Vec<u64>>,
+    /// Which of those the store lacks.
+    pub is_unsaved: Vec<Vec<bool>>,
+    /// For each group, how many of its targets are unsolved.
+    unsolved: Vec<usize>,
     is_solved: Vec<bool>,
-    spare_memory: u64,
+    shares: Shares,
+    memory_in_use: u64,
     pub hashes: u64,
     pub last_finish: Option<Instant>,
     pub news: News,
 }
 
-#[derive(Clone, Copy)]
-pub struct Tally {
-    unsolved: usize,
-    pub guesses: u64,
-}
-
 pub struct Board {
     pub groups: Vec<Group>,
-    roles: Vec<Role>,
+    pub sources: Vec<Source>,
+    /// Whether a track's lanes take their turns, the last first.
+    pub takes_turns: bool,
+    pub roles: Vec<Role>,
     /// What the hashes on the host may take together.
-    memory: u64,
+    pub memory: u64,
     /// Ends the workers' part.
     pub stop: Stop,
-    state: Mutex<State>,
-    changed: Condvar,
+    pub state: Mutex<State>,
+    pub changed: Condvar,
 }
 
 impl Board {
-    pub fn new(
-        groups: Vec<Group>,
-        tracks: Vec<Track>,
-        roles: Vec<Role>,
-        targets: usize,
-        memory: u64,
-    ) -> Self {
-        let tally = |group: &Group| Tally { unsolved: group.targets().len(), guesses: 0 };
-        let state = State {
-            tracks,
-            tallies: groups.iter().map(tally).collect(),
-            is_solved: vec![false; targets],
-            spare_memory: memory,
-            hashes: 0,
-            last_finish: None,
-            news: News::default(),
-        };
-        Self {
-            groups,
-            roles,
-            memory,
-            stop: Stop::default(),
-            state: state.into(),
-            changed: Condvar::new(),
-        }
-    }
-
     pub fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock()
     }
 
-    pub fn update(&self, change: impl FnOnce(&mut State)) {
-        change(&mut self.lock());
+    pub fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = change(&mut self.lock());
         self.changed.notify_all();
+        result
     }
 
     /// The state, once `is_ready` holds or `timeout` has passed.
@@ -125,109 +112,125 @@ impl Board {
         self.update(|_| self.stop.request());
     }
 
-    /// The track that `device` should serve next: the one that will have had the least time.
-    fn choose(&self, state: &State, device: usize) -> Option<(usize, Speed)> {
-        let offer = |(index, track): (usize, &Track)| {
-            let Ability::Able(speed) = track.abilities[device] else { return None };
+    /// Wakes the lanes whose queues have grown.
+    pub fn notice_growth(&self, state: &mut State) {
+        for (lane, source) in self.sources.iter().enumerate() {
+            if let Guessing::Queued(queue) = &source.guessing {
+                let size = queue.count().min(source.limit);
+                state.tracks.iter_mut().for_each(|track| track.lanes[lane].grow_to(size));
+            }
+        }
+        self.changed.notify_all();
+    }
+
+    /// The lanes that `device` could serve now.
+    fn offers(&self, state: &State, device: usize) -> Vec<Offer> {
+        let mut offers = Vec::new();
+        for (index, track) in state.tracks.iter().enumerate() {
+            let Ability::Able(speed) = track.abilities[device] else { continue };
             let mut others =
                 track.abilities.iter().enumerate().filter(|(other, _)| *other != device);
             let is_needed =
                 !self.roles[device].is_standby || others.all(|(_, a)| matches!(a, Ability::Unable));
-            (is_needed && track.has_work())
-                .then(|| (track.seconds + speed.expected_seconds(track.cost), index, speed))
-        };
-        let offers = state.tracks.iter().enumerate().filter_map(offer);
-        offers.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index, speed)| (index, speed))
+            if !is_needed || track.unsolved_groups == 0 {
+                continue;
+            }
+            let (rate, seconds) = (track.hoped_rate(), speed.expected_seconds(track.cost));
+            let unfinished =
+                track.lanes.iter().enumerate().rev().filter(|(_, lane)| !lane.is_done());
+            let open = unfinished.take(if self.takes_turns { 1 } else { usize::MAX });
+            offers.extend(open.filter(|(_, lane)| lane.is_ready()).map(|(place, lane)| {
+                let rank = self.sources[place].pace.rank(lane.next_position());
+                Offer { track: index, lane: place, rank, rate, speed, seconds }
+            }));
+        }
+        offers
     }
 
     /// Waits for a tile for a worker of `device`, or for the end of the run.
     pub fn next(&self, device: usize) -> Option<Assignment> {
         let mut guard = self.lock();
         while !self.stop.is_requested() {
-            let Some((index, speed)) = self.choose(&guard, device) else {
+            let Some((offer, ground)) =
+                guard.shares.choose(self.offers(&guard, device).into_iter())
+            else {
                 self.changed.wait(&mut guard);
                 continue;
             };
-            let State { tracks, tallies, spare_memory, .. } = &mut *guard;
-            let track = &mut tracks[index];
-            let memory =
-                if self.roles[device].on_host { track.cost.memory * speed.width as u64 } else { 0 };
+            let state = &mut *guard;
+            let each =
+                if self.roles[device].on_host { state.tracks[offer.track].cost.memory } else { 0 };
             // A track that is alone may always run: its cost was checked, and free memory moves.
-            let memory = memory.min(self.memory);
-            if memory > *spare_memory
-                || track.queue.is_empty() && matches!(track.supply, Supply::Reading)
-            {
+            let memory = (each * offer.speed.width as u64).min(self.memory);
+            if state.memory_in_use + memory > self.memory {
                 self.changed.wait(&mut guard);
-            } else if let Some(tile) = Tile::take(&mut track.queue, speed.tile_hashes()) {
-                let is_wanted = |&group: &usize| tile.paired || tallies[group].unsolved > 0;
+            } else if let Some(tile) = state.lane(offer).take(offer.speed.tile_hashes()) {
+                let is_wanted = |&group: &usize| tile.is_paired() || state.unsolved[group] > 0;
                 let groups: Vec<usize> = tile.groups().iter().copied().filter(is_wanted).collect();
-                let expected_seconds = speed.expected_seconds(track.cost);
-                *spare_memory -= memory;
-                track.seconds += expected_seconds;
-                track.tiles_out += 1;
-                let started = Instant::now();
+                state.memory_in_use += memory;
+                state.shares.charge(ground, offer.seconds);
                 return Some(Assignment {
                     tile,
-                    track: index,
+                    offer,
                     groups,
                     device,
-                    expected_seconds,
+                    ground,
                     memory,
-                    started,
+                    started: Instant::now(),
                 });
             } else {
-                self.read_chunk(&mut guard, index, speed.tile_hashes());
+                self.refill(&mut guard, offer);
             }
         }
         None
     }
 
-    /// Refills a track's queue, without holding up the other workers.
-    fn read_chunk(&self, guard: &mut MutexGuard<'_, State>, index: usize, tile_hashes: usize) {
-        let State { tracks, tallies, .. } = &mut **guard;
-        let track = &mut tracks[index];
-        track.groups.retain(|&group| tallies[group].unsolved > 0);
-        let positions = track.chunk_positions(tile_hashes);
-        let Supply::Ready(mut cursor) = std::mem::replace(&mut track.supply, Supply::Reading)
-        else {
-            unreachable!("a track with work, an empty queue and no reader has its cursor");
+    /// Reads a lane's next parcel, without holding up the other workers.
+    fn refill(&self, state: &mut MutexGuard<'_, State>, offer: Offer) {
+        let mut feed = state.lane(offer).lend_feed();
+        feed.muster(|group| state.unsolved[group] > 0);
+        let appetite = Appetite {
+            tile_hashes: offer.speed.tile_hashes(),
+            rate: state.tracks[offer.track].rate(),
         };
-        match MutexGuard::unlocked(guard, || cursor.next(positions)) {
-            Ok(Some(chunk)) => {
-                guard.tracks[index].add(chunk);
-                guard.tracks[index].supply = Supply::Ready(cursor);
-            }
-            Ok(None) => guard.tracks[index].supply = Supply::Exhausted,
-            Err(error) => guard.news.error = Some(error.into()),
+        match MutexGuard::unlocked(state, || {
+            feed.read(&self.sources[offer.lane], &self.groups, appetite)
+        }) {
+            Ok(parcel) => state.lane(offer).return_feed(feed, parcel),
+            Err(error) => state.news.error = Some(error),
         }
         self.changed.notify_all();
     }
 
     pub fn is_solved(&self, group: usize) -> bool {
-        self.lock().tallies[group].unsolved == 0
+        self.lock().unsolved[group] == 0
     }
 
     /// Counts a tile's guesses together with its finds, so that neither is seen without the other.
     pub fn finish(&self, assignment: Assignment, searched: Duration, finds: Vec<Find>) {
         self.update(|state| {
             state.take_back(&assignment);
-            let track = &mut state.tracks[assignment.track];
-            let hashes = assignment.groups.len() * assignment.tile.depth();
-            if let (Ability::Able(speed), 1..) = (&mut track.abilities[assignment.device], hashes) {
+            let Assignment { tile, offer, groups, device, .. } = assignment;
+            let (track, hashes) = (&mut state.tracks[offer.track], groups.len() * tile.depth());
+            if let (Ability::Able(speed), 1..) = (&mut track.abilities[device], hashes) {
                 speed.observe(hashes, searched.as_secs_f64());
             }
             state.hashes += hashes as u64;
             state.last_finish = Some(Instant::now());
-            for &group in &assignment.groups {
-                state.tallies[group].guesses += assignment.tile.depth() as u64;
-            }
             for Find { group, target, recovery } in finds {
                 if !std::mem::replace(&mut state.is_solved[target], true) {
-                    state.tallies[group].unsolved -= 1;
-                    track.unsolved_groups -= usize::from(state.tallies[group].unsolved == 0);
+                    state.unsolved[group] -= 1;
+                    track.unsolved_groups -= usize::from(state.unsolved[group] == 0);
                     state.news.recoveries.push((target, recovery));
                 }
             }
+            let (reached, is_unsaved) =
+                (&mut state.reached[offer.lane], &mut state.is_unsaved[offer.lane]);
+            track.lanes[offer.lane].finish(tile, |groups, position| {
+                groups
+                    .iter()
+                    .for_each(|&group| (reached[group], is_unsaved[group]) = (position, true));
+            });
         });
     }
 
@@ -235,16 +238,55 @@ impl Board {
     pub fn give_back(&self, assignment: Assignment) {
         self.update(|state| {
             state.take_back(&assignment);
-            state.tracks[assignment.track].queue.push_front(assignment.tile);
+            state.lane(assignment.offer).give_back(assignment.tile);
         });
     }
 }
 
 impl State {
-    fn take_back(&mut self, assignment: &Assignment) {
-        let track = &mut self.tracks[assignment.track];
-        track.seconds += assignment.started.elapsed().as_secs_f64() - assignment.expected_seconds;
-        track.tiles_out -= 1;
-        self.spare_memory += assignment.memory;
+    pub fn new(
+        tracks: Vec<Track>,
+        groups: &[Group],
+        reached: Vec<Vec<u64>>,
+        targets: usize,
+    ) -> Self {
+        let unsolved = groups.iter().map(|group| group.targets().len()).collect();
+        let is_unsaved = reached.iter().map(|_| vec![false; groups.len()]).collect();
+        Self {
+            tracks,
+            reached,
+            is_unsaved,
+            unsolved,
+            is_solved: vec![false; targets],
+            ..Self::default()
+        }
+    }
+
+    /// The progress that the store lacks, which is then counted as stored.
+    pub fn take_moves(&mut self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        for (source, is_unsaved) in self.is_unsaved.iter_mut().enumerate() {
+            let groups =
+                (0..is_unsaved.len()).filter(|&group| std::mem::take(&mut is_unsaved[group]));
+            moves.extend(groups.map(|group| Move {
+                source,
+                group,
+                position: self.reached[source][group],
+            }));
+        }
+        moves
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.tracks.iter().all(Track::is_done)
+    }
+
+    fn lane(&mut self, offer: Offer) -> &mut Lane {
+        &mut self.tracks[offer.track].lanes[offer.lane]
+    }
+
+    fn take_back(&mut self, Assignment { offer, ground, memory, started, .. }: &Assignment) {
+        self.shares.charge(*ground, started.elapsed().as_secs_f64() - offer.seconds);
+        self.memory_in_use -= memory;
     }
 }

@@ -1,80 +1,103 @@
 //! One attack on some hashes, from planning to the stored results.
 
 mod api;
+mod attack;
 mod board;
+mod feed;
+mod forecast;
+mod lane;
 mod plan;
+mod priority;
+mod recall;
+mod speed;
 mod tile;
 mod track;
+mod watch;
 mod worker;
 
-pub use api::{Attack, End, Event, Outcome, Progress, Setup, Target, Work};
+pub use api::{End, Event, Outcome, Progress, Setup, Target, Work};
+pub use attack::{Attack, Guessing, Learner, OwnGuesses, Source};
+pub use forecast::{Forecast, forecast};
 
 use crate::{Limits, Result, Store};
-use board::{Board, News, Role, State};
-use saltmine_devices::{Choice, Cpu, Device};
+use board::{Board, Role, State};
+use feed::Feed;
+use lane::Lane;
+use parking_lot::Condvar;
+use plan::{Class, Group};
+use rayon::prelude::*;
+use recall::Recall;
+use saltmine_devices::{Choice, Cpu, Device, Stop};
 use saltmine_schemes::{Hash, Scheme};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use track::Track;
+use watch::Watch;
 use worker::Crew;
 
-const TICK: Duration = Duration::from_millis(100);
-/// How long an ending run waits for tiles that are out, whose hits may be being confirmed.
-const GRACE: Duration = Duration::from_millis(400);
-
-/// Runs `attack` on those of `hashes` that `store` does not know, and adds what it recovers.
+/// Runs `attack` on those of `hashes` that `store` does not know, and adds what it learns.
 pub fn run(
     hashes: &[Hash],
-    attack: &Attack<'_>,
+    attack: &Attack,
     setup: &Setup,
     store: &mut Store,
     mut listen: impl FnMut(Event<'_>),
 ) -> Result<Outcome> {
-    let started = Instant::now();
     let limits = Limits::new(setup.time);
-    let known: Vec<_> =
-        (0..).zip(store.find(hashes)?).filter_map(|(i, found)| Some((i, found?))).collect();
-    let admit = |hash: &Hash| limits.check(hash.scheme.cost(&hash.setting));
-    let mut targets: Vec<Target> = hashes
-        .iter()
-        .map(|hash| admit(hash).map_or_else(Target::Refused, |()| Target::Withstood(0)))
-        .collect();
-    listen(Event::Recovered(&known));
-    let progress = Progress { recovered: known.len(), ..Progress::default() };
-    for (target, recovery) in known {
-        targets[target] = Target::Known(recovery);
-    }
-
-    let open: Vec<usize> =
-        (0..hashes.len()).filter(|&i| targets[i] == Target::Withstood(0)).collect();
-    let outcome = Outcome { targets, end: End::Finished, progress, skipped: 0, work: Vec::new() };
+    let Recall { ids, outcome, open, starts } = Recall::new(hashes, attack, limits, store)?;
+    let known = outcome.targets.iter().enumerate();
+    listen(Event::Recovered(
+        &known.filter_map(|(i, target)| Some((i, target.recovery()?.clone()))).collect::<Vec<_>>(),
+    ));
     if open.is_empty() {
         return Ok(outcome);
     }
-    let devices = open_devices(setup, &mut listen)?;
-    let (groups, classes) = plan::plan(hashes, open, &attack.own_guesses);
+    let (groups, classes) = plan::plan(hashes, &ids, open);
+    let started = Instant::now();
+    let (devices, roles): (Vec<Device>, Vec<Role>) =
+        open_devices(setup, &mut listen)?.into_iter().unzip();
     let mut schemes: Vec<&'static dyn Scheme> = classes.iter().map(|class| class.scheme).collect();
     schemes.sort_by_key(|scheme| scheme.about().name);
     schemes.dedup_by_key(|scheme| scheme.about().name);
-    let track = |class| Ok(Track::new(class, attack.candidates.cursor()?, devices.len()));
-    let tracks = classes.into_iter().map(track).collect::<Result<_>>()?;
-    let roles = devices.iter().map(|(_, role)| *role).collect();
-    let board = Arc::new(Board::new(groups, tracks, roles, hashes.len(), limits.memory));
 
-    let crew = |(index, (device, _)): (usize, (Device, Role))| {
+    let of_groups = |starts: Vec<u64>| {
+        let start = |group: &Group| group.targets().map(|target| starts[target]).min().unwrap_or(0);
+        if starts.iter().all(|&start| start == 0) {
+            vec![0; groups.len()]
+        } else {
+            groups.par_iter().map(start).collect()
+        }
+    };
+    let reached: Vec<Vec<u64>> = starts.into_iter().map(of_groups).collect();
+    let track = |class: Class| {
+        let lane = |(source, starts): (&Source, &Vec<u64>)| {
+            Feed::new(source, &class.groups, starts).map(Lane::new)
+        };
+        let lanes = attack.sources.iter().zip(&reached).map(lane).collect::<Result<_>>()?;
+        Ok(Track::new(class, lanes, devices.len()))
+    };
+    let tracks = classes.into_iter().map(track).collect::<Result<_>>()?;
+    let board = Arc::new(Board {
+        state: State::new(tracks, &groups, reached, hashes.len()).into(),
+        groups,
+        sources: attack.sources.clone(),
+        takes_turns: attack.is_repeatable,
+        roles,
+        memory: limits.memory,
+        stop: Stop::default(),
+        changed: Condvar::new(),
+    });
+    let watch = Watch::new(&board, (hashes, &ids), attack, store, outcome, started);
+
+    let crew = |(index, device): (usize, Device)| {
         let searchers = schemes.iter().map(|&scheme| (scheme, OnceLock::new())).collect();
-        let reasons = [attack.own_reason, attack.reason];
-        Arc::new(Crew { board: board.clone(), device, index, limits, reasons, searchers })
+        Arc::new(Crew { board: board.clone(), device, index, limits, searchers })
     };
     let crews: Vec<Arc<Crew>> = devices.into_iter().enumerate().map(crew).collect();
     crews.iter().for_each(Crew::start);
-
-    let size = attack.candidates.size().count();
-    let mut watch = Watch { hashes, store, listen, started, size, outcome };
-    let end = watch.until_the_end(&board, setup);
-    board.end();
-    watch.outcome.end = end?;
-    watch.wind_up(&board, &crews)
+    let mut outcome = watch.see_through(setup, &mut listen)?;
+    outcome.work = crews.iter().flat_map(|crew| crew.report(&board.lock().tracks)).collect();
+    Ok(outcome)
 }
 
 /// The chosen devices, each once, and the CPU on standby if it is not among them.
@@ -93,82 +116,4 @@ fn open_devices(setup: &Setup, listen: &mut impl FnMut(Event<'_>)) -> Result<Vec
         ));
     }
     Ok(devices)
-}
-
-/// The calling thread's part: it stores and tells what the workers find.
-struct Watch<'a, L> {
-    hashes: &'a [Hash],
-    store: &'a mut Store,
-    listen: L,
-    started: Instant,
-    /// How many candidates there are.
-    size: Option<f64>,
-    outcome: Outcome,
-}
-
-impl<L: FnMut(Event<'_>)> Watch<'_, L> {
-    fn until_the_end(&mut self, board: &Board, setup: &Setup) -> Result<End> {
-        let is_done = |state: &State| state.tracks.iter().all(Track::is_done);
-        loop {
-            let left = setup.time.map_or(TICK, |time| time.saturating_sub(self.started.elapsed()));
-            let mut state = board.wait(left.min(TICK), is_done);
-            let (done, news) = (is_done(&state), self.observe(&mut state));
-            drop(state);
-            self.pass_on(news)?;
-            if done {
-                return Ok(End::Finished);
-            } else if setup.stop.is_requested() {
-                return Ok(End::Interrupted);
-            } else if left.is_zero() {
-                return Ok(End::OutOfTime);
-            }
-        }
-    }
-
-    fn observe(&mut self, state: &mut State) -> News {
-        let progress = &mut self.outcome.progress;
-        progress.elapsed = self.started.elapsed();
-        progress.hashes = state.hashes;
-        progress.hashes_at =
-            state.last_finish.map_or(Duration::ZERO, |finish| finish - self.started);
-        progress.seconds_left =
-            state.tracks.iter().map(|track| track.seconds_left(self.size)).sum();
-        progress.recovered += state.news.recoveries.len();
-        std::mem::take(&mut state.news)
-    }
-
-    fn pass_on(&mut self, News { recoveries, notices, error }: News) -> Result<()> {
-        notices.iter().for_each(|notice| (self.listen)(Event::Notice(notice)));
-        if !recoveries.is_empty() {
-            let stored = self
-                .store
-                .add(recoveries.iter().map(|(target, found)| (&self.hashes[*target], found)));
-            // Even if the store has failed, so that nothing is lost.
-            (self.listen)(Event::Recovered(&recoveries));
-            stored?;
-        }
-        for (target, recovery) in recoveries {
-            self.outcome.targets[target] = Target::Recovered(recovery);
-        }
-        (self.listen)(Event::Progress(&self.outcome.progress));
-        error.map_or(Ok(()), Err)
-    }
-
-    fn wind_up(mut self, board: &Board, crews: &[Arc<Crew>]) -> Result<Outcome> {
-        let mut state =
-            board.wait(GRACE, |state| state.tracks.iter().all(|track| track.tiles_out == 0));
-        let news = self.observe(&mut state);
-        for (group, tally) in board.groups.iter().zip(&state.tallies) {
-            for target in group.targets() {
-                if let Target::Withstood(guesses) = &mut self.outcome.targets[target] {
-                    *guesses = tally.guesses;
-                }
-            }
-        }
-        self.outcome.skipped = state.tracks.iter().map(|track| track.skipped).max().unwrap_or(0);
-        self.outcome.work = crews.iter().flat_map(|crew| crew.report(&state.tracks)).collect();
-        drop(state);
-        self.pass_on(news)?;
-        Ok(self.outcome)
-    }
 }

@@ -1,19 +1,17 @@
-//! Arranges the hashes: into groups that are hashed together, and those into tracks.
+//! Arranges the hashes: into groups that are hashed together, and those into classes.
 
-use super::tile::Tile;
-use saltmine_candidates::Chunk;
+use crate::HashId;
+use rayon::prelude::*;
+use saltmine_candidates::Fingerprint;
 use saltmine_schemes::search::{Salt, key_of};
 use saltmine_schemes::{Cost, Hash, Scheme};
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 /// The targets that share a scheme, cost and salt. One hash tests them all.
 pub struct Group {
     pub salt: Salt,
-    /// Each digest with its hash's place, sorted.
-    targets: Vec<(Vec<u8>, usize)>,
-    /// Whether guesses of its own come before the candidates.
-    pub has_own_guesses: bool,
+    /// Each hash with its place, sorted.
+    targets: Box<[(HashId, usize)]>,
 }
 
 impl Group {
@@ -21,74 +19,70 @@ impl Group {
         self.targets.iter().map(|(_, target)| *target)
     }
 
-    pub fn targets_with(&self, digest: &[u8]) -> impl Iterator<Item = usize> {
-        let rest = &self.targets[self.targets.partition_point(|(known, _)| **known < *digest)..];
-        rest.iter().take_while(move |(known, _)| known == digest).map(|(_, target)| *target)
+    pub fn targets_with(&self, id: HashId) -> impl Iterator<Item = usize> {
+        let rest = &self.targets[self.targets.partition_point(|(known, _)| *known < id)..];
+        rest.iter().take_while(move |(known, _)| *known == id).map(|(_, target)| *target)
     }
 }
 
-/// Groups of one scheme whose time and memory are each within a factor of two. They share batches, and move
-/// through the candidates together at a pace of their own.
+/// Groups of one scheme whose time and memory are each within a factor of two. They share batches,
+/// and move through the guesses together at a pace of their own.
 pub struct Class {
     pub scheme: &'static dyn Scheme,
     /// The highest among the groups.
     pub cost: Cost,
-    /// Equal costs and salt lengths stand together.
+    /// In rising order, in which equal costs and salt lengths stand together.
     pub groups: Vec<usize>,
-    pub own_guesses: Option<Tile>,
 }
 
-/// Plans for the hashes at the places `open`.
-pub fn plan(
-    hashes: &[Hash],
-    mut open: Vec<usize>,
-    own_guesses: &[(usize, Vec<u8>)],
-) -> (Vec<Group>, Vec<Class>) {
+/// Numbers sort far faster than what they stand for. If two salts had the same, their hashes might
+/// only fall into more groups than they need.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    /// The scheme and its parameters, which decide the cost.
+    kind: (u64, [u32; 6]),
+    /// The salt's length and fingerprint.
+    salt: (u32, u64),
+}
+
+/// Plans for the hashes at the places `open`. The cheapest class comes first.
+pub fn plan(hashes: &[Hash], ids: &[HashId], open: Vec<usize>) -> (Vec<Group>, Vec<Class>) {
     let key = |target: usize| {
         let Hash { scheme, setting, .. } = &hashes[target];
-        (scheme.about().name, setting.parameters, setting.salt.len(), &setting.salt)
+        let [scheme, salt] =
+            [scheme.about().name.as_bytes(), &setting.salt].map(|bytes| Fingerprint::of(bytes).0);
+        Key { kind: (scheme, setting.parameters), salt: (setting.salt.len() as u32, salt) }
     };
-    open.sort_unstable_by_key(|&target| (key(target), &hashes[target].digest));
+    let mut sorted: Vec<_> = open.into_par_iter().map(|target| (key(target), target)).collect();
+    sorted.par_sort_unstable();
 
-    let mut groups: Vec<Group> = Vec::new();
+    let group = |alike: &[(_, usize)]| {
+        let mut targets: Box<[_]> =
+            alike.iter().map(|&(_, target)| (ids[target], target)).collect();
+        targets.sort_unstable();
+        let keys = alike.iter().map(|&(_, target)| key_of(&hashes[target].digest));
+        Group { salt: Salt::new(hashes[alike[0].1].setting.clone(), keys), targets }
+    };
+    let stretches: Vec<_> =
+        sorted.chunk_by(|a, b| a.0 == b.0 && hashes[a.1].setting == hashes[b.1].setting).collect();
+    let groups: Vec<Group> = stretches.par_iter().copied().map(group).collect();
+
     let mut classes: BTreeMap<(i32, Option<u32>, &str), Class> = BTreeMap::new();
-    let mut homes = vec![None; hashes.len()];
-    for targets in open.chunk_by(|&a, &b| key(a) == key(b)) {
-        let Hash { scheme, setting, .. } = &hashes[targets[0]];
+    let mut first = 0;
+    for alike in stretches.chunk_by(|a, b| a[0].0.kind == b[0].0.kind) {
+        let Hash { scheme, setting, .. } = &hashes[alike[0][0].1];
         let cost = scheme.cost(setting);
         let class_key =
             (cost.seconds.log2().floor() as i32, cost.memory.checked_ilog2(), scheme.about().name);
-        let new_class = || Class { scheme: *scheme, cost, groups: Vec::new(), own_guesses: None };
-        let class = classes.entry(class_key).or_insert_with(new_class);
+        let class = classes.entry(class_key).or_insert_with(|| Class {
+            scheme: *scheme,
+            cost,
+            groups: Vec::new(),
+        });
         class.cost.seconds = class.cost.seconds.max(cost.seconds);
         class.cost.memory = class.cost.memory.max(cost.memory);
-        class.groups.push(groups.len());
-        targets.iter().for_each(|&target| homes[target] = Some((class_key, groups.len())));
-        groups.push(Group {
-            salt: Salt::new(setting.clone(), targets.iter().map(|&t| key_of(&hashes[t].digest))),
-            targets: targets
-                .iter()
-                .map(|&target| (hashes[target].digest.clone(), target))
-                .collect(),
-            has_own_guesses: false,
-        });
-    }
-
-    let mut own: Vec<_> = (own_guesses.iter())
-        .filter_map(|(target, guess)| {
-            homes[*target].map(|(class, group)| (class, group, &guess[..]))
-        })
-        .collect();
-    own.sort_unstable();
-    own.dedup();
-    for own in own.chunk_by(|a, b| a.0 == b.0) {
-        let chunk = Chunk::of_words(own.iter().map(|(_, _, guess)| *guess));
-        let owner = |guess: usize| own[chunk.position(guess) as usize].1;
-        let owners: Arc<[usize]> = (0..chunk.guesses.count()).map(owner).collect();
-        owners.iter().for_each(|&group| groups[group].has_own_guesses = true);
-        classes
-            .entry(own[0].0)
-            .and_modify(|class| class.own_guesses = Tile::new(chunk, owners, true));
+        class.groups.extend(first..first + alike.len());
+        first += alike.len();
     }
     (groups, classes.into_values().collect())
 }

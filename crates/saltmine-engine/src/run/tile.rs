@@ -5,37 +5,69 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-#[derive(Clone)]
-pub struct Tile {
-    pub chunk: Arc<Chunk>,
-    pub guesses: Range<usize>,
-    all_groups: Arc<[usize]>,
-    groups: Range<usize>,
-    /// Whether each group meets only the guess at its own place.
-    pub paired: bool,
+/// What one reading of a source yields. It is handed out as tiles.
+pub struct Parcel {
+    pub chunk: Chunk,
+    /// The groups that meet the chunk's guesses.
+    pub groups: Vec<usize>,
+    /// The positions that its groups have withstood once all of it is done.
+    pub positions: Range<u64>,
+    /// If each group meets only the guess at its own place: that guess's position.
+    pub own_positions: Option<Vec<u64>>,
 }
 
+#[derive(Clone)]
+pub struct Tile {
+    pub parcel: Arc<Parcel>,
+    /// The parcel's number among those of its lane.
+    serial: u64,
+    pub guesses: Range<usize>,
+    groups: Range<usize>,
+}
+
+/// Sorts the tiles of a lane as they are first handed out.
+pub type Turn = (u64, usize, usize);
+
 impl Tile {
-    /// All of `chunk` × all of `groups`, unless that is nothing.
-    pub fn new(chunk: Chunk, groups: Arc<[usize]>, paired: bool) -> Option<Self> {
-        let guesses = 0..chunk.guesses.count();
-        let tile = Self {
-            chunk: chunk.into(),
-            guesses,
-            groups: 0..groups.len(),
-            all_groups: groups,
-            paired,
-        };
+    /// All of `parcel`, unless that is nothing.
+    pub fn new(parcel: Parcel, serial: u64) -> Option<Self> {
+        let (guesses, groups) = (0..parcel.chunk.guesses.count(), 0..parcel.groups.len());
+        let tile = Self { parcel: parcel.into(), serial, guesses, groups };
         (tile.hashes() > 0).then_some(tile)
     }
 
+    pub fn is_paired(&self) -> bool {
+        self.parcel.own_positions.is_some()
+    }
+
+    pub fn turn(&self) -> Turn {
+        (self.serial, self.guesses.start, self.groups.start)
+    }
+
+    /// The position of guess number `guess` in its source.
+    pub fn position(&self, guess: usize) -> u64 {
+        self.parcel
+            .own_positions
+            .as_ref()
+            .map_or_else(|| self.parcel.chunk.position(guess), |own| own[guess])
+    }
+
+    /// The groups that are through with the parcel once this and all earlier tiles are done.
+    pub fn closes(&self) -> &[usize] {
+        match self.guesses.end == self.parcel.chunk.guesses.count() {
+            false => &[],
+            true if self.is_paired() => &self.parcel.groups,
+            true => self.groups(),
+        }
+    }
+
     pub fn groups(&self) -> &[usize] {
-        &self.all_groups[self.groups.clone()]
+        &self.parcel.groups[self.groups.clone()]
     }
 
     /// How many guesses each of its groups gets.
     pub fn depth(&self) -> usize {
-        if self.paired { 1 } else { self.guesses.len() }
+        if self.is_paired() { 1 } else { self.guesses.len() }
     }
 
     pub fn hashes(&self) -> usize {
@@ -61,7 +93,7 @@ impl Tile {
                 queue.push_front(rest);
             }
         };
-        if tile.paired {
+        if tile.is_paired() {
             cut(&mut tile, Some(most), Some(most));
         } else {
             let depth = (most / tile.groups.len()).max(1);
@@ -83,7 +115,10 @@ mod tests {
             let (guesses, paired) = (rng.usize(1..30), round % 4 == 0);
             let groups = if paired { guesses } else { rng.usize(1..30) };
             let chunk = Chunk::of_words(vec![&b"x"[..]; guesses]);
-            let mut queue = VecDeque::from_iter(Tile::new(chunk, (0..groups).collect(), paired));
+            let own_positions = paired.then(|| vec![0; guesses]);
+            let parcel =
+                Parcel { chunk, groups: (0..groups).collect(), positions: 0..1, own_positions };
+            let mut queue = VecDeque::from_iter(Tile::new(parcel, 0));
             let pairs = |tile: &Tile| -> Vec<(usize, usize)> {
                 let grid =
                     tile.guesses.clone().flat_map(|g| tile.groups().iter().map(move |&s| (g, s)));

@@ -2,8 +2,9 @@
 
 use super::api::Work;
 use super::board::{Assignment, Board, Find};
-use super::track::{Ability, Speed, Track};
-use crate::{Limits, Recovery};
+use super::speed::Speed;
+use super::track::{Ability, Track};
+use crate::{HashId, Limits, Recovery};
 use rayon::prelude::*;
 use saltmine_devices::{Device, Error, Result};
 use saltmine_schemes::search::{Batch, Hit, Salt, Searcher, key_of};
@@ -25,8 +26,6 @@ pub struct Crew {
     pub device: Device,
     pub index: usize,
     pub limits: Limits,
-    /// Why a password is weak, if it is among its own guesses and otherwise.
-    pub reasons: [&'static str; 2],
     pub searchers: Vec<(&'static dyn Scheme, Slot)>,
 }
 
@@ -120,7 +119,7 @@ impl Crew {
 
     fn work(&self) {
         while let Some(assignment) = self.board.next(self.index) {
-            let scheme = self.board.lock().tracks[assignment.track].scheme;
+            let scheme = self.board.lock().tracks[assignment.offer.track].scheme;
             match contain(|| self.search(scheme, &assignment)) {
                 Ok((time, finds)) => self.board.finish(assignment, time, finds),
                 Err(error) => {
@@ -150,19 +149,19 @@ impl Crew {
             groups.iter().map(|&group| &self.board.groups[group].salt).collect();
         let batch = Batch {
             salts: &salts,
-            guesses: &tile.chunk.guesses,
+            guesses: &tile.parcel.chunk.guesses,
             range: tile.guesses.clone(),
-            paired: tile.paired,
+            paired: tile.is_paired(),
         };
         let start = Instant::now();
         let mut hits = searcher.search(&batch, &self.board.stop)?;
         let time = start.elapsed();
 
         // Of several guesses that open one hash, the earliest is the one to report.
-        hits.sort_unstable_by_key(|hit| (hit.salt, tile.chunk.position(hit.guess)));
+        hits.sort_unstable_by_key(|hit| (groups[hit.salt], tile.position(hit.guess)));
         let significant =
             |hit: &Hit| scheme.about().significant(&batch.guesses.get(hit.guess)).to_vec();
-        hits.dedup_by_key(|hit| (hit.salt, significant(hit)));
+        hits.dedup_by_key(|hit| (groups[hit.salt], significant(hit)));
         let confirm = |hit: &Hit| self.confirm(scheme, assignment, *hit, significant(hit));
         let memory = hits.first().map_or(0, |hit| scheme.cost(&salts[hit.salt].setting).memory);
         let cores_fit =
@@ -191,15 +190,13 @@ impl Crew {
         if !group.salt.wants(key_of(&digest)) {
             return Err(Error::WrongResult("the reference rejects a hit".into()));
         }
-        let earlier = if tile.paired {
-            0
-        } else {
-            u64::from(group.has_own_guesses) + tile.chunk.position(hit.guess)
-        };
-        let reason = self.reasons[usize::from(!tile.paired)].into();
-        let recovery = Recovery { password, reason, guesses: earlier + 1 };
+        let (source, position) =
+            (&self.board.sources[assignment.offer.lane], tile.position(hit.guess));
+        let (reason, guesses) =
+            (source.reason_at(position).into(), source.pace.rank(position).saturating_add(1));
+        let recovery = Recovery { password, reason, guesses };
         Ok(group
-            .targets_with(&digest)
+            .targets_with(HashId::of_parts(scheme, &group.salt.setting, &digest))
             .map(|target| Find { group: place, target, recovery: recovery.clone() })
             .collect())
     }

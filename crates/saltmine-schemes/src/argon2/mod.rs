@@ -7,7 +7,7 @@ mod outer;
 mod parameters;
 
 use crate::search::{Searcher, Tunable, tuned};
-use crate::{About, Cost, CostScale, Reading, Scheme, Setting, text};
+use crate::{About, Advice, Cost, CostScale, Reading, Scheme, Setting, text};
 use parameters::{Kind, Parameters};
 use saltmine_devices::gpu::{Gpu, Info, Source, Tuning};
 use saltmine_devices::{Cpu, Result as DeviceResult};
@@ -98,6 +98,18 @@ impl Scheme for Argon2 {
         let Parameters { m, t, p, .. } = self.parameters(setting);
         let seconds = f64::from(m) * f64::from(t) * 0.5e-6 + f64::from(p) * 12e-6;
         Cost { seconds, memory: u64::from(m) << 10 }
+    }
+
+    fn describe_cost(&self, setting: &Setting) -> String {
+        let Parameters { m, t, p, .. } = self.parameters(setting);
+        format!("m={m}, t={t}, p={p}")
+    }
+
+    fn advice(&self, setting: &Setting) -> Option<Advice> {
+        let Parameters { m, t, .. } = self.parameters(setting);
+        (u64::from(m) * u64::from(t) < 35 << 10).then_some(Advice::LowCost(
+            "Use Argon2id with m=65536 and t=3, or at least m=19456 and t=2.",
+        ))
     }
 
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {

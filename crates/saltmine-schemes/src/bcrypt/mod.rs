@@ -7,7 +7,7 @@ mod pi;
 mod reference;
 
 use crate::search::{Pair, Searcher, Tunable, tuned};
-use crate::{About, Cost, CostScale, Reading, Scheme, Setting, text};
+use crate::{About, Advice, Cost, CostScale, Reading, Scheme, Setting, text};
 use data_encoding::{BitOrder, Encoding};
 use key::Variant;
 use saltmine_devices::gpu::{Gpu, Info, Source, Tuning};
@@ -95,6 +95,22 @@ impl Scheme for Bcrypt {
 
     fn cost(&self, setting: &Setting) -> Cost {
         Cost { seconds: 50e-6 * f64::from(setting.parameters[0]).exp2(), memory: 0 }
+    }
+
+    fn describe_cost(&self, setting: &Setting) -> String {
+        format!("cost {}", setting.parameters[0])
+    }
+
+    fn advice(&self, setting: &Setting) -> Option<Advice> {
+        if variant(setting) == Variant::SignExtending {
+            return Some(Advice::Outdated(
+                "`$2x$` keeps a bug that weakens passwords outside ASCII",
+            ));
+        }
+        (setting.parameters[0] < 10).then_some(Advice::LowCost(
+            "Raise the cost to 12: `htpasswd -B -C 12`, `BCRYPT_MIN_ROUNDS 12` in /etc/login.defs, \
+                 or the application's own setting.",
+        ))
     }
 
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {

@@ -7,7 +7,7 @@ mod reference;
 
 use crate::primitives::des::{self, tables};
 use crate::search::{self, Searcher, Tunable};
-use crate::{About, Cost, Reading, Scheme, Setting, text};
+use crate::{About, Advice, Cost, Reading, Scheme, Setting, text};
 use data_encoding::{BitOrder, Encoding};
 use saltmine_devices::gpu::{Gpu, Info, Source, Tuning};
 use saltmine_devices::{Cpu, Result as DeviceResult};
@@ -97,6 +97,12 @@ impl Scheme for DesCrypt {
 
     fn cost(&self, _: &Setting) -> Cost {
         Cost { seconds: 3e-6, memory: 0 }
+    }
+
+    fn advice(&self, _: &Setting) -> Option<Advice> {
+        Some(Advice::Outdated(
+            "only 8 characters count, and a GPU makes billions of guesses a second",
+        ))
     }
 
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {

@@ -5,7 +5,7 @@ mod reference;
 use crate::crypt_loop::{self, Inputs, Recipe, bits_of};
 use crate::primitives::{Md5, Text, hash};
 use crate::search::Searcher;
-use crate::{About, Cost, Reading, Scheme, Setting, text};
+use crate::{About, Advice, Cost, Reading, Scheme, Setting, text};
 use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
 use saltmine_lanes::Vector;
@@ -65,6 +65,10 @@ impl Scheme for Md5Crypt {
 
     fn cost(&self, _: &Setting) -> Cost {
         Cost { seconds: 120e-6, memory: 0 }
+    }
+
+    fn advice(&self, _: &Setting) -> Option<Advice> {
+        Some(Advice::Outdated("its cost is fixed, and a GPU makes millions of guesses a second"))
     }
 
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {

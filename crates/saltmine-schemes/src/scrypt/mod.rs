@@ -2,7 +2,7 @@
 
 use crate::search::Searcher;
 use crate::smix::{self, Flavour, Key, Parameters, Smix};
-use crate::{About, Cost, CostScale, Reading, Scheme, Setting, text};
+use crate::{About, Advice, Cost, CostScale, Reading, Scheme, Setting, text};
 use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
 use std::sync::Arc;
@@ -122,6 +122,17 @@ impl Scheme for Scrypt {
 
     fn cost(&self, setting: &Setting) -> Cost {
         Parameters::of(setting).cost()
+    }
+
+    fn describe_cost(&self, setting: &Setting) -> String {
+        Parameters::of(setting).to_string()
+    }
+
+    fn advice(&self, setting: &Setting) -> Option<Advice> {
+        let Parameters { log_n, r, p, .. } = Parameters::of(setting);
+        let work = f64::from(log_n).exp2() * f64::from(r) * f64::from(p);
+        (work < f64::from(1 << 19))
+            .then_some(Advice::LowCost("Use N = 131072, r = 8 and p = 1, or more."))
     }
 
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {

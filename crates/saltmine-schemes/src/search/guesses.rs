@@ -25,6 +25,13 @@ impl Column {
         self.count += 1;
     }
 
+    /// These columns of `width` bytes, one after another.
+    pub fn joined(width: usize, parts: &[&Self]) -> Self {
+        assert!(parts.iter().all(|part| part.width == width));
+        let bytes: Vec<&[u8]> = parts.iter().map(|part| &part.bytes[..]).collect();
+        Self { width, count: parts.iter().map(|part| part.count).sum(), bytes: bytes.concat() }
+    }
+
     /// How many strings it holds.
     pub fn count(&self) -> usize {
         self.count
@@ -138,8 +145,13 @@ impl Guesses {
 
     /// Guess number `guess`.
     pub fn get(&self, guess: usize) -> Vec<u8> {
+        self.parts(guess).concat()
+    }
+
+    /// The head and the tail of guess number `guess`.
+    pub fn parts(&self, guess: usize) -> [&[u8]; 2] {
         let run = self.runs(guess..guess + 1).next().expect("a guess within the count");
-        run.block.parts(run.first_combination).concat()
+        run.block.parts(run.first_combination)
     }
 
     pub(crate) fn runs(&self, range: Range<usize>) -> impl Iterator<Item = Run<'_>> {

@@ -4,7 +4,7 @@
 use crate::crypt_loop::{self, Inputs, Recipe, bits_of};
 use crate::primitives::{BlockHash, Sha256, Sha512, Text, hash};
 use crate::search::Searcher;
-use crate::{About, Cost, CostScale, Reading, Scheme, Setting, text};
+use crate::{About, Advice, Cost, CostScale, Reading, Scheme, Setting, text};
 use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
 use saltmine_lanes::Vector;
@@ -105,6 +105,18 @@ impl<H: BlockHash> Scheme for ShaCrypt<H> {
 
     fn cost(&self, setting: &Setting) -> Cost {
         Cost { seconds: f64::from(setting.parameters[0]) * self.round_seconds, memory: 0 }
+    }
+
+    fn describe_cost(&self, setting: &Setting) -> String {
+        format!("{} rounds", setting.parameters[0])
+    }
+
+    fn advice(&self, setting: &Setting) -> Option<Advice> {
+        (setting.parameters[0] < 200_000).then_some(Advice::LowCost(
+            "Change to yescrypt: `ENCRYPT_METHOD YESCRYPT` in /etc/login.defs, and `yescrypt` on \
+                 pam_unix's password line. Or set `SHA_CRYPT_MIN_ROUNDS 500000` in the one and \
+                 `rounds=500000` on the other.",
+        ))
     }
 
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {

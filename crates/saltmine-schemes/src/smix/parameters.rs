@@ -35,6 +35,13 @@ pub struct Parameters {
     pub t: u32,
 }
 
+impl std::fmt::Display for Parameters {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "N=2^{}, r={}, p={}", self.log_n, self.r, self.p)?;
+        if self.t > 0 { write!(f, ", t={}", self.t) } else { Ok(()) }
+    }
+}
+
 impl Parameters {
     pub fn of(setting: &Setting) -> Self {
         let [flavour, log_n, r, p, t, _] = setting.parameters;

@@ -4,7 +4,7 @@ mod spelling;
 
 use crate::search::Searcher;
 use crate::smix::{self, Flavour, Key, Parameters, Smix};
-use crate::{About, Cost, CostScale, Reading, Scheme, Setting, text};
+use crate::{About, Advice, Cost, CostScale, Reading, Scheme, Setting, text};
 use hmac::{Hmac, KeyInit, Mac};
 use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
@@ -80,6 +80,17 @@ impl Scheme for Yescrypt {
 
     fn cost(&self, setting: &Setting) -> Cost {
         Parameters::of(setting).cost()
+    }
+
+    fn describe_cost(&self, setting: &Setting) -> String {
+        Parameters::of(setting).to_string()
+    }
+
+    fn advice(&self, setting: &Setting) -> Option<Advice> {
+        (self.cost(setting).memory < 16 << 20).then_some(Advice::LowCost(
+            "Use cost 5 (16 MiB) or more: `YESCRYPT_COST_FACTOR 5` in /etc/login.defs, and no \
+                 lower `rounds=` on pam_unix's password line.",
+        ))
     }
 
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {

@@ -126,7 +126,7 @@ impl Bench {
         };
         let outcome = saltmine_engine::run(
             &hashes,
-            &Attack::new(&mask, ""),
+            &Attack::new(std::sync::Arc::new(mask), ""),
             &setup,
             &mut Store::in_memory()?,
             listen,

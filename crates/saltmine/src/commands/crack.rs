@@ -1,71 +1,35 @@
 use super::Exit;
+use crate::invocation::Invocation;
 use crate::output::{self, count, note};
+use crate::report::Run;
 use crate::{flags, progress, recovered};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::HumanFloatCount;
-use saltmine_candidates::{Candidates, Mask, Size, Wordlist};
-use saltmine_engine::{Account, Accounts, Attack, Credential, End, Outcome, Target};
+use saltmine_candidates::Size;
+use saltmine_engine::{Accounts, Attack, Credential, End, Outcome, Target};
 use serde::Serialize;
-use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit codes: 0 all recovered, 1 some left, 2 error, 130 interrupted.")]
 pub struct Crack {
-    #[command(flatten)]
-    files: flags::Files,
-    #[command(flatten)]
-    guesses: Guesses,
     /// Stop after this long, such as 20s or 2h
     #[arg(long, value_parser = flags::duration)]
-    time: Option<Duration>,
+    pub time: Option<Duration>,
+    /// Print the passwords, but store only that they were recovered
+    #[arg(long)]
+    no_store_passwords: bool,
     /// Print one JSON object
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     #[command(flatten)]
-    devices: flags::Devices,
-}
-
-#[derive(clap::Args)]
-#[group(required = true, multiple = false)]
-struct Guesses {
-    /// Try each line of this file
-    #[arg(long, value_name = "FILE")]
-    wordlist: Option<PathBuf>,
-    /// Try every string of this shape, such as 'Summer?d?d?s'. The sets are ?l ?u ?d ?s ?a ?b ?h ?H
-    #[arg(long, allow_hyphen_values = true)]
-    mask: Option<Mask>,
-}
-
-/// How a run went, in JSON.
-#[derive(Serialize)]
-pub struct Run {
-    end: &'static str,
-    seconds: f64,
-    hashes: u64,
-    batches: u64,
-    skipped: u64,
-    devices: Vec<String>,
-}
-
-impl From<&Outcome> for Run {
-    fn from(outcome: &Outcome) -> Self {
-        let mut devices: Vec<String> =
-            outcome.work.iter().map(|work| work.device.clone()).collect();
-        devices.dedup();
-        Self {
-            end: match outcome.end {
-                End::Finished => "finished",
-                End::OutOfTime => "out-of-time",
-                End::Interrupted => "interrupted",
-            },
-            seconds: outcome.progress.elapsed.as_secs_f64(),
-            hashes: outcome.progress.hashes,
-            batches: outcome.work.iter().map(|work| work.batches).sum(),
-            skipped: outcome.skipped,
-            devices,
-        }
-    }
+    pub files: flags::Files,
+    #[command(flatten)]
+    attack: flags::AttackFlags,
+    #[command(flatten)]
+    encodings: flags::Encodings,
+    #[command(flatten)]
+    pub devices: flags::Devices,
 }
 
 #[derive(Serialize)]
@@ -78,13 +42,10 @@ struct Report<'a> {
 }
 
 impl Crack {
-    pub fn run(self) -> Result<Exit> {
-        let (candidates, reason): (Box<dyn Candidates>, _) = match self.guesses {
-            Guesses { mask: Some(mask), .. } => (Box::new(mask), "fits a mask"),
-            Guesses { wordlist, .. } => {
-                (Box::new(Wordlist::open(&wordlist.unwrap_or_default())?), "in a wordlist")
-            }
-        };
+    pub fn run(self, mut invocation: Invocation) -> Result<Exit> {
+        let named = self.attack.candidates(&self.encodings)?;
+        let (candidates, reason) =
+            named.context("give --wordlist or --mask, or let `saltmine audit` choose")?;
         let (accounts, mut store) = self.files.open()?;
         recovered::note_problems(&accounts, |account| match &account.credential {
             Credential::Untestable(cause) => Some(cause),
@@ -95,17 +56,31 @@ impl Crack {
         let hashes = count(accounts.hashes.len(), "hash", "hashes");
         note(format_args!("Trying {} on {hashes}.", keyspace(candidates.size())));
 
-        let mut owners: Vec<Vec<&Account>> = vec![Vec::new(); accounts.hashes.len()];
-        for account in accounts.list.iter().filter(|_| !self.json) {
-            account.target().into_iter().for_each(|target| owners[target].push(account));
-        }
-        let (attack, setup) = (Attack::new(&*candidates, reason), self.devices.setup(self.time));
+        let setup = self.devices.setup(invocation.time_left(self.time));
+        let attack =
+            Attack { continues: invocation.0.is_some(), ..Attack::new(candidates.clone(), reason) };
+        store.keeps_passwords = !self.no_store_passwords;
+        invocation.begin(&mut store, &accounts, candidates.fingerprint())?;
+        let owners = if self.json { Vec::new() } else { accounts.owners() };
+        let owners_of = |target: usize| {
+            let rest = &owners[owners.partition_point(|(other, _)| *other < target)..];
+            rest.iter()
+                .take_while(move |(other, _)| *other == target)
+                .map(|(_, place)| &accounts.list[*place])
+        };
         let outcome = progress::run(&accounts, &attack, &setup, &mut store, |recoveries| {
-            recovered::print(recoveries.iter().flat_map(|(target, found)| {
-                owners[*target].iter().map(move |&owner| (owner, found))
-            }))
+            let list = recoveries
+                .iter()
+                .flat_map(|(target, found)| owners_of(*target).map(move |owner| (owner, found)));
+            recovered::print(&accounts, list)
         })?;
-        report(&accounts, &outcome, self.json)
+        let exit = report(&accounts, &outcome, self.json)?;
+        progress::ensure_saved(&outcome)?;
+        match outcome.end {
+            End::Finished => store.finish_run()?,
+            _ => note("`saltmine resume` goes on from here."),
+        }
+        Ok(exit)
     }
 }
 
@@ -122,7 +97,7 @@ fn report(accounts: &Accounts, outcome: &Outcome, json: bool) -> Result<Exit> {
     let (mut left, mut untested) = (0, 0);
     for account in &accounts.list {
         match account.target().map(|target| &outcome.targets[target]) {
-            Some(Target::Withstood(_)) => left += 1,
+            Some(Target::Withstood(_) | Target::KnownWeak { .. }) => left += 1,
             Some(Target::Refused(cause)) => {
                 note(format_args!("{}: {cause}", account.place()));
                 untested += 1;

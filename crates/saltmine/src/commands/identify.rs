@@ -5,6 +5,7 @@ use anyhow::Result;
 use saltmine_engine::{Account, Accounts, Credential};
 use saltmine_schemes::{Hash, Unreadable};
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -51,9 +52,10 @@ impl Identify {
         if self.json {
             let entry =
                 |account| Entry { identity: Identity::of(account, &accounts), note: note(account) };
-            output::json(
-                &serde_json::json!({ "accounts": accounts.list.iter().map(entry).collect::<Vec<_>>() }),
-            )?;
+            output::json(&BTreeMap::from([(
+                "accounts",
+                accounts.list.iter().map(entry).collect::<Vec<_>>(),
+            )]))?;
         } else {
             let row = |account: &Account| {
                 let hash = account.target().map(|target| &accounts.hashes[target]);

@@ -2,14 +2,21 @@
 
 mod audit;
 mod bench;
+mod candidates;
 mod crack;
 mod devices;
+mod forget;
 mod hash;
 mod identify;
 mod kernel;
+mod pot;
+mod report;
+mod resume;
 mod schemes;
 mod selftest;
 mod show;
+
+use crate::invocation::Invocation;
 
 /// The exit codes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,10 +34,22 @@ pub enum Exit {
 pub enum Command {
     /// Find the weak passwords in some files, within a time budget
     Audit(audit::Audit),
-    /// Try a wordlist or a mask, and print the passwords recovered
+    /// Try a wordlist, rules or a mask, and print the passwords recovered
     Crack(crack::Crack),
+    /// Go on with a run that was interrupted or killed
+    Resume(resume::Resume),
+    /// Report on what earlier audits found, without guessing
+    Report(report::MakeReport),
     /// Print the passwords that earlier runs recovered
     Show(show::Show),
+    /// Erase what is stored about some files, or everything
+    Forget(forget::Forget),
+    /// Check and store the passwords in John's or hashcat's pot files
+    Import(pot::Import),
+    /// Print recovered passwords as John's or hashcat's pot file
+    Export(pot::Export),
+    /// Print an attack's guesses, or else the audit's own
+    Candidates(candidates::List),
     /// Name the scheme of each hash
     Identify(identify::Identify),
     /// Hash passwords
@@ -50,8 +69,14 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<Exit> {
         match self {
-            Self::Audit(command) => command.run(),
-            Self::Crack(command) => command.run(),
+            Self::Audit(command) => command.run(Invocation::default()),
+            Self::Crack(command) => command.run(Invocation::default()),
+            Self::Resume(command) => command.run(),
+            Self::Report(command) => command.run(),
+            Self::Forget(command) => command.run(),
+            Self::Import(command) => command.run(),
+            Self::Export(command) => command.run(),
+            Self::Candidates(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Identify(command) => command.run(),
             Self::Hash(command) => command.run(),

@@ -30,8 +30,8 @@ struct Check {
 
 impl Selftest {
     pub fn run(mut self) -> Result<Exit> {
-        if self.devices.choices == [Choice::Auto] {
-            self.devices.choices.push(Choice::Cpu);
+        if matches!(self.devices.choices[..], [] | [Choice::Auto]) {
+            self.devices.choices = vec![Choice::Auto, Choice::Cpu];
         }
         let specialise = if self.specialised { When::Upfront } else { When::Never };
         let options = Options { specialise, ..self.devices.options() };

@@ -14,7 +14,7 @@ pub struct Show {
 impl Show {
     pub fn run(self) -> Result<Exit> {
         let (accounts, store) = self.files.open()?;
-        let known = store.find(&accounts.hashes)?;
+        let known = store.find(&accounts.ids)?;
         let found = recovered::list(&accounts, |target| known[target].as_ref());
         let all = output::count(accounts.list.len(), "account", "accounts");
         output::note(format_args!("Recovered {} of {all}.", found.len()));
@@ -23,7 +23,7 @@ impl Show {
                 &serde_json::json!({ "recovered": recovered::entries(&accounts, &found) }),
             )?;
         } else {
-            recovered::print(found)?;
+            recovered::print(&accounts, found)?;
         }
         Ok(Exit::Success)
     }

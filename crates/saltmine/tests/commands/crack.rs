@@ -27,7 +27,7 @@ fn a_huge_line_is_skipped_and_counted_and_a_long_one_is_tried() {
         .with("words", format!("{}\n{long}\n", "x".repeat(1 << 20)));
     let crack = scratch.run("crack hashes --wordlist words");
     assert_eq!((crack.code, crack.out), (1, format!("a:{long}\n")));
-    assert!(crack.err.contains("Skipped 1 line"));
+    assert!(crack.err.contains("Skipped 1 guess"));
 }
 
 #[test]
@@ -69,4 +69,46 @@ fn a_hopeless_attack_says_so_and_sigterm_keeps_what_it_found() {
     Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status().unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(scratch.run("show hashes").out, format!("a:{}\n", "0".repeat(20)));
+}
+
+#[test]
+fn standard_input_reaches_every_scheme_and_cost() {
+    let settings = ["ab", "$1$a", "$5$rounds=1000$a"];
+    let scratch = Scratch::new().with(
+        "hashes",
+        settings.map(|setting| format!("a:{}", crypt("2999!", setting))).join("\n"),
+    );
+    let crack = scratch.shell("seq 3000 | gzip | saltmine crack hashes --wordlist - --mask '!'");
+    assert_eq!((crack.code, &crack.out[..]), (0, "a:2999!\na:2999!\na:2999!\n"));
+}
+
+#[test]
+fn a_password_that_was_hashed_in_latin_1_is_found_from_utf_8() {
+    let scratch = Scratch::new()
+        .with("hashes", format!("a:{}", crypt(b"Caf\xe9\xa3", "$1$a")))
+        .with("words", "я\ncafé")
+        .with("rules", "c");
+    let crack =
+        scratch.run("crack hashes -w words -r rules --mask ?1 -1 $£ --password-encoding latin1");
+    assert!(
+        crack.out == "a:$HEX[436166e9a3]\n" && crack.err.contains("Skipped 2 guesses"),
+        "{}",
+        crack.err
+    );
+}
+
+#[test]
+fn candidates_prints_an_attack_from_any_position() {
+    let scratch = Scratch::new().with("words", "a\nb").with("more", "-\n$HEX[ff]");
+    assert_eq!(
+        scratch.run("candidates -w words --combine more").out,
+        "a-\n$HEX[61ff]\nb-\n$HEX[62ff]\n"
+    );
+    assert_eq!(
+        scratch
+            .run("candidates -w words --mask ?d?d --increment --mask-first --skip 9 --limit 2")
+            .out,
+        "9a\n00a\n"
+    );
+    assert_eq!(scratch.run("candidates -w words --words acme").code, 2);
 }

@@ -2,5 +2,9 @@
 
 mod audit;
 mod crack;
+mod guide;
 mod others;
+mod report;
+mod resume;
 mod scratch;
+mod store;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 use tempfile::TempDir;
 
 pub struct Scratch(pub TempDir);
@@ -36,15 +36,54 @@ impl Scratch {
     }
 
     pub fn run(&self, arguments: &str) -> Finished {
-        let output = self.command(arguments).output().unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-        assert!(!err.contains("panicked"), "{err}");
-        Finished { code: output.status.code().unwrap(), out, err }
+        Finished::of(self.command(arguments).output().unwrap())
+    }
+
+    /// Runs a line of shell, in which `saltmine` is the program under test.
+    pub fn shell(&self, line: &str) -> Finished {
+        let like = self.command("");
+        let folder = Path::new(like.get_program()).parent().unwrap().display();
+        let mut command = Command::new("bash");
+        command
+            .args(["-o", "pipefail", "-c", line])
+            .current_dir(&self.0)
+            .env("HOME", self.0.path());
+        command.envs(like.get_envs().map(|(name, value)| (name, value.unwrap())));
+        command.env("PATH", format!("{folder}:{}:/usr/sbin", std::env::var("PATH").unwrap()));
+        Finished::of(command.output().unwrap())
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.0.path().join(name)).unwrap()).into()
     }
 }
 
+/// Lines of `name:hash`, each hash with a salt of its own.
+pub fn hashes(accounts: &[(&str, &str)]) -> String {
+    accounts
+        .iter()
+        .map(|(name, password)| format!("{name}:{}\n", crypt(password, &format!("$1${name}"))))
+        .collect()
+}
+
 impl Finished {
+    fn of(output: Output) -> Self {
+        let [out, err] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        assert!(!err.contains("panicked"), "{err}");
+        Self { code: output.status.code().unwrap(), out, err }
+    }
+
+    /// One field of every account.
+    pub fn each(&self, field: &str) -> Vec<Value> {
+        self.json()["accounts"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|account| account[field].clone())
+            .collect()
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
     }

@@ -1,9 +1,18 @@
-//! Recovered passwords, in an SQLite file that only its owner can read.
+//! What runs have learnt, in an SQLite file that only its owner can read.
+
+mod audits;
+mod files;
+mod results;
+mod runs;
+
+pub use audits::{PastAudit, PastVerdict};
+pub use results::{HashId, Recovery};
+pub(crate) use results::{Mark, Record};
+pub use runs::UnfinishedRun;
 
 use crate::Result;
 use crate::error::in_file;
-use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
-use saltmine_schemes::Hash;
+use rusqlite::{Connection, TransactionBehavior};
 use std::fs::{DirBuilder, OpenOptions};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
@@ -12,39 +21,16 @@ use std::time::Duration;
 const FILE_NAME: &str = "saltmine.db";
 
 /// Step `i` takes a store from format `i` to `i + 1`. Released steps never change.
-const MIGRATIONS: &[&str] = &["
-    CREATE TABLE recovered (
-        scheme TEXT NOT NULL,
-        hash TEXT NOT NULL,
-        password BLOB NOT NULL,
-        reason TEXT NOT NULL,
-        guesses INTEGER NOT NULL,
-        PRIMARY KEY (scheme, hash)
-    ) STRICT, WITHOUT ROWID;
-"];
+const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
 
-/// A password, and how it was found.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Recovery {
-    /// The password, cut to the bytes that its scheme counts.
-    pub password: Vec<u8>,
-    /// Why it is weak, as the attack that found it put it.
-    pub reason: String,
-    /// Its place in that attack's order, counted from 1.
-    pub guesses: u64,
-}
-
-/// Leaves the password out, so that it cannot reach a log.
-impl std::fmt::Debug for Recovery {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Recovery({}, guess {})", self.reason, self.guesses)
-    }
-}
-
-/// What earlier runs recovered. Processes may share it.
+/// Recoveries, progress and past audits. Processes may share it.
 pub struct Store {
+    /// Whether recoveries are added with their passwords, or as verdicts alone.
+    pub keeps_passwords: bool,
     connection: Connection,
     path: PathBuf,
+    /// The run that this process is doing.
+    run: Option<i64>,
 }
 
 impl Store {
@@ -77,44 +63,23 @@ impl Store {
                 format!("its format, {found}, is from a newer saltmine; upgrade to open it");
             return Err(in_file(&path)(cause));
         }
-        Ok(Self { connection, path })
+        Ok(Self { keeps_passwords: true, connection, path, run: None })
     }
 
-    /// What is known of each of `hashes`.
-    pub fn find(&self, hashes: &[Hash]) -> Result<Vec<Option<Recovery>>> {
-        let find = || {
-            let snapshot = self.connection.unchecked_transaction()?;
-            let mut select = snapshot.prepare(
-                "SELECT password, reason, guesses FROM recovered WHERE scheme = ?1 AND hash = ?2",
-            )?;
-            let recovery = |row: &rusqlite::Row<'_>| {
-                let guesses = row.get::<_, i64>(2)?.cast_unsigned();
-                Ok(Recovery { password: row.get(0)?, reason: row.get(1)?, guesses })
-            };
-            let key = |hash: &Hash| (hash.scheme.about().name, hash.to_string());
-            hashes.iter().map(|hash| select.query_row(key(hash), recovery).optional()).collect()
-        };
-        let found: rusqlite::Result<_> = find();
-        found.map_err(in_file(&self.path))
+    /// Runs `query` on one state of the store.
+    fn read<T>(&self, query: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let snapshot = self.connection.unchecked_transaction();
+        snapshot.and_then(|snapshot| query(&snapshot)).map_err(in_file(&self.path))
     }
 
-    /// Adds confirmed recoveries, all or none.
-    pub fn add<'a>(
-        &mut self,
-        recoveries: impl Iterator<Item = (&'a Hash, &'a Recovery)>,
-    ) -> Result<()> {
-        let add = || {
-            let transaction =
-                self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            for (hash, Recovery { password, reason, guesses }) in recoveries {
-                let (scheme, guesses) = (hash.scheme.about().name, guesses.cast_signed());
-                transaction
-                    .prepare_cached("INSERT OR IGNORE INTO recovered VALUES (?1, ?2, ?3, ?4, ?5)")?
-                    .execute(params![scheme, hash.to_string(), password, reason, guesses])?;
-            }
-            transaction.commit()
-        };
-        add().map_err(in_file(&self.path))
+    /// Makes all of `change` or none.
+    fn write<T>(&mut self, change: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate);
+        let result = transaction.and_then(|transaction| {
+            let value = change(&transaction)?;
+            transaction.commit().map(|()| value)
+        });
+        result.map_err(in_file(&self.path))
     }
 }
 
@@ -126,6 +91,9 @@ fn migrate(connection: &mut Connection) -> rusqlite::Result<usize> {
             .map(|n: u32| n as usize)
     };
     connection.busy_timeout(Duration::from_secs(60))?;
+    connection.execute_batch(
+        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY",
+    )?;
     let found = format(connection)?;
     if found < MIGRATIONS.len() {
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -142,6 +110,7 @@ fn migrate(connection: &mut Connection) -> rusqlite::Result<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use saltmine_schemes::Hash;
     use std::os::unix::fs::PermissionsExt;
 
     #[test]
@@ -151,12 +120,25 @@ mod tests {
         let [hash, respelled, other] = ["$salt", "$rounds=5000$salt", "$pepper"]
             .map(|salt| Hash::parse(&text.replace("$salt", salt)).unwrap().0);
         let recovery = Recovery { password: b"\xff:".to_vec(), reason: "why".into(), guesses: 3 };
-        Store::open(folder.path()).unwrap().add([(&hash, &recovery)].into_iter()).unwrap();
+        Store::open(folder.path()).unwrap().add([(&hash, &recovery)]).unwrap();
 
-        let found = Store::open(folder.path()).unwrap().find(&[respelled, other]).unwrap();
+        let ids = [respelled, other].map(|hash| HashId::of(&hash));
+        let found = Store::open(folder.path()).unwrap().find(&ids).unwrap();
         assert_eq!(found, [Some(recovery), None]);
         let mode = folder.path().join(FILE_NAME).metadata().unwrap().permissions().mode();
         assert_eq!(mode & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_recovery_never_answers_for_another_scheme_with_the_same_digest() {
+        let [md5crypt, apr1] = ["$1$", "$apr1$"]
+            .map(|prefix| Hash::parse(&format!("{prefix}$I2o9Z7NcvQAKp7wyCTlia0")).unwrap().0);
+        assert_eq!((&md5crypt.setting, &md5crypt.digest), (&apr1.setting, &apr1.digest));
+        let mut store = Store::in_memory().unwrap();
+        let recovery =
+            Recovery { password: b"password".to_vec(), reason: String::new(), guesses: 1 };
+        store.add([(&md5crypt, &recovery)]).unwrap();
+        assert_eq!(store.find(&[HashId::of(&apr1)]).unwrap(), [None]);
     }
 
     #[test]

@@ -1,0 +1,131 @@
+//! Orders made of stretches of other orders.
+
+use crate::{Candidates, Chunk, Cursor, Error, Fingerprint, Size};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// How likely the guesses of some candidates are, as ranks in the order of common passwords.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    /// The rank of the first.
+    pub first: u64,
+    /// How many ranks lie between one and the next.
+    pub stride: u64,
+}
+
+impl Pace {
+    /// The pace of the common order itself.
+    pub const COMMON: Self = Self { first: 0, stride: 1 };
+
+    /// The rank of the guess at `position`.
+    pub fn rank(self, position: u64) -> u64 {
+        position.saturating_mul(self.stride).saturating_add(self.first)
+    }
+
+    /// How many guesses come before `rank`.
+    pub fn before(self, rank: u64) -> u64 {
+        rank.saturating_sub(self.first).div_ceil(self.stride)
+    }
+}
+
+/// Candidates of known sizes, one after another.
+#[derive(Clone, Default)]
+pub struct Chain {
+    links: Arc<Vec<Link>>,
+    size: f64,
+}
+
+#[derive(Clone)]
+struct Link {
+    candidates: Arc<dyn Candidates>,
+    positions: Range<u64>,
+    /// Where it starts in the chain. No run gets as far as where this saturates.
+    start: u64,
+    reason: Option<&'static str>,
+}
+
+impl Link {
+    fn end(&self) -> u64 {
+        self.start.saturating_add(self.positions.end - self.positions.start)
+    }
+}
+
+impl Chain {
+    /// Adds those of `positions` that `candidates` have, with why they make weak passwords.
+    pub fn push(
+        &mut self,
+        candidates: Arc<dyn Candidates>,
+        positions: Range<u64>,
+        reason: Option<&'static str>,
+    ) {
+        let Size::Exact(size) = candidates.size() else { panic!("a link needs an exact size") };
+        let end = if positions.end == u64::MAX { size } else { size.min(positions.end as f64) };
+        if end > positions.start as f64 {
+            self.size += end - positions.start as f64;
+            let start = self.links.last().map_or(0, Link::end);
+            let positions = positions.start..end as u64;
+            Arc::make_mut(&mut self.links).push(Link { candidates, positions, start, reason });
+        }
+    }
+
+    /// All the guesses of `sources` by rank, to within a sixteenth.
+    pub fn merged(sources: &[(Arc<dyn Candidates>, Pace)]) -> Self {
+        let (mut chain, mut rank) = (Self::default(), 0);
+        while rank < u64::MAX {
+            let next = rank.saturating_add(1 + rank / 16);
+            for (candidates, pace) in sources {
+                chain.push(candidates.clone(), pace.before(rank)..pace.before(next), None);
+            }
+            rank = next;
+        }
+        chain
+    }
+
+    /// The link that holds `position`, and the position within its candidates.
+    fn find(&self, position: u64) -> Option<(&Link, u64)> {
+        let link = self.links.get(self.links.partition_point(|link| link.end() <= position))?;
+        Some((link, link.positions.start + (position - link.start)))
+    }
+}
+
+impl Candidates for Chain {
+    fn size(&self) -> Size {
+        Size::Exact(self.size)
+    }
+
+    fn cursor(&self, position: u64) -> Result<Box<dyn Cursor>, Error> {
+        Ok(Box::new(ChainCursor { chain: self.clone(), position, current: None }))
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        self.links.iter().try_fold(Fingerprint::of("chain"), |all, link| {
+            let own = link.candidates.fingerprint()?.0;
+            Some(
+                all.and_number(own).and_number(link.positions.start).and_number(link.positions.end),
+            )
+        })
+    }
+
+    fn reason(&self, position: u64) -> Option<&'static str> {
+        let (link, within) = self.find(position)?;
+        link.reason.or_else(|| link.candidates.reason(within))
+    }
+}
+
+struct ChainCursor {
+    chain: Chain,
+    position: u64,
+    current: Option<Box<dyn Cursor>>,
+}
+
+impl Cursor for ChainCursor {
+    fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        let Some((link, within)) = self.chain.find(self.position) else { return Ok(None) };
+        let mut cursor = self.current.take().map_or_else(|| link.candidates.cursor(within), Ok)?;
+        let chunk = cursor.next((link.end() - self.position).min(most as u64) as usize)?;
+        let chunk = chunk.expect("a link has its stated size").moved_to(self.position);
+        self.position = chunk.positions.end;
+        self.current = (self.position < link.end()).then_some(cursor);
+        Ok(Some(chunk))
+    }
+}

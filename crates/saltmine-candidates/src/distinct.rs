@@ -1,0 +1,107 @@
+//! Filters repeats within a fixed amount of memory.
+
+use crate::chunk::Buckets;
+use crate::gaps::Gaps;
+use crate::{Candidates, Chain, Chunk, Cursor, Error, Fingerprint, Size};
+use foldhash::HashSet;
+use parking_lot::{Mutex, MutexGuard};
+use std::sync::Arc;
+use xxhash_rust::xxh3::xxh3_128;
+
+/// How many guesses are remembered, in 34 MiB.
+const REMEMBERED: usize = 7 << 18;
+/// Past this place a repeat costs less than looking for it.
+const HORIZON: u64 = 1 << 24;
+const MOST_AT_ONCE: usize = 1 << 19;
+
+/// A chain without the repeats of its first 1.8 million guesses among its first 16 million. The
+/// rest are numbered through, so every position holds a guess.
+#[derive(Clone)]
+pub struct Distinct {
+    chain: Chain,
+    scan: Arc<Mutex<Scan>>,
+}
+
+/// What is known of the chain's first places. Cursors share it, and it grows as they need.
+#[derive(Default)]
+struct Scan {
+    places: u64,
+    seen: HashSet<u128>,
+    repeats: Gaps,
+}
+
+impl Distinct {
+    /// Filters `chain`, which must have a guess at every position.
+    pub fn new(chain: Chain) -> Self {
+        Self { chain, scan: Arc::default() }
+    }
+
+    /// The scan, once it knows the place of `position`.
+    fn scanned_to(&self, position: u64) -> Result<MutexGuard<'_, Scan>, Error> {
+        let mut scan = self.scan.lock();
+        while scan.places < HORIZON && scan.places <= scan.repeats.place(position) {
+            let wanted = (scan.repeats.place(position) + 1).min(HORIZON) - scan.places;
+            let mut cursor = self.chain.cursor(scan.places)?;
+            let Some(chunk) = cursor.next(MOST_AT_ONCE.min(wanted as usize))? else { break };
+            let Scan { places, seen, repeats } = &mut *scan;
+            chunk.visit(|place, guess| {
+                let key = xxh3_128(guess);
+                if if seen.len() < REMEMBERED { !seen.insert(key) } else { seen.contains(&key) } {
+                    repeats.0.push(place);
+                }
+            });
+            *places = chunk.positions.end;
+        }
+        Ok(scan)
+    }
+}
+
+impl Candidates for Distinct {
+    fn size(&self) -> Size {
+        self.chain.size().count().map_or(Size::Unknown, Size::About)
+    }
+
+    fn cursor(&self, position: u64) -> Result<Box<dyn Cursor>, Error> {
+        Ok(Box::new(DistinctCursor { source: self.clone(), position }))
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        Some(self.chain.fingerprint()?.and_number(REMEMBERED as u64).and_number(HORIZON))
+    }
+
+    fn reason(&self, position: u64) -> Option<&'static str> {
+        self.chain.reason(self.scanned_to(position).ok()?.repeats.place(position))
+    }
+}
+
+struct DistinctCursor {
+    source: Distinct,
+    position: u64,
+}
+
+impl Cursor for DistinctCursor {
+    fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        let end = self.position + most.min(MOST_AT_ONCE) as u64;
+        let scan = self.source.scanned_to(end)?;
+        let mut places = scan.repeats.place(self.position)..scan.repeats.place(end);
+        let mut cursor = self.source.chain.cursor(places.start)?;
+        let chunk = if places.start >= HORIZON {
+            drop(scan);
+            cursor.next(most)?.map(|chunk| chunk.moved_to(self.position))
+        } else {
+            let mut buckets = Buckets::default();
+            while !places.is_empty()
+                && let Some(chunk) = cursor.next((places.end - places.start) as usize)?
+            {
+                chunk.visit(|place, guess| {
+                    if scan.repeats.0.binary_search(&place).is_err() {
+                        buckets.push(guess);
+                    }
+                });
+                places.start = chunk.positions.end;
+            }
+            (buckets.positions > 0).then(|| buckets.into_chunk(self.position))
+        };
+        Ok(chunk.inspect(|chunk| self.position = chunk.positions.end))
+    }
+}

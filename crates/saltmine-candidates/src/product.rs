@@ -1,0 +1,197 @@
+//! A wordlist multiplied by rules, masks and other lists.
+
+use crate::chunk::Buckets;
+use crate::indexed::{self, Indexed};
+use crate::wordlist::{Reader, until};
+use crate::words::Words;
+use crate::{Candidates, Chunk, Cursor, Error, Fingerprint, Mask, Rules, Size, Wordlist};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Bounds the words that are read ahead.
+const WINDOW_BYTES: usize = 16 << 20;
+
+/// Each word, changed by one choice from each stage in turn. The last stage changes fastest.
+#[derive(Clone)]
+pub struct Product {
+    words: Wordlist,
+    stages: Vec<Arc<Stage>>,
+}
+
+enum Stage {
+    Rules(Rules),
+    Suffix(Mask),
+    Prefix(Mask),
+    /// A second list, and how many of its lines were skipped. Those take the last choices.
+    Words(Words, u64, Fingerprint),
+}
+
+enum Fate {
+    Kept,
+    Rejected,
+    Skipped,
+}
+
+impl Stage {
+    fn choices(&self) -> f64 {
+        match self {
+            Self::Rules(rules) => rules.count() as f64,
+            Self::Suffix(mask) | Self::Prefix(mask) => mask.count(),
+            Self::Words(words, skipped, _) => (words.count() + skipped) as f64,
+        }
+    }
+
+    #[inline]
+    fn apply(&self, choice: u64, word: &mut Vec<u8>) -> Fate {
+        match self {
+            Self::Rules(rules) if rules.apply(choice as usize, word) => {}
+            Self::Rules(_) => return Fate::Rejected,
+            Self::Suffix(mask) => mask.append(choice, word),
+            Self::Prefix(mask) => {
+                let length = word.len();
+                mask.append(choice, word);
+                word.rotate_left(length);
+            }
+            Self::Words(words, ..) if choice >= words.count() => return Fate::Skipped,
+            Self::Words(words, ..) => word.extend_from_slice(words.get(choice as usize)),
+        }
+        Fate::Kept
+    }
+
+    fn fingerprint(&self) -> Fingerprint {
+        match self {
+            Self::Rules(rules) => rules.fingerprint(),
+            Self::Suffix(mask) => mask.fingerprint().unwrap_or_default().and("suffix"),
+            Self::Prefix(mask) => mask.fingerprint().unwrap_or_default().and("prefix"),
+            Self::Words(.., fingerprint) => *fingerprint,
+        }
+    }
+}
+
+impl Product {
+    /// The words as they are.
+    pub fn new(words: Wordlist) -> Self {
+        Self { words, stages: Vec::new() }
+    }
+
+    /// Applies each of `rules` to each guess so far.
+    pub fn add_rules(&mut self, rules: Rules) {
+        self.stages.push(Stage::Rules(rules).into());
+    }
+
+    /// Puts each string of `mask` after each guess so far.
+    pub fn add_suffixes(&mut self, mask: Mask) {
+        self.stages.push(Stage::Suffix(mask).into());
+    }
+
+    /// Puts each string of `mask` before each guess so far.
+    pub fn add_prefixes(&mut self, mask: Mask) {
+        self.stages.push(Stage::Prefix(mask).into());
+    }
+
+    /// Puts each word of `list`, which is read into memory, after each guess so far.
+    pub fn add_words(&mut self, list: &Wordlist) -> Result<(), Error> {
+        let (words, skipped) = list.load()?;
+        let fingerprint = words.iter().fold(Fingerprint(skipped), Fingerprint::and);
+        self.stages.push(Stage::Words(words, skipped, fingerprint).into());
+        Ok(())
+    }
+}
+
+impl Candidates for Product {
+    fn size(&self) -> Size {
+        let choices = self.stages.iter().map(|stage| stage.choices()).product();
+        self.words.size().combine(Size::Exact(choices), |a, b| a * b)
+    }
+
+    fn cursor(&self, position: u64) -> Result<Box<dyn Cursor>, Error> {
+        if self.stages.is_empty() {
+            return self.words.cursor(position);
+        }
+        let stages: Vec<(Arc<Stage>, u64)> =
+            self.stages.iter().map(|stage| (stage.clone(), stage.choices() as u64)).collect();
+        let per_word = stages.iter().fold(1, |all: u64, (_, choices)| all.saturating_mul(*choices));
+        let first_word = position / per_word;
+        let window =
+            Window { stages, per_word, first_word, words: Words::default(), is_sound: Vec::new() };
+        Ok(Box::new(ProductCursor { reader: self.words.reader(first_word)?, window, position }))
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        let and = |all: Fingerprint, stage: &Arc<Stage>| all.and_number(stage.fingerprint().0);
+        Some(self.stages.iter().fold(self.words.fingerprint()?, and))
+    }
+}
+
+/// The product of the words that are in memory.
+struct Window {
+    /// Each with its number of choices.
+    stages: Vec<(Arc<Stage>, u64)>,
+    per_word: u64,
+    first_word: u64,
+    words: Words,
+    is_sound: Vec<bool>,
+}
+
+impl Indexed for Window {
+    fn count(&self) -> u64 {
+        (self.first_word + self.words.count()).saturating_mul(self.per_word)
+    }
+
+    fn spell(&self, positions: Range<u64>, out: &mut Buckets) {
+        let mut word = (positions.start / self.per_word - self.first_word) as usize;
+        let (mut choices, mut rest) = (vec![0; self.stages.len()], positions.start % self.per_word);
+        for (choice, (_, count)) in choices.iter_mut().zip(&self.stages).rev() {
+            (*choice, rest) = (rest % count, rest / count);
+        }
+        let mut guess = Vec::new();
+        for _ in positions {
+            guess.clear();
+            guess.extend_from_slice(self.words.get(word));
+            let mut fate = if self.is_sound[word] { Fate::Kept } else { Fate::Skipped };
+            for ((stage, _), &choice) in self.stages.iter().zip(&choices) {
+                if let Fate::Kept = fate {
+                    fate = stage.apply(choice, &mut guess);
+                }
+            }
+            match fate {
+                Fate::Kept => out.push(&guess),
+                Fate::Rejected => out.pass(),
+                Fate::Skipped => out.skip(),
+            }
+            let has_wrapped =
+                choices.iter_mut().zip(&self.stages).rev().all(|(choice, (_, count))| {
+                    *choice = if *choice + 1 == *count { 0 } else { *choice + 1 };
+                    *choice == 0
+                });
+            word += usize::from(has_wrapped);
+        }
+    }
+}
+
+struct ProductCursor {
+    reader: Reader,
+    window: Window,
+    position: u64,
+}
+
+impl Cursor for ProductCursor {
+    fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        let (window, end) = (&mut self.window, self.position.saturating_add(most as u64));
+        let used = (self.position / window.per_word - window.first_word) as usize;
+        window.words = window.words.iter().skip(used).collect();
+        window.is_sound.drain(..used);
+        window.first_word += used as u64;
+        let is_full =
+            |window: &Window| window.count() >= end || window.words.bytes() >= WINDOW_BYTES;
+        if !is_full(window) {
+            self.reader.visit(|word| {
+                window.words.push(word.unwrap_or_default());
+                window.is_sound.push(word.is_some());
+                until(is_full(window))
+            })?;
+        }
+        let chunk = indexed::spell_chunk(window, self.position..end.min(window.count()));
+        Ok(chunk.inspect(|chunk| self.position = chunk.positions.end))
+    }
+}

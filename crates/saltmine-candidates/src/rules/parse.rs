@@ -1,0 +1,73 @@
+//! The text of one rule.
+
+/// Stands for `p`, the place that the last `/` or `%` found.
+pub const FOUND_PLACE: u8 = u8::MAX;
+
+/// One function, under the character that names it.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub function: u8,
+    pub numbers: [u8; 3],
+    pub bytes: [u8; 2],
+}
+
+/// How many numbers a function takes, and how many bytes after them.
+fn arguments(function: u8) -> Option<(usize, usize)> {
+    const SIGNATURES: [(&[u8], (usize, usize)); 7] = [
+        (b":lucCtrdf{}[]qkKEM46Q", (0, 0)),
+        (b"TpD'zZLR+-.,yY<>_", (1, 0)),
+        (b"xO*", (2, 0)),
+        (b"X", (3, 0)),
+        (b"$^@e!/()", (0, 1)),
+        (b"s", (0, 2)),
+        (b"io3=%", (1, 1)),
+    ];
+    SIGNATURES
+        .iter()
+        .find(|(functions, _)| functions.contains(&function))
+        .map(|(_, counts)| *counts)
+}
+
+/// Takes one character, which may be written as `\xNN`.
+fn take(text: &mut &[u8]) -> Option<u8> {
+    let mut byte = [0];
+    if let [b'\\', b'x', high, low, rest @ ..] = *text
+        && hex::decode_to_slice([*high, *low], &mut byte).is_ok()
+    {
+        *text = rest;
+        return Some(byte[0]);
+    }
+    text.split_off_first().copied()
+}
+
+pub fn steps(mut text: &[u8]) -> Result<Vec<Step>, String> {
+    let mut steps = Vec::new();
+    while let Some(function) = take(&mut text) {
+        if matches!(function, b' ' | b'\t') {
+            continue;
+        }
+        let name = function.escape_ascii();
+        let (numbers, bytes) =
+            arguments(function).ok_or_else(|| format!("'{name}' is no function"))?;
+        let mut argument = || take(&mut text).ok_or_else(|| format!("'{name}' lacks an argument"));
+        let mut step = Step { function, numbers: [0; 3], bytes: [0; 2] };
+        for number in &mut step.numbers[..numbers] {
+            *number = match argument()? {
+                digit @ b'0'..=b'9' => digit - b'0',
+                letter @ b'A'..=b'Z' => letter - b'A' + 10,
+                b'p' => FOUND_PLACE,
+                other => {
+                    return Err(format!(
+                        "'{name}' needs 0 to 9 or A to Z, not '{}'",
+                        other.escape_ascii()
+                    ));
+                }
+            };
+        }
+        for byte in &mut step.bytes[..bytes] {
+            *byte = argument()?;
+        }
+        steps.push(step);
+    }
+    Ok(steps)
+}

@@ -1,0 +1,86 @@
+//! Guesses made to measure: from an account, an organisation, the date, and other passwords.
+
+mod calendar;
+mod person;
+mod recovered;
+
+pub use calendar::{Month, seasons};
+pub use person::Person;
+
+use crate::Rules;
+
+/// Changes whenever a person would give other words, or they would be dressed in another order.
+const VERSION: &str = "tailor 1";
+const VARIATIONS: &str = include_str!("variations.rule");
+
+/// Dresses words by saltmine's own ranked rules, some of which add a recent year.
+pub struct Tailor {
+    rules: Rules,
+    year: u16,
+}
+
+impl Tailor {
+    /// A tailor for guesses made in `year`.
+    pub fn new(year: u16) -> Self {
+        let mut text = VARIATIONS.to_owned();
+        for offset in -5..=1 {
+            let digits: String = format!("{:04}", i32::from(year) + offset)
+                .chars()
+                .flat_map(|digit| ['$', digit])
+                .collect();
+            let name = if offset == 0 { String::new() } else { format!("{offset:+}") };
+            text = text
+                .replace(&format!("<year{name}>"), &digits)
+                .replace(&format!("<yy{name}>"), &digits[4..]);
+        }
+        let mut rules = Rules::default();
+        for line in text.lines().filter(|line| !line.starts_with('#')) {
+            rules.push(line.as_bytes()).expect("the built-in rules are sound");
+        }
+        Self { rules, year }
+    }
+
+    /// Equal for tailors that make the same guesses.
+    pub fn fingerprint(&self) -> crate::Fingerprint {
+        self.rules.fingerprint().and(VERSION)
+    }
+
+    /// Every pair of a word and a rule, the likeliest first, for so many words in falling likelihood.
+    pub fn order(&self, words: usize) -> Vec<(usize, usize)> {
+        let mut pairs: Vec<(usize, usize)> = (0..self.rules.count())
+            .flat_map(|rule| (0..words).map(move |word| (word, rule)))
+            .collect();
+        pairs.sort_by_key(|(word, rule)| (word + 1) * (rule + 1));
+        pairs
+    }
+
+    /// `word`, changed by rule number `rule`.
+    pub fn dress(&self, word: &[u8], rule: usize) -> Vec<u8> {
+        let mut guess = word.to_vec();
+        self.rules.apply(rule, &mut guess);
+        guess
+    }
+
+    /// The guesses from an organisation's words: each word and pair of words, dressed.
+    pub fn of_words(&self, given: &[String]) -> Vec<Vec<u8>> {
+        const MOST_PAIRED: usize = 8;
+        let mut words: Vec<String> =
+            given.iter().flat_map(|word| person::spellings(word)).collect();
+        let paired: Vec<String> =
+            given.iter().take(MOST_PAIRED).map(|word| word.to_lowercase()).collect();
+        for first in &paired {
+            for second in paired.iter().filter(|second| *second != first) {
+                words.extend([format!("{first}{second}"), capital(first) + &capital(second)]);
+            }
+        }
+        self.order(words.len())
+            .into_iter()
+            .map(|(word, rule)| self.dress(words[word].as_bytes(), rule))
+            .collect()
+    }
+}
+
+fn capital(word: &str) -> String {
+    let mut characters = word.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}

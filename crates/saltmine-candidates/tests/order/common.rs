@@ -1,0 +1,105 @@
+//! The built-in order, trained ones, and guesses made to measure.
+
+use crate::{file, list, some, spell_out, stretch};
+use saltmine_candidates::tailored::{Month, Person, Tailor, seasons};
+use saltmine_candidates::{Candidates, Chain, Distinct, Fingerprint, Mask, Pace, common, train};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+#[test]
+fn the_common_order_starts_as_the_ranked_list_and_never_repeats_itself() {
+    let all = stretch(&common::order(), 0, 3_000_000, 400_000);
+    assert!(all[..=100_000] == some([&b""[..]].into_iter().chain(common::list().take(100_000))));
+    assert_eq!(all[1..3], some(["123456", "password"]));
+    assert_eq!(all.iter().flatten().collect::<HashSet<_>>().len(), 3_000_000);
+    assert!(stretch(&common::order(), 2_345_678, 5000, 777) == all[2_345_678..][..5000]);
+}
+
+/// Not a test of what is right: stores hold positions, so another order needs another fingerprint.
+#[test]
+fn the_common_order_changes_only_with_its_fingerprint() {
+    let order = common::order();
+    let samples = (0..400).flat_map(|step| stretch(&order, step * step * 30_000 + step, 20, 20));
+    let sampled = samples.map(Option::unwrap).fold(Fingerprint::default(), Fingerprint::and);
+    assert_eq!(
+        (order.fingerprint().unwrap().0, sampled.0),
+        (9803660257923275766, 1465275667002695365)
+    );
+}
+
+#[test]
+fn a_trained_model_ranks_by_frequency_and_crosses_stems_with_rules() {
+    let saved = file("Falcon#7\nheron99\nheron99\nheron99\n2osprey\n2osprey\n\nMcKite\n");
+    let all: Vec<Vec<u8>> = stretch(&train(&list(&saved)).unwrap(), 0, 2_000_000, 50_000)
+        .into_iter()
+        .flatten()
+        .collect();
+    assert_eq!(all[..4], ["heron99", "2osprey", "Falcon#7", "McKite"].map(Vec::from));
+    let words: HashSet<Vec<u8>> = all[4..]
+        .iter()
+        .filter(|guess| guess.iter().any(u8::is_ascii_alphabetic))
+        .cloned()
+        .collect();
+    assert_eq!(
+        words,
+        ["osprey99", "falcon99", "2heron", "2falcon", "Heron#7", "Osprey#7"].map(Vec::from).into()
+    );
+    assert_eq!(all.iter().collect::<HashSet<_>>().len(), all.len());
+}
+
+#[test]
+fn merging_keeps_every_guess_once_and_near_its_rank() {
+    let [all, some_again] =
+        ["?d?d?d?d", "?d?d7?h"].map(|mask| Arc::new(mask.parse::<Mask>().unwrap()));
+    let chain = Chain::merged(&[(all, Pace::COMMON), (some_again, Pace { first: 5, stride: 2 })]);
+    let mut seen = HashSet::new();
+    let expected: Vec<_> =
+        spell_out(&chain, 999).into_iter().filter(|guess| seen.insert(guess.clone())).collect();
+    assert!(expected.len() == 10_600 && spell_out(&Distinct::new(chain), 999) == expected);
+    assert!(
+        (5..9).contains(
+            &expected.iter().position(|guess| guess.as_deref() == Some(b"0070")).unwrap()
+        )
+    );
+}
+
+fn assert_among(guesses: &[Vec<u8>], expected: &[&str]) {
+    for password in expected {
+        assert!(guesses.contains(&password.as_bytes().to_vec()), "{password}");
+    }
+}
+
+#[test]
+fn a_person_gives_names_numbers_and_their_plain_spellings() {
+    let person = Person {
+        login: br"CORP\Test.User2",
+        about: "Émile Müller,Lab,555-0199".as_bytes(),
+        home: b"/srv/kiln/",
+    };
+    let words = person.words();
+    assert_eq!(words[0], person.login);
+    assert_among(
+        &words,
+        &["test.user2", "émile", "Émile", "emile", "mueller", "muller", "kiln", "émilemüller"],
+    );
+    assert_among(
+        &Person { about: b"Build Robot,,555-0199", ..Person::default() }.words(),
+        &["brobot", "BuildRobot", "5550199"],
+    );
+}
+
+#[test]
+fn words_seasons_and_recovered_passwords_follow_the_date() {
+    let tailor = Tailor::new(2031);
+    assert_among(
+        &tailor.of_words(&["acme".into(), "Berlin".into()]),
+        &["Acme2031!", "acme2030", "berlin31", "AcmeBerlin1", "4cm3"],
+    );
+    let january = seasons(Month { year: 2031, number: 1 });
+    assert_eq!(january[0], b"Winter2031");
+    assert_among(&january, &["Winter2030!", "Fall2030", "Autumn30!", "summer2026", "March2031!"]);
+    assert_among(
+        &tailor.variations(b"Quartz09!"),
+        &["Quartz10!", "Quartz08!", "Quartz31!", "Quartz09#", "quartz09!", "Quartz123"],
+    );
+}

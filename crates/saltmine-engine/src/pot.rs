@@ -1,0 +1,158 @@
+//! The pot files of John the Ripper and hashcat: lines of `hash:password`.
+
+use crate::error::in_file;
+use crate::{HashId, Limits, Recovery, Result, Store};
+use rayon::prelude::*;
+use saltmine_candidates::{Lines, decoded, escape};
+use saltmine_schemes::{Hash, MAX_PASSWORD};
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Write};
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::Path;
+use std::time::Duration;
+
+const REASON: &str = "recovered by another program";
+/// How many lines are checked and stored at a time.
+const BATCH: usize = 1024;
+const LONGEST_CHECK: Duration = Duration::from_secs(30);
+
+/// Whose pot file to write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Program {
+    /// John the Ripper, which takes passwords as they are.
+    John,
+    /// hashcat, which takes `$HEX[..]` for any awkward one.
+    Hashcat,
+}
+
+/// What became of a pot file's lines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Imported {
+    /// Checked and stored.
+    pub added: usize,
+    /// In the store already.
+    pub known: usize,
+    /// Wrong or unreadable.
+    pub refused: usize,
+}
+
+/// Writes one line of a pot file.
+pub fn write_line(
+    out: &mut dyn Write,
+    program: Program,
+    hash: &str,
+    password: &[u8],
+) -> io::Result<()> {
+    let is_awkward = match program {
+        Program::John => password.iter().any(|byte| b"\0\r\n".contains(byte)),
+        Program::Hashcat => {
+            password.starts_with(b"$HEX[")
+                || password.iter().any(|&byte| byte == b':' || !(b' '..=b'~').contains(&byte))
+        }
+    };
+    let spelled: Cow<'_, [u8]> =
+        if is_awkward { escape::in_hex(password).into_bytes().into() } else { password.into() };
+    out.write_all(&[hash.as_bytes(), b":", &spelled, b"\n"].concat())
+}
+
+/// Checks each line of the pot file at `path`, and stores the right ones. `refuse` is told the
+/// number of each other line, and why.
+pub fn import(
+    path: &Path,
+    store: &mut Store,
+    mut refuse: impl FnMut(usize, &str),
+) -> Result<Imported> {
+    let file = File::open(path).map_err(in_file(path))?;
+    let (mut lines, limits) =
+        (Lines::new(decoded(file, None), Limits::LONGEST_LINE), Limits::new(Some(LONGEST_CHECK)));
+    let (mut imported, mut number) = (Imported::default(), 0);
+    loop {
+        let (mut claims, before) = (Vec::new(), number);
+        let read = lines.visit(|line| {
+            number += 1;
+            match line
+                .ok_or_else(|| "the line is too long".into())
+                .and_then(|line| claim(line, limits))
+            {
+                Ok(claim) => claims.extend(claim.map(|(hash, password)| (number, hash, password))),
+                Err(cause) => {
+                    imported.refused += 1;
+                    refuse(number, &cause);
+                }
+            }
+            if claims.len() < BATCH { Continue(()) } else { Break(()) }
+        });
+        read.map_err(in_file(path))?;
+        if number == before {
+            return Ok(imported);
+        }
+        let known =
+            store.find(&claims.iter().map(|(_, hash, _)| HashId::of(hash)).collect::<Vec<_>>())?;
+        let memory = claims
+            .iter()
+            .map(|(_, hash, _)| hash.scheme.cost(&hash.setting).memory)
+            .max()
+            .unwrap_or(0);
+        let fits_all_cores =
+            memory.saturating_mul(rayon::current_num_threads() as u64) < limits.memory;
+        let pairs =
+            claims.par_iter().zip(&known).with_min_len(if fits_all_cores { 1 } else { BATCH });
+        let checked: Vec<Option<Recovery>> = pairs
+            .map(|((_, hash, password), known)| check(hash, password, known.as_ref()))
+            .collect();
+        let mut recoveries = Vec::new();
+        for (((number, hash, _), known), recovery) in claims.iter().zip(&known).zip(&checked) {
+            match recovery {
+                Some(_) if known.is_some() => imported.known += 1,
+                Some(recovery) => {
+                    imported.added += 1;
+                    recoveries.push((hash.clone(), recovery));
+                    recoveries
+                        .extend(namesakes(hash, &recovery.password).map(|other| (other, recovery)));
+                }
+                None => {
+                    imported.refused += 1;
+                    refuse(*number, "the password does not give this hash");
+                }
+            }
+        }
+        store.add(recoveries.iter().map(|(hash, recovery)| (hash, *recovery)))?;
+    }
+}
+
+/// The hash and the password on a line, unless it is blank.
+fn claim(line: &[u8], limits: Limits) -> Result<Option<(Hash, Vec<u8>)>, String> {
+    if line.trim_ascii().is_empty() {
+        return Ok(None);
+    }
+    let own_colons = if line.starts_with(b"SCRYPT:") { 5 } else { 0 };
+    let end = memchr::memchr_iter(b':', line).nth(own_colons).ok_or("expected hash:password")?;
+    let (hash, _) = Hash::parse(String::from_utf8_lossy(&line[..end]).trim())
+        .map_err(|cause| cause.to_string())?;
+    limits.check(hash.scheme.cost(&hash.setting))?;
+    Ok(Some((hash, line[end + 1..].to_vec())))
+}
+
+/// hashcat means `$HEX[..]` as bytes, and John may mean it as it stands.
+fn check(hash: &Hash, spelled: &[u8], known: Option<&Recovery>) -> Option<Recovery> {
+    let decoded = escape::decode(spelled);
+    let readings = [&decoded[..], spelled].map(|reading| hash.scheme.about().significant(reading));
+    let is_right = |password: &&[u8]| {
+        known.is_some_and(|known| known.password == *password)
+            || password.len() <= MAX_PASSWORD && hash.matches(password)
+    };
+    let password =
+        readings[..if decoded == spelled { 1 } else { 2 }].iter().copied().find(is_right)?;
+    Some(Recovery { password: password.into(), reason: REASON.into(), guesses: 0 })
+}
+
+/// A pot file may have a bcrypt hash under another of the prefixes that agree on ASCII.
+fn namesakes(hash: &Hash, password: &[u8]) -> impl Iterator<Item = Hash> {
+    let text =
+        (hash.scheme.about().name == "bcrypt" && password.is_ascii()).then(|| hash.to_string());
+    let respelled = move |prefix: &str| {
+        Some(Hash::parse(&format!("{prefix}{}", &text.as_ref()?[prefix.len()..])).ok()?.0)
+    };
+    ["$2a$", "$2b$", "$2y$"].into_iter().filter_map(respelled)
+}

@@ -1,0 +1,114 @@
+//! The guesses to make.
+
+use crate::store::Mark;
+use saltmine_candidates::{Candidates, Fingerprint, Pace, Queue};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Some sources of guesses, which a run draws on side by side.
+pub struct Attack {
+    /// The first is the main one: a hash is said to have withstood so many of its guesses.
+    pub sources: Vec<Source>,
+    /// Whether each hash starts where the store says that it got to.
+    pub continues: bool,
+    /// Whether the outcome must depend neither on timing nor on what was recovered before. The
+    /// sources then take their turns, the last first, and `learner` hears only between them.
+    pub is_repeatable: bool,
+    /// Hears of each recovered password, and may add guesses to a queue.
+    pub learner: Option<Learner>,
+}
+
+/// Something that makes use of recovered passwords.
+pub type Learner = Box<dyn Fn(&[u8])>;
+
+impl Attack {
+    /// Tries `candidates` on every hash, from their start.
+    pub fn new(candidates: Arc<dyn Candidates>, reason: &'static str) -> Self {
+        let source = Source::new("attack", Guessing::Fixed(candidates), Pace::COMMON, reason);
+        Self { sources: vec![source], continues: false, is_repeatable: false, learner: None }
+    }
+}
+
+/// One order of guesses.
+#[derive(Clone)]
+pub struct Source {
+    /// What the store keeps progress under. Without a name none is kept.
+    pub name: Option<&'static str>,
+    /// The guesses.
+    pub guessing: Guessing,
+    /// How likely they are.
+    pub pace: Pace,
+    /// How many of them to try.
+    pub limit: u64,
+    /// Why a password among them is weak, unless they say so themselves.
+    pub reason: &'static str,
+}
+
+/// The kinds of guesses.
+#[derive(Clone)]
+pub enum Guessing {
+    /// The same for every hash.
+    Fixed(Arc<dyn Candidates>),
+    /// The same for every hash, and perhaps added to during the run.
+    Queued(Queue),
+    /// Each hash's own.
+    Own(Arc<dyn OwnGuesses>),
+}
+
+/// An order of guesses for each hash, by the hash's place.
+pub trait OwnGuesses: Send + Sync {
+    /// Passes each guess at `positions` to `visit`, with its position. A position may have several.
+    /// Returns whether the order goes on after them.
+    fn spell(
+        &self,
+        target: usize,
+        positions: Range<u64>,
+        visit: &mut dyn FnMut(u64, &[u8]),
+    ) -> bool;
+
+    /// Equal for the same guesses in the same order.
+    fn fingerprint(&self, target: usize) -> Fingerprint;
+}
+
+impl Source {
+    /// All of `guessing`.
+    pub fn new(name: &'static str, guessing: Guessing, pace: Pace, reason: &'static str) -> Self {
+        Self { name: Some(name), guessing, pace, limit: u64::MAX, reason }
+    }
+
+    /// Its guesses, if they are the same for every hash.
+    pub fn candidates(&self) -> Option<&dyn Candidates> {
+        match &self.guessing {
+            Guessing::Fixed(candidates) => Some(&**candidates),
+            Guessing::Queued(queue) => Some(queue),
+            Guessing::Own(_) => None,
+        }
+    }
+
+    /// How many guesses it has for each hash, if that is known.
+    pub fn size(&self) -> Option<f64> {
+        let size = self.candidates()?.size().count()?;
+        Some(if self.limit == u64::MAX { size } else { size.min(self.limit as f64) })
+    }
+
+    pub(super) fn reason_at(&self, position: u64) -> &'static str {
+        self.candidates().and_then(|candidates| candidates.reason(position)).unwrap_or(self.reason)
+    }
+
+    /// Makes the mark of a hash, by its place, that has got to some position. There is none for
+    /// guesses that could not be recognised again.
+    pub(super) fn marker(&self) -> impl Fn(usize, u64) -> Option<Mark<'static>> {
+        let variant = match &self.guessing {
+            Guessing::Fixed(candidates) => candidates.fingerprint(),
+            _ => Some(Fingerprint::default()),
+        };
+        move |target, position| {
+            let proof = match &self.guessing {
+                Guessing::Fixed(_) => variant?,
+                Guessing::Queued(queue) => queue.fingerprint_before(position)?,
+                Guessing::Own(own) => own.fingerprint(target),
+            };
+            Some(Mark { source: self.name?, variant: variant?, position, proof })
+        }
+    }
+}

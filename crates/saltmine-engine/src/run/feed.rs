@@ -1,0 +1,164 @@
+//! Reads one source for one track, a parcel at a time.
+
+use super::attack::{Guessing, OwnGuesses, Source};
+use super::plan::Group;
+use super::tile::Parcel;
+use crate::Result;
+use saltmine_candidates::{Candidates, Chunk, Cursor};
+use std::cmp::Reverse;
+
+/// The most work in a parcel. The longer it is, the fuller its buckets of one length; the shorter,
+/// the closer the guesses keep to their order, and the less a kill repeats.
+const PARCEL_SECONDS: f64 = 2.0;
+const MOST_OWN_GUESSES: usize = 1 << 18;
+
+/// What the next parcel is sized by.
+#[derive(Clone, Copy)]
+pub struct Appetite {
+    pub tile_hashes: usize,
+    /// The track's hashes a second, or zero.
+    pub rate: f64,
+}
+
+pub struct Feed {
+    /// Where the next parcel starts.
+    pub position: u64,
+    pub skipped: u64,
+    /// The groups that have got as far as `position`.
+    groups: Vec<usize>,
+    /// The groups that an earlier run took further, each after where it joins; the nearest last.
+    waiting: Vec<(u64, usize)>,
+    /// How many positions this run has read.
+    positions_read: u64,
+    cursor: Option<Box<dyn Cursor>>,
+    /// Of own guesses: the round that some groups have had.
+    round: Option<Round>,
+}
+
+/// Own guesses up to `end`, for all groups.
+struct Round {
+    end: u64,
+    groups_served: usize,
+    /// Those of them that have more guesses after it.
+    going_on: Vec<usize>,
+}
+
+impl Feed {
+    /// A feed for `groups`, each of which starts at its position in `starts`.
+    pub fn new(source: &Source, groups: &[usize], starts: &[u64]) -> Result<Self> {
+        let position = groups.iter().map(|&group| starts[group]).min().unwrap_or(0);
+        let (groups, ahead): (Vec<usize>, Vec<usize>) =
+            groups.iter().partition(|&&group| starts[group] == position);
+        let mut waiting: Vec<(u64, usize)> =
+            ahead.into_iter().map(|group| (starts[group], group)).collect();
+        waiting.sort_unstable_by_key(|start| Reverse(*start));
+        // A pipe must know all its readers before the first reads.
+        let cursor =
+            source.candidates().map(|candidates| candidates.cursor(position)).transpose()?;
+        Ok(Self { position, skipped: 0, groups, waiting, positions_read: 0, cursor, round: None })
+    }
+
+    /// Drops the solved groups, and takes in those whose turn has come.
+    pub fn muster(&mut self, is_unsolved: impl Fn(usize) -> bool) {
+        if self.round.is_some() {
+            return;
+        }
+        self.groups.retain(|&group| is_unsolved(group));
+        let before = self.groups.len();
+        while let Some(&(start, group)) = self.waiting.last()
+            && (start <= self.position || self.groups.is_empty())
+        {
+            self.waiting.pop();
+            if start > self.position {
+                (self.position, self.cursor) = (start, None);
+            }
+            self.groups.extend(is_unsolved(group).then_some(group));
+        }
+        if self.groups.len() > before {
+            self.groups.sort_unstable();
+            self.waiting.shrink_to_fit();
+        }
+    }
+
+    /// The next parcel, which may be empty, or `None` if there is none now. Muster first.
+    pub fn read(
+        &mut self,
+        source: &Source,
+        groups: &[Group],
+        appetite: Appetite,
+    ) -> Result<Option<Parcel>> {
+        let stop = self.waiting.last().map_or(source.limit, |(start, _)| source.limit.min(*start));
+        if self.groups.is_empty() || self.position >= stop {
+            return Ok(None);
+        }
+        let room = stop - self.position;
+        match &source.guessing {
+            Guessing::Fixed(candidates) => self.read_shared(&**candidates, room, appetite),
+            Guessing::Queued(queue) => self.read_shared(queue, room, appetite),
+            Guessing::Own(own) => Ok(Some(self.read_own(&**own, groups, room, appetite))),
+        }
+    }
+
+    fn read_shared(
+        &mut self,
+        candidates: &dyn Candidates,
+        room: u64,
+        appetite: Appetite,
+    ) -> Result<Option<Parcel>> {
+        // Parcels start small and grow, so that the likeliest guesses are not held up by sorting.
+        let most = (self.positions_read / 4)
+            .min((appetite.rate * PARCEL_SECONDS) as u64 / self.groups.len() as u64);
+        // Whole tiles, since a memory-hard remnant takes as long as a full batch.
+        let depth = (appetite.tile_hashes / self.groups.len()).max(1) as u64;
+        let wanted = ((most / depth).max(1) * depth).min(room);
+        let mut cursor = self.cursor.take().map_or_else(|| candidates.cursor(self.position), Ok)?;
+        let Some(chunk) = cursor.next(wanted as usize)? else { return Ok(None) };
+        let positions = chunk.positions.clone();
+        (self.position, self.cursor) = (positions.end, Some(cursor));
+        self.positions_read += positions.end - positions.start;
+        self.skipped += chunk.skipped as u64;
+        Ok(Some(Parcel { chunk, groups: self.groups.clone(), positions, own_positions: None }))
+    }
+
+    fn read_own(
+        &mut self,
+        own: &dyn OwnGuesses,
+        groups: &[Group],
+        room: u64,
+        appetite: Appetite,
+    ) -> Parcel {
+        let wanted = appetite.tile_hashes.min(MOST_OWN_GUESSES);
+        let mut round = self.round.take().unwrap_or_else(|| {
+            // Finding an account's words takes longer than a fast hash, so rounds deepen.
+            let depth = ((wanted / self.groups.len()) as u64).max(self.position / 2).clamp(1, room);
+            Round { end: self.position + depth, groups_served: 0, going_on: Vec::new() }
+        });
+        let (positions, mut guesses) = (self.position..round.end, Vec::new());
+        for &group in self.groups[round.groups_served..].iter().take(MOST_OWN_GUESSES) {
+            let (first, mut goes_on) = (guesses.len(), false);
+            for target in groups[group].targets() {
+                let mut add =
+                    |position, guess: &[u8]| guesses.push((group, guess.to_vec(), position));
+                goes_on |= own.spell(target, positions.clone(), &mut add);
+            }
+            guesses[first..].sort_unstable();
+            round.going_on.extend(goes_on.then_some(group));
+            round.groups_served += 1;
+            if guesses.len() >= wanted {
+                break;
+            }
+        }
+        if round.groups_served < self.groups.len() {
+            self.round = Some(round);
+        } else {
+            (self.position, self.groups) = (round.end, round.going_on);
+        }
+        guesses.dedup_by(|a, b| (a.0, &a.1) == (b.0, &b.1));
+        let chunk = Chunk::of_words(guesses.iter().map(|(_, guess, _)| &guess[..]));
+        let sorted =
+            (0..chunk.guesses.count()).map(|guess| &guesses[chunk.position(guess) as usize]);
+        let (groups, own_positions) =
+            sorted.map(|(group, _, position)| (*group, *position)).unzip();
+        Parcel { chunk, groups, positions, own_positions: Some(own_positions) }
+    }
+}

@@ -1,0 +1,170 @@
+//! One track's way through one source: the tiles to hand out, and how far its groups surely are.
+
+use super::feed::Feed;
+use super::tile::{Parcel, Tile, Turn};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+pub struct Lane {
+    /// Away while a worker reads from it.
+    feed: Option<Feed>,
+    is_exhausted: bool,
+    /// The feed's, as of its last return.
+    position: u64,
+    pub skipped: u64,
+    parcels: u64,
+    queue: VecDeque<Tile>,
+    /// The tiles in workers' hands.
+    out: BTreeSet<Turn>,
+    /// Finished tiles that would close a parcel, if no earlier tile were unfinished.
+    closing: BTreeMap<Turn, Tile>,
+}
+
+impl Lane {
+    pub fn new(feed: Feed) -> Self {
+        Self {
+            position: feed.position,
+            feed: Some(feed),
+            is_exhausted: false,
+            skipped: 0,
+            parcels: 0,
+            queue: VecDeque::new(),
+            out: BTreeSet::new(),
+            closing: BTreeMap::new(),
+        }
+    }
+
+    /// Whether any of it is still to be handed out.
+    pub fn has_work(&self) -> bool {
+        !self.queue.is_empty() || !self.is_exhausted
+    }
+
+    /// Whether a worker could take a tile or the feed now.
+    pub fn is_ready(&self) -> bool {
+        !self.queue.is_empty() || !self.is_exhausted && self.feed.is_some()
+    }
+
+    pub fn has_tiles_out(&self) -> bool {
+        !self.out.is_empty()
+    }
+
+    pub fn is_done(&self) -> bool {
+        !self.has_work() && !self.has_tiles_out()
+    }
+
+    /// About where its next tile starts.
+    pub fn next_position(&self) -> u64 {
+        let within = |tile: &Tile| if tile.is_paired() { 0 } else { tile.guesses.start as u64 };
+        self.queue.front().map_or(self.position, |tile| tile.parcel.positions.start + within(tile))
+    }
+
+    pub fn hashes_left(&self, size: f64, groups: usize) -> f64 {
+        let queued: usize = self.queue.iter().map(Tile::hashes).sum();
+        (size - self.position as f64).max(0.0) * groups as f64 + queued as f64
+    }
+
+    pub fn lend_feed(&mut self) -> Feed {
+        self.feed.take().expect("a lane that is ready and has no tiles has its feed")
+    }
+
+    pub fn return_feed(&mut self, feed: Feed, parcel: Option<Parcel>) {
+        (self.position, self.skipped, self.is_exhausted) =
+            (feed.position, feed.skipped, parcel.is_none());
+        self.feed = Some(feed);
+        self.parcels += 1;
+        self.queue.extend(parcel.and_then(|parcel| Tile::new(parcel, self.parcels)));
+    }
+
+    /// Notes that its source now has `size` guesses.
+    pub fn grow_to(&mut self, size: u64) {
+        self.is_exhausted &= self.position >= size;
+    }
+
+    pub fn take(&mut self, most_hashes: usize) -> Option<Tile> {
+        Tile::take(&mut self.queue, most_hashes).inspect(|tile| _ = self.out.insert(tile.turn()))
+    }
+
+    pub fn give_back(&mut self, tile: Tile) {
+        self.out.remove(&tile.turn());
+        self.queue.insert(self.queue.partition_point(|other| other.turn() < tile.turn()), tile);
+    }
+
+    /// Takes a tile that is done, and tells `reach` of groups that have withstood every guess
+    /// before some position.
+    pub fn finish(&mut self, tile: Tile, mut reach: impl FnMut(&[usize], u64)) {
+        self.out.remove(&tile.turn());
+        if !tile.closes().is_empty() {
+            self.closing.insert(tile.turn(), tile);
+        }
+        let unfinished =
+            self.out.first().copied().into_iter().chain(self.queue.front().map(Tile::turn)).min();
+        while let Some(first) = self.closing.first_entry()
+            && unfinished.is_none_or(|turn| *first.key() < turn)
+        {
+            let tile = first.remove();
+            reach(tile.closes(), tile.parcel.positions.end);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::attack::Attack;
+    use super::super::feed::Appetite;
+    use super::*;
+    use saltmine_candidates::{Mask, MaskOptions};
+    use std::sync::Arc;
+
+    #[test]
+    fn no_group_is_said_to_be_past_a_guess_that_it_has_not_met() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        // Two lengths at each place, so that parcels are not in the order of their positions.
+        let options = MaskOptions {
+            custom_sets: [Some("aéb".into()), None, None, None],
+            ..MaskOptions::default()
+        };
+        let attack = Attack::new(Arc::new(Mask::new(b"?1?1?1?1", &options).unwrap()), "");
+        for _ in 0..300 {
+            let starts: Vec<u64> = (0..rng.usize(1..9)).map(|_| rng.u64(..4) * 27).collect();
+            let mut lane = Lane::new(
+                Feed::new(&attack.sources[0], &Vec::from_iter(0..starts.len()), &starts).unwrap(),
+            );
+            let (mut next, mut out) = (starts.clone(), Vec::new());
+            let mut met: Vec<Vec<bool>> =
+                starts.iter().map(|&start| (0..81).map(|i| i < start).collect()).collect();
+            while !lane.is_done() {
+                if lane.is_ready() && rng.bool() {
+                    let tile_hashes = rng.usize(1..20);
+                    out.extend(lane.take(tile_hashes).or_else(|| {
+                        let mut feed = lane.lend_feed();
+                        feed.muster(|_| true);
+                        let parcel =
+                            feed.read(&attack.sources[0], &[], Appetite { tile_hashes, rate: 1e3 });
+                        lane.return_feed(feed, parcel.unwrap());
+                        None
+                    }));
+                } else if !out.is_empty() {
+                    let tile = out.swap_remove(rng.usize(..out.len()));
+                    if rng.u8(..4) == 0 {
+                        lane.give_back(tile);
+                        continue;
+                    }
+                    for (guess, &group) in
+                        tile.guesses.clone().flat_map(|g| tile.groups().iter().map(move |s| (g, s)))
+                    {
+                        assert!(!std::mem::replace(
+                            &mut met[group][tile.position(guess) as usize],
+                            true
+                        ));
+                    }
+                    lane.finish(tile, |groups, position| {
+                        for &group in groups {
+                            assert!(met[group][..position as usize].iter().all(|met| *met));
+                            next[group] = position;
+                        }
+                    });
+                }
+            }
+            assert!(next.iter().all(|&position| position == 81));
+        }
+    }
+}

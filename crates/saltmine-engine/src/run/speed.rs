@@ -1,0 +1,84 @@
+//! How fast a device does a track, and so how large its tiles are.
+
+use saltmine_schemes::Cost;
+use saltmine_schemes::search::Batch;
+
+/// How much larger a tile may be than the last, which may have been too small to time well.
+const GROWTH: usize = 8;
+
+/// One device's measured speed on a track.
+#[derive(Clone, Copy)]
+pub struct Speed {
+    pub width: usize,
+    workers: usize,
+    tile_seconds: f64,
+    /// The size of its next tile.
+    tile_hashes: usize,
+    /// Hashes a second, by one worker.
+    rate: Option<f64>,
+    pub hashes: u64,
+    pub batches: u64,
+}
+
+impl Speed {
+    pub fn new(width: usize, workers: usize, tile_seconds: f64, cost: Cost) -> Self {
+        let widths = ((tile_seconds / 8.0 / cost.seconds) as usize).clamp(1, GROWTH);
+        Self {
+            width,
+            workers,
+            tile_seconds,
+            tile_hashes: width * widths,
+            rate: None,
+            hashes: 0,
+            batches: 0,
+        }
+    }
+
+    pub fn tile_hashes(&self) -> usize {
+        self.tile_hashes
+    }
+
+    /// What its next tile should take.
+    pub fn expected_seconds(&self, cost: Cost) -> f64 {
+        self.rate.map_or(cost.seconds, |rate| self.tile_hashes as f64 / rate)
+    }
+
+    /// Hashes a second, by all its workers.
+    pub fn rate(&self) -> Option<f64> {
+        Some(self.rate? * self.workers as f64)
+    }
+
+    /// The same, or before any measurement what it would be if all lanes were free.
+    pub fn hoped_rate(&self, cost: Cost) -> f64 {
+        self.rate().unwrap_or((self.width * self.workers) as f64 / cost.seconds)
+    }
+
+    pub fn observe(&mut self, hashes: usize, seconds: f64) {
+        self.hashes += hashes as u64;
+        self.batches += 1;
+        let measured = hashes as f64 / seconds;
+        // The remnant of a chunk does not fill the device, so it can only show a higher speed.
+        let rate = match self.rate {
+            Some(rate) if measured < rate && seconds < self.tile_seconds / 2.0 => rate,
+            Some(rate) if measured < 2.0 * rate => (rate + measured) / 2.0,
+            _ => measured,
+        };
+        self.rate = Some(rate);
+        let wanted = ((rate * self.tile_seconds) as usize)
+            .min(self.tile_hashes * GROWTH)
+            .min(Batch::MAX_HASHES);
+        self.tile_hashes = (wanted / self.width).max(1) * self.width;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cards_first_tile_holds_fifty_yescrypt_accounts_by_fifty_guesses() {
+        let scheme = saltmine_schemes::named("yescrypt").unwrap();
+        let cost = scheme.cost(&scheme.new_setting(5, [0; 16]));
+        assert!(Speed::new(132 * 16, 2, 0.5, cost).tile_hashes() >= 50 * 50);
+    }
+}

@@ -1,0 +1,183 @@
+//! The calling thread's part in a run: it stores and tells what the workers find.
+
+use super::api::{End, Event, Outcome, Setup, Target};
+use super::attack::{Attack, Source};
+use super::board::{Board, Move, News, State};
+use super::lane::Lane;
+use super::track::Track;
+use crate::{HashId, Result, Store};
+use saltmine_schemes::Hash;
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_millis(100);
+/// How long an ending run waits for tiles that are out, whose hits may be being confirmed.
+const GRACE: Duration = Duration::from_millis(400);
+/// How often progress is saved, unless saving would then take over a fifth of this thread's time.
+const SAVE_EVERY: Duration = Duration::from_secs(1);
+
+type Listener<'a> = &'a mut dyn FnMut(Event<'_>);
+
+pub struct Watch<'a> {
+    board: &'a Board,
+    hashes: &'a [Hash],
+    ids: &'a [HashId],
+    attack: &'a Attack,
+    store: &'a mut Store,
+    outcome: Outcome,
+    started: Instant,
+    /// The recovered hashes that the store lacks, and those that the learner has not heard of.
+    unsaved: Vec<usize>,
+    unlearnt: Vec<usize>,
+    last_save: Instant,
+    next_save: Instant,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(
+        board: &'a Board,
+        (hashes, ids): (&'a [Hash], &'a [HashId]),
+        attack: &'a Attack,
+        store: &'a mut Store,
+        outcome: Outcome,
+        started: Instant,
+    ) -> Self {
+        Self {
+            board,
+            hashes,
+            ids,
+            attack,
+            store,
+            outcome,
+            started,
+            unsaved: Vec::new(),
+            unlearnt: Vec::new(),
+
+            last_save: started,
+            next_save: Instant::now() + SAVE_EVERY,
+        }
+    }
+
+    /// Watches until the run ends. Even after an error, what was done is saved.
+    pub fn see_through(mut self, setup: &Setup, listen: Listener<'_>) -> Result<Outcome> {
+        let end = self.until_the_end(setup, listen);
+        self.board.end();
+        let is_busy = |track: &Track| track.lanes.iter().any(Lane::has_tiles_out);
+        let state = self.board.wait(GRACE, |state| !state.tracks.iter().any(is_busy));
+        for (group, &reached) in self.board.groups.iter().zip(&state.reached[0]) {
+            for target in group.targets() {
+                if let Target::Withstood(guesses) = &mut self.outcome.targets[target] {
+                    *guesses = reached.max(*guesses);
+                }
+            }
+        }
+        let first_target = |track: &Track| self.board.groups[track.groups[0]].targets().next();
+        let measured = state.tracks.iter().filter(|track| track.rate() > 0.0);
+        self.outcome.rates =
+            measured.filter_map(|track| Some((first_target(track)?, track.rate()))).collect();
+        self.outcome.skipped =
+            state.tracks.iter().map(|track| track.lanes[0].skipped).max().unwrap_or(0);
+        drop(state);
+        let last = self.pass_on(true, listen);
+        self.outcome.end = end?;
+        last.map(|()| self.outcome)
+    }
+
+    fn until_the_end(&mut self, setup: &Setup, listen: Listener<'_>) -> Result<End> {
+        loop {
+            let left = setup.time.map_or(TICK, |time| time.saturating_sub(self.started.elapsed()));
+            let was_idle = self.board.wait(left.min(TICK), State::is_done).is_done();
+            self.pass_on(Instant::now() >= self.next_save, listen)?;
+            if was_idle || !self.attack.is_repeatable {
+                self.teach();
+            }
+            if was_idle && self.board.lock().is_done() {
+                return Ok(End::Finished);
+            } else if setup.stop.is_requested() {
+                return Ok(End::Interrupted);
+            } else if left.is_zero() {
+                return Ok(End::OutOfTime);
+            }
+        }
+    }
+
+    fn teach(&mut self) {
+        let mut targets = std::mem::take(&mut self.unlearnt);
+        let Some(learner) = &self.attack.learner else { return };
+        if self.attack.is_repeatable {
+            targets.sort_unstable();
+        }
+        let recoveries =
+            targets.into_iter().filter_map(|target| self.outcome.targets[target].recovery());
+        recoveries.for_each(|recovery| learner(&recovery.password));
+        self.board.notice_growth(&mut self.board.lock());
+    }
+
+    /// Takes the news, together with the groups' progress, so that a hash is never marked as
+    /// having withstood the guess that opened it.
+    fn pass_on(&mut self, saves_progress: bool, listen: Listener<'_>) -> Result<()> {
+        let mut state = self.board.lock();
+        let News { recoveries, notices, error } = std::mem::take(&mut state.news);
+        let moves = if saves_progress { state.take_moves() } else { Vec::new() };
+        let progress = &mut self.outcome.progress;
+        progress.elapsed = self.started.elapsed();
+        progress.hashes = state.hashes;
+        progress.hashes_at =
+            state.last_finish.map_or(Duration::ZERO, |finish| finish - self.started);
+        progress.seconds_left =
+            state.tracks.iter().map(|track| track.seconds_left(&self.attack.sources[0])).sum();
+        progress.recovered += recoveries.len();
+        drop(state);
+
+        for (target, recovery) in &recoveries {
+            self.outcome.targets[*target] = Target::Recovered(recovery.clone());
+            self.unsaved.push(*target);
+            self.unlearnt.push(*target);
+        }
+        if saves_progress || !recoveries.is_empty() && self.outcome.unsaved.is_none() {
+            let start = Instant::now();
+            let failure = self.save(&moves).err().map(|error| error.to_string());
+            if saves_progress {
+                self.next_save = start + SAVE_EVERY.max(5 * start.elapsed());
+            }
+            if let (Some(cause), None) = (&failure, &self.outcome.unsaved) {
+                listen(Event::Notice(&format!(
+                    "results cannot be stored for now, and the run goes on: {cause}"
+                )));
+            }
+            self.outcome.unsaved = failure;
+        }
+        notices.iter().for_each(|notice| listen(Event::Notice(notice)));
+        if !recoveries.is_empty() {
+            listen(Event::Recovered(&recoveries));
+        }
+        listen(Event::Progress(&self.outcome.progress));
+        error.map_or(Ok(()), Err)
+    }
+
+    fn save(&mut self, moves: &[Move]) -> Result<()> {
+        let (now, targets) = (Instant::now(), &self.outcome.targets);
+        let mut open: Vec<(usize, &Move)> = (moves.iter())
+            .flat_map(|moved| {
+                self.board.groups[moved.group].targets().map(move |target| (target, moved))
+            })
+            .filter(|(target, _)| targets[*target].recovery().is_none())
+            .collect();
+        open.sort_by_cached_key(|(target, _)| self.ids[*target]);
+        let markers: Vec<_> = self.attack.sources.iter().map(Source::marker).collect();
+        let marks = open.into_iter().filter_map(|(target, moved)| {
+            Some((self.ids[target], markers[moved.source](target, moved.position)?))
+        });
+        let recoveries = self
+            .unsaved
+            .iter()
+            .filter_map(|&target| Some((&self.hashes[target], targets[target].recovery()?)));
+        if let Err(error) = self.store.save(recoveries, marks, now - self.last_save) {
+            let mut state = self.board.lock();
+            moves.iter().for_each(|moved| state.is_unsaved[moved.source][moved.group] = true);
+            return Err(error);
+        }
+        self.unsaved.clear();
+        self.last_save = now;
+        Ok(())
+    }
+}

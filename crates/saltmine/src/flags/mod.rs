@@ -1,0 +1,147 @@
+//! Flags that several commands share.
+
+mod guesses;
+
+pub use guesses::{AttackFlags, Encodings, KnowledgeFlags};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use directories::ProjectDirs;
+use saltmine_devices::{Choice, Options};
+use saltmine_engine::{Accounts, ReadOptions, Setup, Store};
+use saltmine_schemes::{SCHEMES, Scheme};
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub fn scheme(name: &str) -> Result<&'static dyn Scheme, String> {
+    saltmine_schemes::named(name).ok_or_else(|| {
+        let names: Vec<&str> = SCHEMES.iter().map(|scheme| scheme.about().name).collect();
+        format!("the schemes are {}", names.join(", "))
+    })
+}
+
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let time = humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
+    time.ok_or_else(|| "expected a time with its unit, such as 20s, 10m or 2h".into())
+}
+
+fn user_folders() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "saltmine")
+}
+
+#[derive(Args, Clone)]
+pub struct State {
+    /// Folder for results and progress [default: the user's data folder]
+    #[arg(long = "state", value_name = "DIR", env = "SALTMINE_STATE")]
+    pub folder: Option<PathBuf>,
+}
+
+impl State {
+    pub fn folder(&self) -> Result<PathBuf> {
+        let folder = self.folder.clone().or_else(|| Some(user_folders()?.data_dir().to_owned()));
+        Ok(std::path::absolute(folder.context("there is no home folder; give --state")?)?)
+    }
+
+    pub fn open(&self) -> Result<Store> {
+        Ok(Store::open(&self.folder()?)?)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading accounts")]
+pub struct Layout {
+    /// Take only hashes of this scheme
+    #[arg(long, value_name = "NAME", value_parser = scheme)]
+    scheme: Option<&'static dyn Scheme>,
+    /// In a CSV file, the heading of the hashes, if it is not a usual one
+    #[arg(long, value_name = "HEADING")]
+    hash_column: Option<String>,
+    /// In a CSV file, the heading of the accounts' names
+    #[arg(long, value_name = "HEADING")]
+    name_column: Option<String>,
+    #[arg(skip)]
+    pub keeps_text: bool,
+}
+
+impl Layout {
+    pub fn read(&self, files: &[PathBuf]) -> Result<Accounts> {
+        let (hash_column, name_column) = (self.hash_column.clone(), self.name_column.clone());
+        Ok(Accounts::read(
+            files,
+            ReadOptions {
+                only: self.scheme,
+                hash_column,
+                name_column,
+                keeps_text: self.keeps_text,
+            },
+        )?)
+    }
+}
+
+#[derive(Args)]
+pub struct Files {
+    /// shadow, passwd, master.passwd, htpasswd, LDIF or CSV files, or lists of hashes
+    #[arg(required = true, value_name = "FILE")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub state: State,
+    #[command(flatten)]
+    layout: Layout,
+}
+
+impl Files {
+    pub fn open(&self) -> Result<(Accounts, Store)> {
+        Ok((self.layout.read(&self.paths)?, self.state.open()?))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Devices")]
+pub struct Devices {
+    /// auto, cpu, cuda[:N] or opencl[:N]; may be repeated [default: auto]
+    #[arg(long = "device", value_name = "DEVICE")]
+    pub choices: Vec<Choice>,
+    /// CPU threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// Folder for compiled kernels and tunings [default: the user's cache folder]
+    #[arg(long, value_name = "DIR", env = "SALTMINE_CACHE")]
+    cache: Option<PathBuf>,
+}
+
+impl Devices {
+    /// Takes over whatever `other` gives.
+    pub fn replace_with(&mut self, other: Self) {
+        if !other.choices.is_empty() {
+            self.choices = other.choices;
+        }
+        self.threads = other.threads.or(self.threads);
+        self.cache = other.cache.or(self.cache.take());
+    }
+
+    pub fn options(&self) -> Options {
+        Options {
+            threads: self.threads.and_then(|threads| NonZero::new(threads.into())),
+            cache: self.cache.clone().or_else(|| Some(user_folders()?.cache_dir().to_owned())),
+            ..Options::default()
+        }
+    }
+
+    pub fn setup(&self, time: Option<Duration>) -> Setup {
+        Setup { devices: self.choices.clone(), options: self.options(), time, ..Setup::default() }
+    }
+}
+
+#[derive(Args)]
+pub struct Schemes {
+    /// Only this scheme; may be repeated
+    #[arg(long = "scheme", value_name = "NAME", value_parser = scheme)]
+    named: Vec<&'static dyn Scheme>,
+}
+
+impl Schemes {
+    pub fn list(&self) -> &[&'static dyn Scheme] {
+        if self.named.is_empty() { SCHEMES } else { &self.named }
+    }
+}

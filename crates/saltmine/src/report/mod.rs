@@ -1,0 +1,135 @@
+//! An audit's report: in the terminal, and as JSON, CSV and HTML.
+
+mod charts;
+mod entry;
+mod files;
+mod html;
+mod plan;
+mod summary;
+mod terminal;
+
+pub use plan::Plan;
+pub use summary::Run;
+
+use crate::commands::Exit;
+use crate::output;
+use anyhow::Result;
+use entry::Entry;
+use saltmine_engine::audit::{self, Changes, Remedy, Status, Verdict};
+use saltmine_engine::{Accounts, Outcome};
+use serde::ser::{Serialize, Serializer};
+use std::path::PathBuf;
+use summary::{ChangeCounts, Counts};
+
+#[derive(clap::Args)]
+#[group(id = "ReportFlags")]
+#[command(next_help_heading = "The report")]
+pub struct Flags {
+    /// Write it to this .html, .json or .csv file too, replacing that; may be repeated
+    #[arg(long = "report", value_name = "FILE", value_parser = files::destination)]
+    destinations: Vec<files::Destination>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Include the recovered passwords
+    #[arg(long)]
+    show_passwords: bool,
+    /// Leave out the names of accounts and files
+    #[arg(long, alias = "anonymize", conflicts_with = "show_passwords")]
+    anonymise: bool,
+}
+
+impl Flags {
+    /// Fails now, and not after the audit, if a report cannot be written.
+    pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
+        self.destinations.iter().try_for_each(|destination| destination.check(inputs))
+    }
+}
+
+pub struct Report<'a> {
+    accounts: &'a Accounts,
+    verdicts: &'a [Verdict<'a>],
+    changes: Option<&'a Changes>,
+    /// The run that has just ended, if the report is not from the store alone.
+    outcome: Option<&'a Outcome>,
+    flags: &'a Flags,
+    counts: Counts,
+    change_counts: Option<ChangeCounts>,
+    remedies: Vec<Remedy>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(
+        accounts: &'a Accounts,
+        verdicts: &'a [Verdict<'a>],
+        changes: Option<&'a Changes>,
+        outcome: Option<&'a Outcome>,
+        flags: &'a Flags,
+    ) -> Self {
+        let change_counts =
+            changes.map(|changes| ChangeCounts::new(changes, verdicts, flags.anonymise));
+        let (counts, remedies) = (Counts::new(verdicts), audit::remedies(accounts));
+        Self { accounts, verdicts, changes, outcome, flags, counts, change_counts, remedies }
+    }
+
+    /// Prints it and writes its files. One that fails does not keep the others from being tried.
+    pub fn deliver(&self) -> Result<()> {
+        let printed = if self.flags.json { output::json(self) } else { terminal::print(self) };
+        let written: Vec<Result<()>> =
+            self.flags.destinations.iter().map(|file| file.write(self)).collect();
+        written.into_iter().collect::<Result<()>>()?;
+        Ok(printed?)
+    }
+
+    pub fn exit(&self) -> Exit {
+        match self.counts {
+            Counts { weak: 0, empty: 0, untested: 0, .. } => Exit::Success,
+            Counts { weak: 0, empty: 0, .. } => Exit::Untested,
+            _ => Exit::Findings,
+        }
+    }
+
+    fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
+        (0..self.verdicts.len()).map(|place| Entry::new(self, place))
+    }
+
+    fn entries_with(&self, status: Status) -> impl Iterator<Item = Entry<'a>> {
+        let places =
+            (0..self.verdicts.len()).filter(move |&place| self.verdicts[place].status == status);
+        places.map(|place| Entry::new(self, place))
+    }
+}
+
+/// Entries are made as they are written, since there may be millions.
+struct Entries<'a>(&'a Report<'a>);
+
+impl Serialize for Entries<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.entries())
+    }
+}
+
+impl Serialize for Report<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(serde::Serialize)]
+        struct Whole<'a> {
+            accounts: Entries<'a>,
+            summary: &'a Counts,
+            changes: &'a Option<ChangeCounts>,
+            remedies: Vec<serde_json::Value>,
+            #[serde(flatten)]
+            run: Option<Run>,
+        }
+        let remedy = |Remedy { scheme, cost, accounts, problem, mend }: &Remedy| serde_json::json!({ "scheme": scheme, "cost": cost, "accounts": accounts, "problem": problem, "mend": mend });
+        let (remedies, run) =
+            (self.remedies.iter().map(remedy).collect(), self.outcome.map(Run::from));
+        Whole {
+            accounts: Entries(self),
+            summary: &self.counts,
+            changes: &self.change_counts,
+            remedies,
+            run,
+        }
+        .serialize(serializer)
+    }
+}
