@@ -1,6 +1,5 @@
 //! Consecutive positions, sorted by length.
 
-use rayon::prelude::*;
 use saltmine_schemes::MAX_PASSWORD;
 use saltmine_schemes::search::{Block, Column, Guesses};
 use std::ops::Range;
@@ -15,7 +14,16 @@ pub struct Chunk {
     pub positions: Range<u64>,
     /// How many of them are too long to try, or do not fit an encoding.
     pub skipped: usize,
-    /// Each guess's distance from the first position. Empty if they are in order.
+    /// One for each block of guesses, or none if they are in order.
+    places: Vec<Places>,
+}
+
+/// Where the guesses of one block stand.
+#[derive(Clone, Debug)]
+struct Places {
+    first_guess: usize,
+    /// Distances from the chunk's first position: that of the block's part, and each guess's from there.
+    part: u64,
     offsets: Vec<u32>,
 }
 
@@ -25,6 +33,26 @@ impl Chunk {
         let mut chunk = Self { positions, ..Self::default() };
         chunk.guesses.push(block);
         chunk
+    }
+
+    /// Consecutive parts as one. No guess is copied, only sorted with its block.
+    pub(crate) fn of_parts(first_position: u64, parts: Vec<Buckets>) -> Self {
+        let (mut chunk, mut blocks, mut before) = (Self::default(), Vec::new(), 0);
+        for Buckets { by_length, skipped, positions, .. } in parts {
+            let filled =
+                by_length.into_iter().enumerate().filter(|(_, (column, _))| column.count() > 0);
+            blocks.extend(
+                filled.map(|(length, (column, offsets))| (length, before, column, offsets)),
+            );
+            chunk.skipped += skipped;
+            before += positions as u64;
+        }
+        blocks.sort_by_key(|(length, ..)| *length);
+        for (_, part, column, offsets) in blocks {
+            chunk.places.push(Places { first_guess: chunk.guesses.count(), part, offsets });
+            chunk.guesses.push(Block::of_words(column));
+        }
+        Self { positions: first_position..first_position + before, ..chunk }
     }
 
     /// These words, at the positions from 0 on.
@@ -40,7 +68,11 @@ impl Chunk {
 
     /// The position of guess number `guess`, counted from 0.
     pub fn position(&self, guess: usize) -> u64 {
-        self.positions.start + self.offsets.get(guess).map_or(guess as u64, |&offset| offset.into())
+        let block =
+            self.places[..self.places.partition_point(|block| block.first_guess <= guess)].last();
+        let offset =
+            |block: &Places| block.part + u64::from(block.offsets[guess - block.first_guess]);
+        self.positions.start + block.map_or(guess as u64, offset)
     }
 
     /// Passes each position and its guess to `visit`, in order.
@@ -98,39 +130,7 @@ impl Buckets {
         self.positions += 1;
     }
 
-    /// Consecutive parts as one, since a GPU needs many guesses of each length in one piece.
-    pub fn join(mut parts: Vec<Self>) -> Self {
-        if parts.len() <= 1 {
-            return parts.pop().unwrap_or_default();
-        }
-        let of_length = |length: usize| {
-            let (mut columns, mut offsets, mut before) = (Vec::new(), Vec::new(), 0);
-            for part in &parts {
-                if let Some((column, own)) = part.by_length.get(length) {
-                    columns.push(column);
-                    offsets.extend(own.iter().map(|offset| before + offset));
-                }
-                before += part.positions as u32;
-            }
-            (Column::joined(length, &columns), offsets)
-        };
-        let lengths = parts.iter().map(|part| part.by_length.len()).max().unwrap_or(0);
-        Self {
-            by_length: (0..lengths).into_par_iter().map(of_length).collect(),
-            skipped: parts.iter().map(|part| part.skipped).sum(),
-            positions: parts.iter().map(|part| part.positions).sum(),
-            bytes: parts.iter().map(|part| part.bytes).sum(),
-        }
-    }
-
     pub fn into_chunk(self, first_position: u64) -> Chunk {
-        let positions = first_position..first_position + self.positions as u64;
-        let mut chunk = Chunk { positions, skipped: self.skipped, ..Chunk::default() };
-        chunk.offsets.reserve_exact(self.positions);
-        for (column, offsets) in self.by_length {
-            chunk.guesses.push(Block::of_words(column));
-            chunk.offsets.extend(offsets);
-        }
-        chunk
+        Chunk::of_parts(first_position, vec![self])
     }
 }

@@ -31,9 +31,9 @@ pub fn spell_chunk(source: &impl Indexed, positions: Range<u64>) -> Option<Chunk
         let bytes: usize = parts.iter().map(|part| part.bytes).sum();
         let room = CHUNK_BYTES.saturating_sub(bytes) / bytes.div_ceil(parts.len());
         let wave: Vec<u64> =
-            (&mut starts).take(room.min(2 * rayon::current_num_threads())).collect();
+            (&mut starts).take(room.min(4 * rayon::current_num_threads())).collect();
         if wave.is_empty() {
-            return Some(Buckets::join(parts).into_chunk(positions.start));
+            return Some(Chunk::of_parts(positions.start, parts));
         }
         parts.par_extend(wave.into_par_iter().map(part));
     }

@@ -66,6 +66,8 @@ pub struct State {
     unsolved: Vec<usize>,
     is_solved: Vec<bool>,
     shares: Shares,
+    /// The lane that a GPU has just emptied, and will most likely want more of.
+    emptied: Option<Offer>,
     memory_in_use: u64,
     pub hashes: u64,
     pub last_finish: Option<Instant>,
@@ -167,6 +169,10 @@ impl Board {
             } else if let Some(tile) = state.lane(offer).take(offer.speed.tile_hashes()) {
                 let is_wanted = |&group: &usize| tile.is_paired() || state.unsolved[group] > 0;
                 let groups: Vec<usize> = tile.groups().iter().copied().filter(is_wanted).collect();
+                if !self.roles[device].on_host && state.lane(offer).needs_reading() {
+                    state.emptied = Some(offer);
+                    self.changed.notify_all();
+                }
                 state.memory_in_use += memory;
                 state.shares.charge(ground, offer.seconds);
                 return Some(Assignment {
@@ -183,6 +189,18 @@ impl Board {
             }
         }
         None
+    }
+
+    /// Reads parcels before they are asked for, until the end of the run. A GPU's own workers are
+    /// busy enough with sending them.
+    pub fn read_ahead(&self) {
+        let mut state = self.lock();
+        while !self.stop.is_requested() {
+            match state.emptied.take() {
+                Some(offer) if state.lane(offer).needs_reading() => self.refill(&mut state, offer),
+                _ => self.changed.wait(&mut state),
+            }
+        }
     }
 
     /// Reads a lane's next parcel, without holding up the other workers.

@@ -43,6 +43,10 @@ impl Lane {
         !self.queue.is_empty() || !self.is_exhausted && self.feed.is_some()
     }
 
+    pub fn needs_reading(&self) -> bool {
+        self.queue.is_empty() && self.is_ready()
+    }
+
     pub fn has_tiles_out(&self) -> bool {
         !self.out.is_empty()
     }

@@ -95,6 +95,8 @@ pub fn run(
     };
     let crews: Vec<Arc<Crew>> = devices.into_iter().enumerate().map(crew).collect();
     crews.iter().for_each(Crew::start);
+    let reader = board.clone();
+    std::thread::spawn(move || reader.read_ahead());
     let mut outcome = watch.see_through(setup, &mut listen)?;
     outcome.work = crews.iter().flat_map(|crew| crew.report(&board.lock().tracks)).collect();
     Ok(outcome)

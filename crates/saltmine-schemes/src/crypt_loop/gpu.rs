@@ -267,11 +267,11 @@ impl<R: Recipe> Searcher for GpuSearcher<R> {
         for (salts, salt_length) in self.salt_stretches(batch) {
             // The guesses from `general_from` on have not been tried yet.
             let (mut general_from, mut waiting) = (batch.range.start, Vec::new());
-            for part in batch.guesses.runs(batch.range.clone()) {
+            for (guesses, password) in batch.guesses.lengths(batch.range.clone()) {
                 let Some(salt) = salt_length else { break };
-                let shape = Shape { password: part.block.length(), salt };
+                let shape = Shape { password, salt };
                 if shape.password > MAX_SPECIALISED
-                    || part.guesses.len() * salts.len() < self.least_lanes()
+                    || guesses.len() * salts.len() < self.least_lanes()
                 {
                     continue;
                 }
@@ -280,10 +280,10 @@ impl<R: Recipe> Searcher for GpuSearcher<R> {
                     waiting.push(loops);
                     continue;
                 };
-                run(&salts, general_from..part.guesses.start, &kernels.general, &waiting)?;
+                run(&salts, general_from..guesses.start, &kernels.general, &waiting)?;
                 waiting.clear();
-                general_from = part.guesses.end;
-                run(&salts, part.guesses, looping, std::slice::from_ref(&loops))?;
+                general_from = guesses.end;
+                run(&salts, guesses, looping, std::slice::from_ref(&loops))?;
             }
             run(&salts, general_from..batch.range.end, &kernels.general, &waiting)?;
         }

@@ -25,13 +25,6 @@ impl Column {
         self.count += 1;
     }
 
-    /// These columns of `width` bytes, one after another.
-    pub fn joined(width: usize, parts: &[&Self]) -> Self {
-        assert!(parts.iter().all(|part| part.width == width));
-        let bytes: Vec<&[u8]> = parts.iter().map(|part| &part.bytes[..]).collect();
-        Self { width, count: parts.iter().map(|part| part.count).sum(), bytes: bytes.concat() }
-    }
-
     /// How many strings it holds.
     pub fn count(&self) -> usize {
         self.count
@@ -152,6 +145,18 @@ impl Guesses {
     pub fn parts(&self, guess: usize) -> [&[u8]; 2] {
         let run = self.runs(guess..guess + 1).next().expect("a guess within the count");
         run.block.parts(run.first_combination)
+    }
+
+    /// The stretches of `range` whose guesses have one length, each with that length.
+    pub(crate) fn lengths(&self, range: Range<usize>) -> Vec<(Range<usize>, usize)> {
+        let mut stretches: Vec<(Range<usize>, usize)> = Vec::new();
+        for Run { guesses, block, .. } in self.runs(range) {
+            match stretches.last_mut() {
+                Some((last, length)) if *length == block.length() => last.end = guesses.end,
+                _ => stretches.push((guesses, block.length())),
+            }
+        }
+        stretches
     }
 
     pub(crate) fn runs(&self, range: Range<usize>) -> impl Iterator<Item = Run<'_>> {

@@ -65,7 +65,6 @@ impl Lanes {
     }
 }
 
-#[derive(Default)]
 struct Image(Vec<u8>);
 
 impl Image {
@@ -79,7 +78,14 @@ impl Image {
 }
 
 fn pack(batch: &Batch<'_>) -> Vec<u8> {
-    let mut image = Image::default();
+    // Growing would copy a wordlist's megabytes several times over.
+    let head_bytes = |run: super::guesses::Run<'_>| {
+        (run.guesses.len() / run.block.tails.count() + 2) * run.block.heads.width() + 64
+    };
+    let mut image = Image(Vec::with_capacity(
+        batch.guesses.runs(batch.range.clone()).map(head_bytes).sum::<usize>()
+            + 128 * batch.salts.len(),
+    ));
     image.add(&[Header::zeroed()]);
     let runs: Vec<Run> = (batch.guesses.runs(batch.range.clone()))
         .map(|run| {
