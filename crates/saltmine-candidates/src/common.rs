@@ -24,7 +24,9 @@ const SHORT: &str = "so short that every combination was tried";
 
 static LIST: LazyLock<Words> = LazyLock::new(|| {
     let text = zstd::decode_all(COMPRESSED).expect("the built-in list is sound");
-    text.split(|&byte| byte == b'\n').filter(|word| !word.is_empty()).collect()
+    let mut start = 0;
+    let line = |end: usize| &text[std::mem::replace(&mut start, end + 1)..end];
+    memchr::memchr_iter(b'\n', &text).map(line).collect()
 });
 static HEAD_RANKS: LazyLock<HashMap<&[u8], u32>> =
     LazyLock::new(|| LIST.iter().take(HEAD).zip(0..).collect());

@@ -49,6 +49,7 @@ pub struct Lines {
     longest: usize,
     /// The start of a line that the buffer ended in, cut once it is surely too long.
     started: Vec<u8>,
+    has_met_lf: bool,
 }
 
 impl Lines {
@@ -58,6 +59,7 @@ impl Lines {
             reader: BufReader::with_capacity(1 << 18, Box::new(reader)),
             longest,
             started: Vec::new(),
+            has_met_lf: false,
         }
     }
 
@@ -80,6 +82,11 @@ impl Lines {
         loop {
             let buffer = self.reader.fill_buf()?;
             if buffer.is_empty() {
+                if !self.has_met_lf && self.started.trim_ascii().contains(&b'\r') {
+                    return Err(io::Error::other(
+                        "its lines end in CR alone; save it with LF or CRLF",
+                    ));
+                }
                 if !self.started.is_empty() {
                     let _ = visit(&std::mem::take(&mut self.started));
                 }
@@ -93,7 +100,7 @@ impl Lines {
                     keep(&mut self.started, &buffer[..end]);
                     visit(&std::mem::take(&mut self.started))
                 };
-                start = end + 1;
+                (start, self.has_met_lf) = (end + 1, true);
                 if flow.is_break() {
                     self.reader.consume(start);
                     return Ok(());

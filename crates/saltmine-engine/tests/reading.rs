@@ -90,6 +90,7 @@ fn a_passwd_entry_gives_way_to_its_shadow_entry() {
 
 #[test]
 fn empty_and_binary_files_are_errors() {
+    assert!(read("user,hash\ra,*\r").unwrap_err().to_string().contains("CR alone"));
     assert!(read("\n# nothing\n").unwrap_err().to_string().contains("no accounts"));
     assert!(read(*b"\x7fELF\0\0\n").unwrap_err().to_string().contains("not a text file"));
 }
@@ -192,7 +193,7 @@ fn ldif_is_unfolded_and_decoded() {
          search: 2\nresult: 0 Success",
         "QUFB\n ".repeat(9000) + "QQ=="
     );
-    for text in [text.clone(), text.replace('\n', "\r\n")] {
+    for text in [text.clone(), text.replace('\n', "\r\n"), text.replace('\n', "  \n")] {
         let accounts = read(text).unwrap();
         let expected = [
             "a md5crypt",

@@ -111,3 +111,10 @@ fn a_fingerprint_follows_the_content() {
         ["one\ntwo", "one\ntwo", "one\ntwO"].map(|text| list(&file(text)).fingerprint().unwrap());
     assert!(a == copy && a != b);
 }
+
+#[test]
+fn lines_that_end_in_cr_alone_are_not_taken_for_one_word() {
+    let saved = file("one\rtwo\r");
+    assert!(list(&saved).cursor(0).unwrap().next(9).unwrap_err().to_string().contains("CR alone"));
+    assert_eq!(words_in(b"one\rtwo\nthree\r"), some(["one\rtwo", "three"]));
+}

@@ -9,6 +9,7 @@ use saltmine_candidates::Lines;
 use std::io;
 use std::ops::ControlFlow::{self, Continue};
 
+const PASSWORD: &str = "userpassword";
 /// The attributes that can name an account, the best first.
 const NAMES: [&str; 5] = ["uid", "samaccountname", "cn", "mail", "dn"];
 const FULL_NAMES: [&str; 3] = ["gecos", "displayname", "cn"];
@@ -68,6 +69,13 @@ impl Reader<'_> {
         {
             // Photographs are folded over thousands of lines.
             if text.len() <= Limits::LONGEST_LINE {
+                // An editor may have left spaces at the fold, and no hash has any.
+                if text
+                    .get(..PASSWORD.len())
+                    .is_some_and(|name| name.eq_ignore_ascii_case(PASSWORD.as_bytes()))
+                {
+                    text.truncate(text.trim_ascii_end().len());
+                }
                 text.extend_from_slice(more);
             }
             return Continue(());
@@ -102,7 +110,7 @@ impl Reader<'_> {
             self.record.line = number;
         }
         let mut wanted = NAMES.iter().chain(&FULL_NAMES).chain(&OTHER_FACTS).chain(&STATES);
-        if name == "userpassword" {
+        if name == PASSWORD {
             self.record.passwords.push((number, value));
         } else if let (Some(name), Ok(value)) = (wanted.find(|wanted| **wanted == name), value) {
             self.record.values.entry(name).or_insert(value);

@@ -259,9 +259,8 @@ fn read_entries(
     if head.iter().take_while(|&&byte| byte != b'\n').any(|&byte| byte == 0) {
         return Err(io::Error::other("not a text file, or UTF-16 without a byte-order mark"));
     }
-    if head.trim_ascii().contains(&b'\r') && !head.trim_ascii().contains(&b'\n') {
-        return Err(io::Error::other("its lines end in CR alone; save it with LF or CRLF"));
-    }
+    // This refuses lines that end in CR alone, which the CSV reader would take for one row.
+    Lines::new(io::Cursor::new(head.clone()), Limits::LONGEST_LINE).visit(|_| Break(()))?;
     let is_ldif = ldif::is_ldif(&head);
     let header = if is_ldif {
         None

@@ -159,15 +159,19 @@ impl AttackFlags {
             increment: increments.then_some(lengths),
             encoding,
         };
-        if mask.as_bytes().ends_with(b".hcmask") {
+        if names_a_file(mask, ".hcmask") {
             return Ok(Mask::read(mask.as_ref(), &options)?);
         }
         Mask::new(mask.as_bytes(), &options).context("--mask")
     }
 }
 
+fn names_a_file(text: &OsString, ending: &str) -> bool {
+    text.to_ascii_lowercase().as_bytes().ends_with(ending.as_bytes())
+}
+
 fn custom_set(text: &OsString) -> Result<Vec<u8>> {
-    if !text.as_bytes().ends_with(b".hcchr") {
+    if !names_a_file(text, ".hcchr") {
         return Ok(text.as_bytes().into());
     }
     let mut set = Vec::new();

@@ -92,7 +92,7 @@ impl<'a> Entry<'a> {
             (self.kind != "user").then(|| self.kind.into()),
             self.shared_set.map(|set| {
                 format!(
-                    "shares password {set} with {}",
+                    "shared with {} (set {set})",
                     crate::output::count(self.shared_with as usize, "other", "others")
                 )
             }),
