@@ -186,6 +186,8 @@ impl Header {
                     .skip(1)
                     .any(|rest| self.holds_a_row(rest))
             {
+                // Such a row has no end to count back from.
+                let line = self.lines + row.position().map_or(0, |start| start.line() as usize);
                 return Err(io::Error::other(format!(
                     "line {line}: a quotation mark is not closed"
                 )));
