@@ -179,7 +179,10 @@ fn each_hash_goes_on_from_its_own_position_and_only_in_the_same_order() {
 fn the_likeliest_words_reach_thousands_of_salts_first() {
     let mut hashes: Vec<Hash> = (0..2000).map(|salt| hash("01", &format!("$1${salt}"))).collect();
     hashes.push(hash("99", "$1$last"));
-    let outcome = attack(&hashes, "?d?d".parse::<Mask>().unwrap(), &setup(&["cpu"]));
+    // A second thread would go on guessing for as long as the first takes to confirm its hits.
+    let mut setup = setup(&["cpu"]);
+    setup.options.threads = std::num::NonZero::new(1);
+    let outcome = attack(&hashes, "?d?d".parse::<Mask>().unwrap(), &setup);
     assert!(
         outcome.progress.recovered == 2001 && outcome.progress.hashes < 100_000,
         "{:?}",
