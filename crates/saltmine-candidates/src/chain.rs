@@ -118,11 +118,23 @@ struct ChainCursor {
     current: Option<Box<dyn Cursor>>,
 }
 
+type Read = fn(&mut (dyn Cursor + 'static), usize) -> Result<Option<Chunk>, Error>;
+
 impl Cursor for ChainCursor {
     fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        self.read(most, Cursor::next)
+    }
+
+    fn next_unspelled(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        self.read(most, Cursor::next_unspelled)
+    }
+}
+
+impl ChainCursor {
+    fn read(&mut self, most: usize, read: Read) -> Result<Option<Chunk>, Error> {
         let Some((link, within)) = self.chain.find(self.position) else { return Ok(None) };
         let mut cursor = self.current.take().map_or_else(|| link.candidates.cursor(within), Ok)?;
-        let chunk = cursor.next((link.end() - self.position).min(most as u64) as usize)?;
+        let chunk = read(&mut *cursor, (link.end() - self.position).min(most as u64) as usize)?;
         let chunk = chunk.expect("a link has its stated size").moved_to(self.position);
         self.position = chunk.positions.end;
         self.current = (self.position < link.end()).then_some(cursor);

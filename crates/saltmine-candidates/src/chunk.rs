@@ -1,7 +1,7 @@
 //! Consecutive positions, sorted by length.
 
 use saltmine_schemes::MAX_PASSWORD;
-use saltmine_schemes::search::{Block, Column, Guesses};
+use saltmine_schemes::search::{Block, Column, Formula, Guesses};
 use std::ops::Range;
 
 /// The guesses at some consecutive positions. A position holds none if a rule rejected its word,
@@ -33,6 +33,17 @@ impl Chunk {
         let mut chunk = Self { positions, ..Self::default() };
         chunk.guesses.push(block);
         chunk
+    }
+
+    pub(crate) fn of_formula(first_position: u64, formula: Formula, count: usize) -> Self {
+        let skipped = if let Formula::Rules(ruled) = &formula { ruled.skipped(count) } else { 0 };
+        let positions = first_position..first_position + count as u64;
+        Self {
+            guesses: Guesses::of_formula(formula, count),
+            positions,
+            skipped,
+            places: Vec::new(),
+        }
     }
 
     /// Consecutive parts as one. No guess is copied, only sorted with its block.
@@ -75,7 +86,7 @@ impl Chunk {
         self.positions.start + block.map_or(guess as u64, offset)
     }
 
-    /// Passes each position and its guess to `visit`, in order.
+    /// Passes each position and its guess to `visit`, in order. They must be spelled out.
     pub fn visit(&self, mut visit: impl FnMut(u64, &[u8])) {
         let mut slots = vec![None; (self.positions.end - self.positions.start) as usize];
         for guess in 0..self.guesses.count() {

@@ -5,9 +5,9 @@
 use crate::chunk::Buckets;
 use crate::indexed::{self, Indexed};
 use crate::model::{self, HEAD, Model};
-use crate::words::Words;
 use crate::{Candidates, Chain, Cursor, Error, Fingerprint, Mask, MaskOptions, Size};
 use foldhash::HashMap;
+use saltmine_schemes::search::Words;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Once};
 

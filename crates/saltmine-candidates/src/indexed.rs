@@ -3,6 +3,7 @@
 use crate::chunk::Buckets;
 use crate::{Chunk, Cursor, Error};
 use rayon::prelude::*;
+use saltmine_schemes::search::Words;
 use std::ops::{Deref, Range};
 
 /// The positions that one core takes at a time.
@@ -15,6 +16,16 @@ pub trait Indexed: Send + Sync {
 
     /// Fills exactly these positions.
     fn spell(&self, positions: Range<u64>, out: &mut Buckets);
+}
+
+impl Indexed for Words {
+    fn count(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn spell(&self, positions: Range<u64>, out: &mut Buckets) {
+        positions.for_each(|position| out.push(self.get(position as usize)));
+    }
 }
 
 /// The chunk of `positions`, or of as many of the first as fit.

@@ -23,6 +23,7 @@ pub mod escape;
 mod fingerprint;
 mod gaps;
 mod indexed;
+mod like;
 mod lines;
 mod mask;
 mod model;
@@ -31,19 +32,20 @@ mod queue;
 mod rules;
 pub mod tailored;
 mod wordlist;
-mod words;
 
 pub use chain::{Chain, Pace};
 pub use chunk::Chunk;
 pub use distinct::Distinct;
 pub use encoding::Encoding;
 pub use fingerprint::Fingerprint;
+pub use like::Like;
 pub use lines::{Lines, decoded};
 pub use mask::{Mask, MaskOptions};
 pub use model::train;
 pub use product::Product;
 pub use queue::Queue;
 pub use rules::Rules;
+pub use saltmine_schemes::search::Rulebook;
 pub use wordlist::{Wordlist, WordlistOptions};
 
 use std::path::{Path, PathBuf};
@@ -69,6 +71,11 @@ pub trait Candidates: Send + Sync {
 pub trait Cursor: Send {
     /// The next positions, at most `most` and at least one, or `None` after the last.
     fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error>;
+
+    /// The same, but as a formula where there is one. Only a fast scheme's search takes that.
+    fn next_unspelled(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        self.next(most)
+    }
 }
 
 /// How many guesses there are. A mask can have more than any integer type holds.

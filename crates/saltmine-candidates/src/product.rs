@@ -3,13 +3,17 @@
 use crate::chunk::Buckets;
 use crate::indexed::{self, Indexed};
 use crate::wordlist::{Reader, until};
-use crate::words::Words;
 use crate::{Candidates, Chunk, Cursor, Error, Fingerprint, Mask, Rules, Size, Wordlist};
+use saltmine_schemes::search::{Formula, Rulebook, Ruled, Words};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Bounds the words that are read ahead.
 const WINDOW_BYTES: usize = 16 << 20;
+/// The most strings of a mask or a second list that are put as rules, and the longest. Rules leave
+/// out a step that would pass 255 bytes, which these then never do to a short word.
+const MOST_AFFIXES: f64 = (1 << 20) as f64;
+const LONGEST_AFFIX: usize = 64;
 
 /// Each word, changed by one choice from each stage in turn. The last stage changes fastest.
 #[derive(Clone)]
@@ -19,7 +23,7 @@ pub struct Product {
 }
 
 enum Stage {
-    Rules(Rules),
+    Rules(Arc<Rules>),
     Suffix(Mask),
     Prefix(Mask),
     /// A second list, and how many of its lines were skipped. Those take the last choices.
@@ -58,6 +62,23 @@ impl Stage {
         Fate::Kept
     }
 
+    /// Rules that do the same, for a device to apply.
+    fn as_rules(&self) -> Option<Arc<Rules>> {
+        if let Self::Rules(rules) = self {
+            return Some(rules.clone());
+        }
+        let (mut rules, mut affix) = (Rules::default(), Vec::new());
+        for choice in 0..Some(self.choices()).filter(|choices| *choices <= MOST_AFFIXES)? as u64 {
+            affix.clear();
+            if !matches!(self.apply(choice, &mut affix), Fate::Kept) || affix.len() > LONGEST_AFFIX
+            {
+                return None;
+            }
+            rules.push_affix(&affix, matches!(self, Self::Prefix(_)));
+        }
+        Some(rules.into())
+    }
+
     fn fingerprint(&self) -> Fingerprint {
         match self {
             Self::Rules(rules) => rules.fingerprint(),
@@ -76,7 +97,7 @@ impl Product {
 
     /// Applies each of `rules` to each guess so far.
     pub fn add_rules(&mut self, rules: Rules) {
-        self.stages.push(Stage::Rules(rules).into());
+        self.stages.push(Stage::Rules(rules.into()).into());
     }
 
     /// Puts each string of `mask` after each guess so far.
@@ -114,7 +135,12 @@ impl Candidates for Product {
         let first_word = position / per_word;
         let window =
             Window { stages, per_word, first_word, words: Words::default(), is_sound: Vec::new() };
-        Ok(Box::new(ProductCursor { reader: self.words.reader(first_word)?, window, position }))
+        Ok(Box::new(ProductCursor {
+            reader: self.words.reader(first_word)?,
+            window,
+            position,
+            rules: OnceLock::new(),
+        }))
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {
@@ -173,10 +199,36 @@ struct ProductCursor {
     reader: Reader,
     window: Window,
     position: u64,
+    /// The stages as rules, if they can be put so.
+    rules: OnceLock<Option<Arc<Rules>>>,
 }
 
 impl Cursor for ProductCursor {
     fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        let positions = self.fill(most)?;
+        let chunk = indexed::spell_chunk(&self.window, positions);
+        Ok(chunk.inspect(|chunk| self.position = chunk.positions.end))
+    }
+
+    fn next_unspelled(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        let as_rules =
+            || if let [(only, _)] = &self.window.stages[..] { only.as_rules() } else { None };
+        let Some(rules) = self.rules.get_or_init(as_rules).clone() else { return self.next(most) };
+        let Range { start, end } = self.fill(most)?;
+        if start >= end {
+            return Ok(None);
+        }
+        let Window { words, is_sound, per_word, .. } = &self.window;
+        let first = (start % per_word) as usize;
+        let ruled = Ruled { words: words.clone(), is_sound: is_sound.clone(), rules, first };
+        self.position = end;
+        Ok(Some(Chunk::of_formula(start, Formula::Rules(ruled), (end - start) as usize)))
+    }
+}
+
+impl ProductCursor {
+    /// Moves the window to the next positions, and returns up to `most` of them.
+    fn fill(&mut self, most: usize) -> Result<Range<u64>, Error> {
         let (window, end) = (&mut self.window, self.position.saturating_add(most as u64));
         let used = (self.position / window.per_word - window.first_word) as usize;
         window.words = window.words.iter().skip(used).collect();
@@ -191,7 +243,6 @@ impl Cursor for ProductCursor {
                 until(is_full(window))
             })?;
         }
-        let chunk = indexed::spell_chunk(window, self.position..end.min(window.count()));
-        Ok(chunk.inspect(|chunk| self.position = chunk.positions.end))
+        Ok(self.position..end.min(window.count()))
     }
 }

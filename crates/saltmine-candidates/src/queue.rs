@@ -2,11 +2,11 @@
 
 use crate::chunk::Buckets;
 use crate::indexed::{self, Indexed};
-use crate::words::Words;
 use crate::{Candidates, Cursor, Error, Fingerprint, Size};
 use foldhash::HashSet;
 use parking_lot::RwLock;
 use saltmine_schemes::MAX_PASSWORD;
+use saltmine_schemes::search::Words;
 use std::ops::Range;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128;

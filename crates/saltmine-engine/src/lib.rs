@@ -25,6 +25,6 @@ mod store;
 pub use accounts::{Account, Accounts, Credential, Details, Kind, ReadOptions};
 pub use error::{Error, Result};
 pub use limits::Limits;
-pub use run::{Attack, Guessing, Learner, OwnGuesses, Source};
+pub use run::{Attack, Guessing, Learner, OwnGuesses, Source, Split};
 pub use run::{End, Event, Forecast, Outcome, Progress, Setup, Target, Work, forecast, run};
 pub use store::{HashId, PastAudit, PastVerdict, Recovery, Store, UnfinishedRun};

@@ -4,7 +4,7 @@ use crate::error::in_file;
 use crate::{HashId, Limits, Recovery, Result, Store};
 use rayon::prelude::*;
 use saltmine_candidates::{Lines, decoded, escape};
-use saltmine_schemes::{Hash, MAX_PASSWORD};
+use saltmine_schemes::{Hash, MAX_PASSWORD, Unreadable};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Write};
@@ -13,6 +13,7 @@ use std::path::Path;
 use std::time::Duration;
 
 const REASON: &str = "recovered by another program";
+const WRONG: &str = "the password does not give this hash";
 /// How many lines are checked and stored at a time.
 const BATCH: usize = 1024;
 const LONGEST_CHECK: Duration = Duration::from_secs(30);
@@ -53,7 +54,14 @@ pub fn write_line(
     };
     let spelled: Cow<'_, [u8]> =
         if is_awkward { escape::in_hex(password).into_bytes().into() } else { password.into() };
-    out.write_all(&[hash.as_bytes(), b":", &spelled, b"\n"].concat())
+    // John marks a bare digest with its scheme.
+    let bare = readings(hash).find(|hash| program == Program::John && hash.matches(password));
+    let marker = bare.and_then(|hash| {
+        hash.scheme.about().prefixes.iter().find(|prefix| prefix.starts_with('$'))
+    });
+    out.write_all(
+        &[marker.unwrap_or(&"").as_bytes(), hash.as_bytes(), b":", &spelled, b"\n"].concat(),
+    )
 }
 
 /// Checks each line of the pot file at `path`, and stores the right ones. `refuse` is told the
@@ -113,7 +121,7 @@ pub fn import(
                 }
                 None => {
                     imported.refused += 1;
-                    refuse(*number, "the password does not give this hash");
+                    refuse(*number, WRONG);
                 }
             }
         }
@@ -126,12 +134,25 @@ fn claim(line: &[u8], limits: Limits) -> Result<Option<(Hash, Vec<u8>)>, String>
     if line.trim_ascii().is_empty() {
         return Ok(None);
     }
-    let own_colons = if line.starts_with(b"SCRYPT:") { 5 } else { 0 };
-    let end = memchr::memchr_iter(b':', line).nth(own_colons).ok_or("expected hash:password")?;
-    let (hash, _) = Hash::parse(String::from_utf8_lossy(&line[..end]).trim())
-        .map_err(|cause| cause.to_string())?;
+    let (text, rest) = line.split_at(Hash::field_length(line));
+    let (text, password) = (
+        String::from_utf8_lossy(text.trim_ascii()),
+        rest.get(1..).ok_or("expected hash:password")?,
+    );
+    let hash = match Hash::parse(&text) {
+        // The password tells which scheme it is.
+        Err(Unreadable::Ambiguous { .. }) => {
+            (readings(&text).find(|hash| check(hash, password, None).is_some())).ok_or(WRONG)?
+        }
+        parsed => parsed.map_err(|cause| cause.to_string())?.0,
+    };
     limits.check(hash.scheme.cost(&hash.setting))?;
-    Ok(Some((hash, line[end + 1..].to_vec())))
+    Ok(Some((hash, password.into())))
+}
+
+/// What a digest without a marker could be.
+fn readings(text: &str) -> impl Iterator<Item = Hash> {
+    Hash::fitting(text).filter_map(move |scheme| Some(Hash::parse_as(scheme, text).ok()?.0))
 }
 
 /// hashcat means `$HEX[..]` as bytes, and John may mean it as it stands.
@@ -144,7 +165,11 @@ fn check(hash: &Hash, spelled: &[u8], known: Option<&Recovery>) -> Option<Recove
     };
     let password =
         readings[..if decoded == spelled { 1 } else { 2 }].iter().copied().find(is_right)?;
-    Some(Recovery { password: password.into(), reason: REASON.into(), guesses: 0 })
+    Some(Recovery {
+        password: hash.scheme.passwords_in(password).remove(0),
+        reason: REASON.into(),
+        guesses: 0,
+    })
 }
 
 /// A pot file may have a bcrypt hash under another of the prefixes that agree on ASCII.

@@ -164,7 +164,7 @@ fn bsd_files_read_alone_and_together() {
 }
 
 #[test]
-fn pwdump_lines_are_named_untested_and_their_kinds_told_apart() {
+fn pwdump_lines_are_nt_and_their_kinds_are_told_apart() {
     let line = |name, end| format!("{name}:500:{0}:{0}:::{end}\n", "a".repeat(32));
     let text =
         [line("a", ""), line("pc$", ""), line("a_history0", ""), line("b", " (status=Disabled)")]
@@ -176,10 +176,63 @@ fn pwdump_lines_are_named_untested_and_their_kinds_told_apart() {
         kinds[..4],
         [(Kind::User, false), (Kind::Machine, false), (Kind::History, false), (Kind::User, true)]
     );
-    assert!(
-        summary(&accounts)[0].contains("NT, in a pwdump line")
-            && summary(&accounts)[4].contains("MD5, NT or LM")
+    assert_eq!(summary(&accounts)[0], "a nt");
+    assert!(summary(&accounts)[4].contains("may be nt or lm or md5"));
+}
+
+#[test]
+fn a_windows_account_may_lack_either_hash() {
+    let (some, none, stars) = ("12".repeat(16), "aad3b435b51404ee".repeat(2), "*".repeat(21));
+    for (fields, expected, hashes) in [
+        (format!("{none}:{some}:::"), "u nt", 1),
+        (format!("{}:{some}:::", none.to_uppercase()), "u nt", 1),
+        (format!("NO PASSWORD{stars}:{some}:::"), "u nt", 1),
+        (format!(":{some}"), "u nt", 1),
+        (format!("{}:{some}:[DU   ]:LCT-1:", "X".repeat(32)), "u locked nt", 1),
+        (format!("{}{}:{some}:::", &some[16..], &none[16..]), "u nt", 2),
+        (format!("{}{}:NO PASSWORD{stars}:::", &some[16..], "3".repeat(16)), "u lm", 3),
+        (format!("NO PASSWORD{stars}:NO PASSWORD{stars}:::"), "u empty", 0),
+        (
+            format!("{none}:{}:::", &some[1..]),
+            "u damaged nt hash: the digest has 31 hex digits instead of 32",
+            0,
+        ),
+    ] {
+        let accounts = read(format!("u:1001:{fields}")).unwrap();
+        assert_eq!((&*summary(&accounts)[0], accounts.hashes.len()), (expected, hashes));
+    }
+    assert_eq!(
+        summary(&read(format!("dn: uid=u\nuid: u\nsambaNTPassword: {some}")).unwrap()),
+        ["u nt"]
     );
+}
+
+#[test]
+fn a_scheme_that_is_judged_by_length_is_said_once() {
+    let accounts = read(["1", "2"].map(|digit| digit.repeat(40)).join("\n")).unwrap();
+    assert_eq!(summary(&accounts), ["- sha1", "- sha1"]);
+    let warnings = Vec::from_iter(accounts.list.iter().flat_map(|account| &account.warning));
+    assert!(matches!(warnings[..], [only] if only.contains("taken as sha1")));
+}
+
+#[test]
+fn hashes_are_found_among_their_own_colons_and_in_settings() {
+    let vectors = include_str!("../../saltmine-schemes/tests/conformance/vectors.tsv");
+    let rows = vectors.lines().skip(1).map(|line| Vec::from_iter(line.split('\t')));
+    for row in rows.filter(|row| row[3].len() != 32) {
+        let (scheme, hash) = (row[1], row[3]);
+        for text in [
+            format!("u:{hash}:20400::"),
+            format!("id,username,password\n1,u,{hash}"),
+            format!("username u privilege 15 secret 9 {hash}").replace(':', ""),
+        ] {
+            if text.contains(hash) {
+                assert_eq!(summary(&read(text).unwrap()), [format!("u {scheme}")]);
+            }
+        }
+        assert_eq!(summary(&read(hash).unwrap()), [format!("- {scheme}")]);
+    }
+    assert_eq!(summary(&read(format!("u:!{}", "z".repeat(40))).unwrap()), ["u locked no-hash"]);
 }
 
 #[test]
@@ -198,7 +251,7 @@ fn ldif_is_unfolded_and_decoded() {
         let expected = [
             "a md5crypt",
             "b locked descrypt",
-            "b locked LDAP's salted SHA is not supported",
+            "b locked damaged ssha hash: the digest has 3 bytes instead of 20",
             "c no-hash",
             "d its password is stored as plain text",
             "d its password is not sound base64",

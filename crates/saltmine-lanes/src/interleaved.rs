@@ -72,6 +72,18 @@ impl<V: Vector, const N: usize> Vector for Interleaved<V, N> {
     }
 
     #[inline(always)]
+    fn load(values: &[V::Scalar]) -> Self {
+        each!(Self::zero(), i => V::load(&values[i * V::LANES..]))
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [V::Scalar]) {
+        for i in 0..N {
+            self.0[i].store(&mut values[i * V::LANES..]);
+        }
+    }
+
+    #[inline(always)]
     fn outlined<R>(body: impl FnOnce() -> R) -> R {
         V::outlined(body)
     }

@@ -13,14 +13,23 @@
 //! # Ok::<(), saltmine_schemes::Unreadable>(())
 //! ```
 
+mod aliases;
 mod argon2;
 mod bcrypt;
+mod bitslice;
 mod crypt_loop;
+mod derive;
 mod descrypt;
 mod hash;
+mod lm;
 mod md5crypt;
+mod pbkdf2;
+mod phpass;
 mod primitives;
+mod rar5;
+mod raw;
 mod scheme;
+mod scram;
 mod scrypt;
 pub mod search;
 mod shacrypt;
@@ -29,6 +38,7 @@ mod text;
 mod unsupported;
 mod yescrypt;
 
+pub use aliases::aliases;
 pub use hash::{Hash, Unreadable};
 pub use scheme::{About, Advice, Cost, CostScale, Reading, Scheme, Setting};
 
@@ -49,9 +59,28 @@ pub static SCHEMES: &[&dyn Scheme] = &[
     &argon2::ARGON2D,
     &argon2::ARGON2I,
     &argon2::ARGON2ID,
+    &rar5::Rar5,
+    &pbkdf2::PBKDF2_SHA1,
+    &pbkdf2::PBKDF2_SHA256,
+    &pbkdf2::PBKDF2_SHA512,
+    &scram::Scram,
+    &phpass::Phpass,
+    &bcrypt::BcryptSha256,
+    &raw::NT,
+    &lm::LM,
+    &lm::LM_HALF,
+    &raw::MD5,
+    &raw::SHA1,
+    &raw::SHA256,
+    &raw::SHA512,
+    &raw::SSHA,
+    &raw::SSHA256,
+    &raw::SSHA512,
 ];
 
-/// The scheme with this name.
+/// The scheme with this name, or with this one of its [`aliases`].
 pub fn named(name: &str) -> Option<&'static dyn Scheme> {
-    SCHEMES.iter().copied().find(|scheme| scheme.about().name.eq_ignore_ascii_case(name))
+    let is_it = |known: &str| known.eq_ignore_ascii_case(name);
+    let mut schemes = SCHEMES.iter().copied();
+    schemes.find(|scheme| is_it(scheme.about().name) || aliases(*scheme).any(is_it))
 }

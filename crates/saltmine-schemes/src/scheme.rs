@@ -76,6 +76,8 @@ pub struct Cost {
 pub enum Advice {
     /// No setting makes the scheme safe, for this reason.
     Outdated(&'static str),
+    /// The same, and it is not for the administrator to choose another: this mends it.
+    Imposed(&'static str, &'static str),
     /// The cost is too low, and this mends it.
     LowCost(&'static str),
 }
@@ -101,6 +103,11 @@ pub trait Scheme: Sync {
         self.about().prefixes.iter().any(|prefix| text.starts_with(prefix))
     }
 
+    /// Whether `text` could be one of its hashes that nothing marks as such.
+    fn fits(&self, _text: &str) -> bool {
+        false
+    }
+
     /// Reads the setting at the start of `text`.
     fn read_setting<'a>(&self, text: &'a str) -> Result<Reading<'a>, String>;
 
@@ -123,6 +130,17 @@ pub trait Scheme: Sync {
 
     /// Why new passwords should not be hashed with `setting`, if so.
     fn advice(&self, setting: &Setting) -> Option<Advice>;
+
+    /// The passwords that a search tries for `guess`, as they are to be reported.
+    fn passwords_in(&self, guess: &[u8]) -> Vec<Vec<u8>> {
+        vec![self.about().significant(guess).into()]
+    }
+
+    /// Whether it outruns the host's spelling of guesses. Its searches then take
+    /// [formulas](crate::search::Formula), and larger batches.
+    fn is_fast(&self) -> bool {
+        false
+    }
 
     /// The digest, computed plainly and apart from the fast paths.
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8>;

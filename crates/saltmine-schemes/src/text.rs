@@ -1,6 +1,7 @@
 //! The pieces that crypt's hash strings are made of.
 
 use data_encoding::{BitOrder, Encoding, Specification};
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 /// crypt's 64 digits, in order of value.
@@ -122,3 +123,37 @@ pub fn named_numbers<const N: usize>(text: &str, names: [&str; N]) -> Result<[u3
         None => Ok(numbers.map(Option::unwrap_or_default)),
     }
 }
+
+/// Decodes the field called `what`, in either case.
+pub fn decode_hex(what: &str, text: &str) -> Result<Vec<u8>, String> {
+    hex::decode(text).map_err(|_| format!("the {what} is not pairs of hex digits"))
+}
+
+/// The same, where it holds exactly `bytes` bytes.
+pub fn exact_hex(what: &str, text: &str, bytes: usize) -> Result<Vec<u8>, String> {
+    match text.chars().count() {
+        digits if digits == 2 * bytes => decode_hex(what, text),
+        digits => Err(format!("the {what} has {digits} hex digits instead of {}", 2 * bytes)),
+    }
+}
+
+pub fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// What follows `prefix`, in any case.
+pub fn after_tag<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// A password for a scheme that takes characters. Bytes that are not UTF-8 can only be meant as
+/// another encoding, and are read as Latin-1.
+pub fn characters(password: &[u8]) -> Cow<'_, str> {
+    let latin1 = |_| password.iter().copied().map(char::from).collect();
+    str::from_utf8(password).map_or_else(latin1, Cow::Borrowed)
+}
+
+/// crypt's digits in the usual order of bits, as descrypt and Cisco write digests.
+pub static HIGH_FIRST64: LazyLock<Encoding> =
+    LazyLock::new(|| base64(DIGITS, BitOrder::MostSignificantFirst));

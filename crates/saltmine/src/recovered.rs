@@ -15,6 +15,9 @@ pub struct Identity<'a> {
     pub line: usize,
     pub scheme: Option<&'static str>,
     pub locked: bool,
+    /// In an archive, the files that its password opens.
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    pub opens: &'a [String],
 }
 
 impl<'a> Identity<'a> {
@@ -25,6 +28,7 @@ impl<'a> Identity<'a> {
             line: account.line,
             scheme: account.target().map(|target| accounts.hashes[target].scheme.about().name),
             locked: account.locked,
+            opens: account.details.as_ref().map_or(&[], |details| &details.opens),
         }
     }
 }
@@ -67,7 +71,8 @@ pub fn print<'a>(
         let label: Cow<'_, str> = match (&account.name, &account.credential) {
             (Some(name), _) if name.contains(&b':') => escape::in_hex(name).into(),
             (None, Credential::Hash { text: Some(text), target }) if text.contains(':') => {
-                accounts.hashes[*target].to_string().into()
+                let usual = accounts.hashes[*target].to_string();
+                if usual.contains(':') { escape::in_hex(usual.as_bytes()) } else { usual }.into()
             }
             (None, Credential::Hash { text: Some(text), .. }) => escape::encode(text.as_bytes()),
             (name, _) => escape::encode(name.as_deref().unwrap_or_default()),

@@ -27,6 +27,20 @@ const fn case(name: &'static str, setting: &'static str, hashcat_mode: u32) -> C
     }
 }
 
+/// A scheme whose peer on the CPU is hashcat too.
+const fn on_pocl(name: &'static str, setting: &'static str, hashcat_mode: u32) -> Case {
+    Case {
+        length_matters: false,
+        cpu_peer: CpuPeer::Hashcat(hashcat_mode),
+        ..case(name, setting, hashcat_mode)
+    }
+}
+
+/// The length decides which word of the message a mask varies.
+const fn fast(name: &'static str, hashcat_mode: u32) -> Case {
+    Case { length_matters: true, ..on_pocl(name, "", hashcat_mode) }
+}
+
 pub const CASES: &[Case] = &[
     Case {
         length_matters: false,
@@ -60,4 +74,17 @@ pub const CASES: &[Case] = &[
         cpu_peer: CpuPeer::Argon2("saltsalt -id -k 65536 -t 3 -p 1 -r"),
         ..case("argon2id", "$argon2id$v=19$m=65536,t=3,p=1$c2FsdHNhbHQ", 0)
     },
+    on_pocl("rar5", "$rar5$16$73616c7473616c7473616c7473616c74$15", 13000),
+    on_pocl("pbkdf2-sha1", "$pbkdf2$1000$c2FsdHNhbHQ", 20400),
+    Case {
+        many_salts: Some(("$pbkdf2-sha256$100000$", 1000)),
+        ..on_pocl("pbkdf2-sha256", "$pbkdf2-sha256$1000$c2FsdHNhbHQ", 20300)
+    },
+    on_pocl("pbkdf2-sha512", "$pbkdf2-sha512$1000$c2FsdHNhbHQ", 20200),
+    on_pocl("phpass", "$P$9saltsalt", 400),
+    fast("nt", 1000),
+    fast("md5", 0),
+    fast("sha1", 100),
+    fast("sha256", 1400),
+    fast("sha512", 1700),
 ];

@@ -1,9 +1,11 @@
 //! The peers on one core.
 
+use crate::hashcat::Hashcat;
 use crate::output_of;
 use anyhow::{Context, Result, ensure};
 use std::fmt;
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -14,6 +16,8 @@ pub enum CpuPeer {
     John(&'static str),
     /// The `argon2` program with these arguments, started anew for each password.
     Argon2(&'static str),
+    /// With this mode, on one thread of PoCL.
+    Hashcat(u32),
 }
 
 impl fmt::Display for CpuPeer {
@@ -22,16 +26,21 @@ impl fmt::Display for CpuPeer {
             Self::Libxcrypt => "libxcrypt",
             Self::John(_) => "John",
             Self::Argon2(_) => "argon2",
+            Self::Hashcat(_) => "hashcat -O on PoCL",
         })
     }
 }
 
 impl CpuPeer {
-    pub fn rate(self, setting: &str, length: usize) -> Result<f64> {
+    /// `hash` is one under `setting`, and `program` is hashcat.
+    pub fn rate(self, (setting, hash): (&str, &str), length: usize, program: &Path) -> Result<f64> {
         match self {
             Self::Libxcrypt => repeat(length, |password| {
                 xcrypt::crypt(password.as_bytes(), setting).map(drop).context("libxcrypt refused")
             }),
+            Self::Hashcat(mode) => {
+                Ok(Hashcat { program, mode, on_cpu: true }.mask_rate(hash, length)?.1)
+            }
             Self::John(format) => john(format),
             Self::Argon2(arguments) => repeat(length, |password| argon2(arguments, password)),
         }

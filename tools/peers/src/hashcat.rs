@@ -1,4 +1,4 @@
-//! hashcat on CUDA, with `-w 4`, and `-O` wherever that allows the length.
+//! hashcat on CUDA or on one thread of PoCL, with `-w 4`, and `-O` wherever that allows the length.
 
 use crate::job::Job;
 use crate::{Figure, output_of};
@@ -15,12 +15,18 @@ const JOB_SECONDS: u32 = 15;
 pub struct Hashcat<'a> {
     pub program: &'a Path,
     pub mode: u32,
+    pub on_cpu: bool,
 }
 
 impl Hashcat<'_> {
     fn command(&self, job: &Job, seconds: u32, is_optimised: bool) -> Command {
         let mut command = Command::new(self.program);
-        command.args(["--backend-ignore-opencl", "--hwmon-disable", "--potfile-disable"]);
+        if self.on_cpu {
+            command.args(["--backend-ignore-cuda", "-D", "1"]).env("POCL_MAX_PTHREAD_COUNT", "1");
+        } else {
+            command.arg("--backend-ignore-opencl");
+        }
+        command.args(["--hwmon-disable", "--potfile-disable"]);
         command.args(["--restore-disable", "--logfile-disable", "--status", "--status-json"]);
         command.args(["-w", "4", "-m", &self.mode.to_string(), "--runtime", &seconds.to_string()]);
         command.args(is_optimised.then_some("-O")).arg(job.path("hashes"));
@@ -37,7 +43,9 @@ impl Hashcat<'_> {
 
     /// Its steady rate early in the job, which leaves out its start and so favours it.
     pub fn job_rate(&self, job: &Job) -> Result<Figure> {
-        let status = last_status(self.command(job, JOB_SECONDS, true).arg(job.path("words")))?;
+        let status = last_status(
+            self.command(job, JOB_SECONDS, true).arg(job.path("words")).args(job.rule_arguments()),
+        )?;
         Ok(("hashcat -O".into(), speed(&status)?))
     }
 }

@@ -3,8 +3,10 @@
 use anyhow::{Context, Result};
 use fastrand::Rng;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use tempfile::TempDir;
+
+pub const SALT: &str = "abcdefghijklmnopqrstu.";
 
 pub struct Job {
     folder: TempDir,
@@ -16,12 +18,36 @@ fn letters(rng: &mut Rng, count: usize) -> String {
 }
 
 impl Job {
-    /// Hashes that begin with `prefix` and have random salts.
-    pub fn new(prefix: &str, salts: usize, words: usize) -> Result<Self> {
+    /// Copies of `hash`, which has `SALT`, each with another salt.
+    pub fn of_salts(hash: &str, salts: usize, words: usize) -> Result<Self> {
         let rng = &mut Rng::with_seed(1);
-        let hash = |_| xcrypt::crypt(b"NOT A WORD", &format!("{prefix}{}.", letters(rng, 21)));
-        let hashes: Option<Vec<String>> = (0..salts).map(hash).collect();
-        Self::of_hashes(&hashes.context("libxcrypt refused the setting")?, words)
+        Self::of_hashes(
+            &Vec::from_iter((0..salts).map(|_| hash.replace(&SALT[..16], &letters(rng, 16)))),
+            words,
+        )
+    }
+
+    /// Digests of 32 hex digits, and the first `rules` of a rule file.
+    pub fn of_rules(targets: usize, words: usize, (file, rules): (&Path, usize)) -> Result<Self> {
+        let rng = &mut Rng::with_seed(1);
+        let job = Self::of_hashes(
+            &Vec::from_iter((0..targets).map(|_| format!("{:032x}", rng.u128(..)))),
+            words,
+        )?;
+        let text = fs::read(file).with_context(|| file.display().to_string())?;
+        let lines = text
+            .split_inclusive(|&byte| byte == b'\n')
+            .filter(|line| !matches!(line[0], b'#' | b'\r' | b'\n'));
+        fs::write(job.path("rules"), Vec::from_iter(lines.take(rules)).concat())?;
+        Ok(job)
+    }
+
+    /// What names its rules to either program.
+    pub fn rule_arguments(&self) -> impl Iterator<Item = PathBuf> {
+        Some(self.path("rules"))
+            .filter(|path| path.exists())
+            .into_iter()
+            .flat_map(|path| ["-r".into(), path])
     }
 
     /// The words have 6 to 12 letters.

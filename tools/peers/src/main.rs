@@ -32,7 +32,7 @@ struct Peers {
     #[arg(long, value_delimiter = ',', default_value = "7,12,20")]
     length: Vec<usize>,
     /// The shapes of job
-    #[arg(long, value_delimiter = ',', default_value = "one-salt,many-salts,start-up")]
+    #[arg(long, value_delimiter = ',', default_value = "one-salt,many-salts,rules,start-up")]
     shape: Vec<Shape>,
     /// The saltmine program
     #[arg(long, default_value = "target/release/saltmine")]
@@ -40,6 +40,9 @@ struct Peers {
     /// The hashcat program
     #[arg(long, default_value = "hashcat")]
     hashcat: PathBuf,
+    /// The file whose first rules are used
+    #[arg(long, default_value = "/usr/share/hashcat/rules/dive.rule")]
+    rules: PathBuf,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -48,6 +51,8 @@ enum Shape {
     OneSalt,
     /// A whole job of 1,000 salts and a short wordlist
     ManySalts,
+    /// A million NT hashes, and a wordlist by 10,000 rules, on a GPU
+    Rules,
     /// A whole job of one hash and ten words, with kernels cached
     StartUp,
 }
@@ -66,6 +71,7 @@ fn main() -> Result<()> {
             match shape {
                 Shape::OneSalt => peers.one_salt(case),
                 Shape::ManySalts => peers.many_salts(case),
+                Shape::Rules => peers.rules(case),
                 Shape::StartUp => peers.start_up(case),
             }?;
         }
@@ -74,8 +80,12 @@ fn main() -> Result<()> {
 }
 
 impl Peers {
-    fn ours(&self) -> impl Iterator<Item = Saltmine<'_>> {
-        self.device.iter().map(|device| Saltmine { program: &self.saltmine, device })
+    fn ours(&self, case: &Case) -> impl Iterator<Item = Saltmine<'_>> {
+        self.device.iter().map(|device| Saltmine {
+            program: &self.saltmine,
+            device,
+            scheme: case.name,
+        })
     }
 
     /// What `measure` gives for hashcat, if a GPU is asked for and hashcat has the scheme.
@@ -85,16 +95,17 @@ impl Peers {
         measure: impl FnOnce(Hashcat<'_>) -> Result<Figure>,
     ) -> Result<Option<Figure>> {
         let mode = case.hashcat_mode.filter(|_| self.device.iter().any(|device| device != "cpu"));
-        mode.map(|mode| measure(Hashcat { program: &self.hashcat, mode })).transpose()
+        mode.map(|mode| measure(Hashcat { program: &self.hashcat, mode, on_cpu: false }))
+            .transpose()
     }
 
     fn one_salt(&self, case: &Case) -> Result<()> {
         for &length in &self.length[..if case.length_matters { self.length.len() } else { 1 }] {
-            let hash = self.ours().next().context("no device")?.hash(case.setting)?;
+            let hash = self.ours(case).next().context("no device")?.hash(case.setting)?;
             let hashcat = self.theirs(case, |hashcat| {
                 hashcat.mask_rate(case.for_hashcat.unwrap_or(&hash), length)
             })?;
-            for ours in self.ours() {
+            for ours in self.ours(case) {
                 let job = format!("one salt, length {length}");
                 if ours.device != "cpu" {
                     print_row(
@@ -109,7 +120,11 @@ impl Peers {
                 let (mut rate, mut peer) = (0f64, 0f64);
                 for _ in 0..CPU_TURNS {
                     rate = rate.max(ours.mask_rate(case.setting, length)?);
-                    peer = peer.max(case.cpu_peer.rate(case.setting, length)?);
+                    peer = peer.max(case.cpu_peer.rate(
+                        (case.setting, &hash),
+                        length,
+                        &self.hashcat,
+                    )?);
                 }
                 print_row(case, &job, "one core", rate, Some((case.cpu_peer.to_string(), peer)));
             }
@@ -119,14 +134,16 @@ impl Peers {
 
     fn many_salts(&self, case: &Case) -> Result<()> {
         let Some((setting, words)) = case.many_salts else { return Ok(()) };
-        let job = Job::new(setting, 1000, words)?;
+        let hash =
+            self.ours(case).next().context("no device")?.hash(&[setting, job::SALT].concat())?;
+        let job = Job::of_salts(&hash, 1000, words)?;
         let hashcat = self.theirs(case, |hashcat| hashcat.job_rate(&job))?;
-        for ours in self.ours() {
+        for ours in self.ours(case) {
             let name = format!("1,000 salts × {words} words");
             if ours.device == "cpu" {
                 let (mut rate, mut one_salt) = (0f64, 0f64);
                 for _ in 0..CPU_TURNS {
-                    rate = rate.max(ours.job_rate(&job)?);
+                    rate = rate.max(ours.job_rates(&job)?[0]);
                     one_salt = one_salt.max(ours.mask_rate(&job.first_hash, 7)?);
                 }
                 print_row(
@@ -137,14 +154,27 @@ impl Peers {
                     Some(("itself on one salt".into(), one_salt)),
                 );
             } else {
-                print_row(case, &name, ours.device, ours.job_rate(&job)?, hashcat.clone());
+                print_row(case, &name, ours.device, ours.job_rates(&job)?[0], hashcat.clone());
             }
         }
         Ok(())
     }
 
+    fn rules(&self, case: &Case) -> Result<()> {
+        if case.name != "nt" || self.device == ["cpu"] {
+            return Ok(());
+        }
+        let job = Job::of_rules(1_000_000, 20_000_000, (&self.rules, 10_000))?;
+        let hashcat = self.theirs(case, |hashcat| hashcat.job_rate(&job))?;
+        for ours in self.ours(case).filter(|ours| ours.device != "cpu") {
+            let name = "1,000,000 targets, 20,000,000 words × 10,000 rules";
+            print_row(case, name, ours.device, ours.job_rates(&job)?[1], hashcat.clone());
+        }
+        Ok(())
+    }
+
     fn start_up(&self, case: &Case) -> Result<()> {
-        for ours in self.ours() {
+        for ours in self.ours(case) {
             let hash = ours.hash(case.setting)?;
             let seconds = ours.whole_job(&Job::of_hashes(&[hash], 10)?)?.1;
             println!(

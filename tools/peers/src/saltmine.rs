@@ -11,18 +11,13 @@ use std::time::Instant;
 pub struct Saltmine<'a> {
     pub program: &'a Path,
     pub device: &'a str,
-}
-
-/// descrypt's settings have no prefix to name the scheme by.
-fn setting_arguments(setting: &str) -> Vec<&str> {
-    let scheme = (setting.len() == 2).then_some(["--scheme", "descrypt"]);
-    ["--setting", setting].into_iter().chain(scheme.into_iter().flatten()).collect()
+    pub scheme: &'a str,
 }
 
 impl Saltmine<'_> {
     fn command(&self, name: &str) -> Command {
         let mut command = Command::new(self.program);
-        command.args([name, "--json", "--device", self.device]);
+        command.args([name, "--json", "--device", self.device, "--scheme", self.scheme]);
         if self.device == "cpu" {
             command.args(["--threads", "1"]);
         }
@@ -32,9 +27,14 @@ impl Saltmine<'_> {
     /// A hash under `setting` that no benchmark's guess opens.
     pub fn hash(&self, setting: &str) -> Result<String> {
         let mut command = Command::new(self.program);
-        Ok(output_of(command.args(["hash", "\x01 no guess"]).args(setting_arguments(setting)))?
-            .trim()
-            .into())
+        Ok(output_of(command.args(["hash", "\x01 no guess"]).args([
+            "--scheme",
+            self.scheme,
+            "--setting",
+            setting,
+        ]))?
+        .trim()
+        .into())
     }
 
     pub fn mask_rate(&self, setting: &str, length: usize) -> Result<f64> {
@@ -52,25 +52,25 @@ impl Saltmine<'_> {
         measured["hashes_per_second"].as_f64().context("bench printed no rate")
     }
 
-    /// The hashes and the wall time of the job's second run. A core is given only 5 seconds.
-    pub fn whole_job(&self, job: &Job) -> Result<(f64, f64)> {
+    /// The report and the wall time of the job's second run. A core is given only 5 seconds.
+    pub fn whole_job(&self, job: &Job) -> Result<(Value, f64)> {
         let mut command = self.command("crack");
         command.arg(job.path("hashes")).arg("--wordlist").arg(job.path("words"));
-        command.arg("--state").arg(job.path("state"));
+        command.args(job.rule_arguments()).arg("--state").arg(job.path("state"));
         if self.device == "cpu" {
             command.args(["--time", "5s"]);
         } else {
             output_of(&mut command)?;
         }
         let start = Instant::now();
-        let report: Value = serde_json::from_str(&output_of(&mut command)?)?;
-        Ok((
-            report["hashes"].as_f64().context("crack printed no count")?,
-            start.elapsed().as_secs_f64(),
-        ))
+        Ok((serde_json::from_str(&output_of(&mut command)?)?, start.elapsed().as_secs_f64()))
     }
 
-    pub fn job_rate(&self, job: &Job) -> Result<f64> {
-        self.whole_job(job).map(|(hashes, seconds)| hashes / seconds)
+    /// The rate over the wall time, and over the time after the files were read.
+    pub fn job_rates(&self, job: &Job) -> Result<[f64; 2]> {
+        let (report, wall) = self.whole_job(job)?;
+        let figure =
+            |name: &str| report[name].as_f64().with_context(|| format!("crack printed no {name}"));
+        Ok([figure("hashes")? / wall, figure("hashes")? / figure("seconds")?])
     }
 }

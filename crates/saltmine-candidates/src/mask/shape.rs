@@ -5,15 +5,8 @@ use crate::chunk::Buckets;
 use crate::indexed::{self, Indexed};
 use crate::{Candidates, Chunk, Cursor, Error, Fingerprint, Size};
 use saltmine_schemes::MAX_PASSWORD;
-use saltmine_schemes::search::{Block, Column};
+use saltmine_schemes::search::{Column, Formula, Masked};
 use std::ops::Range;
-use std::sync::Arc;
-
-/// The last places are spelled out once, as at least this many tails. The host then writes only
-/// one head for that many guesses.
-const LEAST_TAILS: u64 = 4096;
-const MOST_TAIL_BYTES: u64 = 4 << 20;
-const MOST_HEAD_BYTES: usize = 16 << 20;
 
 #[derive(Clone)]
 pub struct Shape(Vec<Set>);
@@ -36,26 +29,6 @@ impl Shape {
         }
         word[start..].reverse();
     }
-
-    fn visit(&self, positions: Range<u64>, mut visit: impl FnMut(&[u8])) {
-        let mut word = Vec::new();
-        for position in positions {
-            word.clear();
-            self.append(position, &mut word);
-            visit(&word);
-        }
-    }
-
-    /// The bytes in each string, if all have one length.
-    fn width(&self) -> usize {
-        self.0.iter().map(|set| set[0].len()).sum()
-    }
-
-    fn column(&self, positions: Range<u64>) -> Column {
-        let mut column = Column::new(self.width());
-        self.visit(positions, |word| column.push(word));
-        column
-    }
 }
 
 impl Indexed for Shape {
@@ -64,7 +37,12 @@ impl Indexed for Shape {
     }
 
     fn spell(&self, positions: Range<u64>, out: &mut Buckets) {
-        self.visit(positions, |word| out.push(word));
+        let mut word = Vec::new();
+        for position in positions {
+            word.clear();
+            self.append(position, &mut word);
+            out.push(&word);
+        }
     }
 }
 
@@ -77,17 +55,13 @@ impl Candidates for Shape {
         if self.0.iter().any(|set| set.iter().any(|character| character.len() != set[0].len())) {
             return indexed::cursor(Box::new(self.clone()), position);
         }
-        let (mut heads, mut tails) = (self.clone(), Self(Vec::new()));
-        while tails.count() < LEAST_TAILS
-            && let Some(last) = heads.0.last()
-            && tails.count() * (last.len() * (tails.width() + last[0].len())) as u64
-                <= MOST_TAIL_BYTES
-        {
-            tails.0.insert(0, last.clone());
-            heads.0.pop();
-        }
-        let (tails, end) = (tails.column(0..tails.count()).into(), self.count());
-        Ok(Box::new(HeadsAndTails { heads, tails, position, end }))
+        let column = |set: &Set| {
+            let mut column = Column::new(set[0].len());
+            set.iter().for_each(|character| column.push(character));
+            column
+        };
+        let rest = Masked { places: self.0.iter().map(column).collect(), first: position };
+        Ok(Box::new(EvenCursor { rest, end: self.count() }))
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {
@@ -96,28 +70,30 @@ impl Candidates for Shape {
     }
 }
 
-struct HeadsAndTails {
-    heads: Shape,
-    tails: Arc<Column>,
-    position: u64,
+/// Reads a shape whose strings all have one length.
+struct EvenCursor {
+    rest: Masked,
     end: u64,
 }
 
-impl Cursor for HeadsAndTails {
-    fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+impl EvenCursor {
+    fn read(&mut self, most: usize, chunk: fn(&Masked, usize) -> Chunk) -> Option<Chunk> {
         // Exactly `most`, since a remnant takes a memory-hard device as long as a full batch.
-        let tails = self.tails.count();
-        let most = most.min(MOST_HEAD_BYTES / self.heads.width().max(1) * tails);
-        let count = self.end.saturating_sub(self.position).min(most as u64);
-        if count == 0 {
-            return Ok(None);
-        }
-        let (first, end) = (self.position, self.position + count);
-        let heads = self.heads.column(first / tails as u64..end.div_ceil(tails as u64));
-        let start = (first % tails as u64) as usize;
-        self.position = end;
-        let block =
-            Block { heads, tails: self.tails.clone(), range: start..start + count as usize };
-        Ok(Some(Chunk::in_order(first, block)))
+        let count = self.end.saturating_sub(self.rest.first).min(most as u64) as usize;
+        (count > 0)
+            .then(|| chunk(&self.rest, count))
+            .inspect(|chunk| self.rest.first = chunk.positions.end)
+    }
+}
+
+impl Cursor for EvenCursor {
+    fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        Ok(self.read(most, |rest, count| Chunk::in_order(rest.first, rest.block(0..count))))
+    }
+
+    fn next_unspelled(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        Ok(self.read(most, |rest, count| {
+            Chunk::of_formula(rest.first, Formula::Mask(rest.clone()), count)
+        }))
     }
 }

@@ -6,8 +6,8 @@
 use super::split::{Rule, split};
 use super::{Block, HEAD, Model};
 use crate::gaps::Gaps;
-use crate::words::Words;
 use foldhash::{HashMap, HashSet};
+use saltmine_schemes::search::Words;
 use std::cmp::Reverse;
 use std::hash::Hash;
 use std::ops::{Range, RangeInclusive};

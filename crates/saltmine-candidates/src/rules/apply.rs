@@ -1,4 +1,4 @@
-//! What each function does. One that reaches outside the word does nothing.
+//! What each function does. One that reaches outside the word does nothing. `apply.h` is its twin.
 
 use super::parse::{FOUND_PLACE, Step};
 use saltmine_schemes::MAX_PASSWORD;

@@ -5,6 +5,7 @@ mod parse;
 
 use crate::{Error, Fingerprint, in_file, lines};
 use parse::Step;
+use saltmine_schemes::search::Rulebook;
 use std::path::Path;
 
 /// A list of rules, each of which changes or rejects a word.
@@ -37,19 +38,38 @@ impl Rules {
         Ok(())
     }
 
-    /// How many there are.
-    pub fn count(&self) -> usize {
-        self.ends.len()
-    }
-
-    /// Changes `word` by rule number `rule`. Returns false if the rule rejects it.
-    #[inline]
-    pub fn apply(&self, rule: usize, word: &mut Vec<u8>) -> bool {
-        let start = rule.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        apply::rule(&self.steps[start..self.ends[rule]], word)
+    /// Adds a rule that puts `text` before or after the word.
+    pub(crate) fn push_affix(&mut self, text: &[u8], is_prefix: bool) {
+        if is_prefix {
+            self.steps.extend(text.iter().rev().map(|&byte| Step::with_byte(b'^', byte)));
+        } else {
+            self.steps.extend(text.iter().map(|&byte| Step::with_byte(b'$', byte)));
+        }
+        self.ends.push(self.steps.len());
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {
         self.fingerprint
+    }
+}
+
+impl Rulebook for Rules {
+    fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    fn apply(&self, rule: usize, word: &mut Vec<u8>) -> bool {
+        let start = rule.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        apply::rule(&self.steps[start..self.ends[rule]], word)
+    }
+
+    fn code(&self) -> Vec<u32> {
+        let starts = [0].iter().chain(&self.ends).map(|end| (self.ends.len() + 1 + end) as u32);
+        starts.chain(self.steps.iter().map(Step::code)).collect()
+    }
+
+    fn interpreter(&self) -> &'static str {
+        include_str!("apply.h")
     }
 }

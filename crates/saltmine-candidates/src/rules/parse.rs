@@ -11,6 +11,19 @@ pub struct Step {
     pub bytes: [u8; 2],
 }
 
+impl Step {
+    /// The step that has one byte as its argument.
+    pub fn with_byte(function: u8, byte: u8) -> Self {
+        Self { function, numbers: [0; 3], bytes: [byte, 0] }
+    }
+
+    /// As `apply.h` reads it. No function has both a second number and a byte.
+    pub fn code(&self) -> u32 {
+        let Self { function, numbers: [n, m, place], bytes: [x, y] } = *self;
+        u32::from_le_bytes([function, n, m | x, place | y])
+    }
+}
+
 /// How many numbers a function takes, and how many bytes after them.
 fn arguments(function: u8) -> Option<(usize, usize)> {
     const SIGNATURES: [(&[u8], (usize, usize)); 7] = [

@@ -7,6 +7,7 @@ mod recovered;
 pub use calendar::{Month, seasons};
 pub use person::Person;
 
+use crate::Rulebook;
 use crate::Rules;
 
 /// Changes whenever a person would give other words, or they would be dressed in another order.

@@ -4,10 +4,10 @@ mod pipe;
 mod source;
 
 use crate::chunk::Buckets;
-use crate::words::Words;
 use crate::{Candidates, Chunk, Cursor, Encoding, Error, Fingerprint, Lines, Size};
 use crate::{decoded, escape, in_file};
 use saltmine_schemes::MAX_PASSWORD;
+use saltmine_schemes::search::Words;
 use source::{Bytes, Source};
 use std::borrow::Cow;
 use std::collections::VecDeque;

@@ -1,6 +1,8 @@
 //! Every guess comes exactly once, at its position, however the chunks are cut.
 
 mod common;
+mod devices;
+mod like;
 mod masks;
 mod peer;
 mod products;

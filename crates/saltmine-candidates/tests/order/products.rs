@@ -1,4 +1,5 @@
 use crate::{Spelled, file, list, some, spell_out};
+use saltmine_candidates::Rulebook;
 use saltmine_candidates::{Candidates, Product, Rules, Size};
 
 fn rules(text: &str) -> Rules {

@@ -30,6 +30,13 @@ impl Gpu {
         Ok(Buffer { gpu: self.clone(), bytes, memory: Some(memory) })
     }
 
+    /// A buffer that holds `values`.
+    pub fn buffer_of<T: Pod>(self: &Arc<Self>, values: &[T]) -> Result<Buffer> {
+        let mut buffer = self.buffer(size_of_val(values))?;
+        buffer.write(values)?;
+        Ok(buffer)
+    }
+
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>> {
         self.driver.allocate(bytes).or_else(|_| {
             self.spare_buffers.lock().clear();

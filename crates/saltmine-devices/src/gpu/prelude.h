@@ -73,6 +73,13 @@ INLINE u32 funnel(u32 high, u32 low, u32 bits) {
     return result;
 }
 
+// Each four bits of `selector` pick a byte of x, or zero if they are 4.
+INLINE u32 pick_bytes(u32 x, u32 selector) {
+    u32 result;
+    asm("prmt.b32 %0, %1, 0, %2;" : "=r"(result) : "r"(x), "r"(selector));
+    return result;
+}
+
 // Two instructions, where shifts and an OR would take four or more.
 INLINE u64 rotl_u64(u64 x, u32 bits) {
     u32 high = bits < 32 ? x >> 32 : x, low = bits < 32 ? x : x >> 32;
@@ -84,6 +91,13 @@ INLINE u64 rotl_u64(u64 x, u32 bits) {
 }
 
 #else
+
+INLINE u32 pick_bytes(u32 x, u32 selector) {
+    u32 result = 0;
+    UNROLL for (u32 i = 0; i < 4; i++) result |= ((u64)x >> 8 * (selector >> 4 * i & 7) & 255)
+                                                 << 8 * i;
+    return result;
+}
 
 INLINE u64 rotl_u64(u64 x, u32 bits) { return x << bits | x >> (64 - bits); }
 

@@ -8,29 +8,47 @@ use std::borrow::Cow;
 /// What Solaris and FreeBSD put before the hash of a locked account. Linux puts `!`.
 const LOCK_MARKERS: [&str; 3] = ["*LK*", "*AL*", "*LOCKED*"];
 /// What directories and frameworks put before a hash that names its scheme itself.
-const WRAPPERS: [&str; 3] = ["{CRYPT}", "{ARGON2}", "{BCRYPT}"];
+const WRAPPERS: [&str; 4] = ["{CRYPT}", "{ARGON2}", "{BCRYPT}", "bcrypt$"];
 /// Nothing shorter is a hash of any kind.
 const SHORTEST_HASH: usize = 13;
+/// Django marks an account without a password by `!` and this many random characters.
+const DJANGO_UNUSABLE: usize = 40;
 
 pub struct Entry<'a> {
     pub name: Option<&'a [u8]>,
     pub locked: bool,
     pub kind: Kind,
     pub field: Field<'a>,
+    /// The digest of the same password's LM hash.
+    pub lm: Option<Vec<u8>>,
     pub details: Option<Details>,
     /// Whether an entry of the same name in another file would hold the real hash.
     pub is_stand_in: bool,
 }
 
 pub enum Field<'a> {
-    Hash { hash: Hash, text: &'a str, warning: Option<String> },
+    Hash {
+        hash: Hash,
+        text: &'a str,
+        warning: Option<String>,
+    },
+    /// A digest of any of several schemes, and the message that says so.
+    Ambiguous(&'a str, String),
     Other(Credential),
 }
 
 impl<'a> Entry<'a> {
     pub fn without_hash(name: Option<&'a [u8]>, credential: Credential) -> Self {
         let field = Field::Other(credential);
-        Self { name, locked: false, kind: Kind::User, field, details: None, is_stand_in: false }
+        Self {
+            name,
+            locked: false,
+            kind: Kind::User,
+            field,
+            lm: None,
+            details: None,
+            is_stand_in: false,
+        }
     }
 
     pub fn untestable(name: Option<&'a [u8]>, cause: impl Into<Cow<'static, str>>) -> Self {
@@ -54,7 +72,14 @@ impl<'a> Entry<'a> {
                 field: Field::Hash { hash, text, warning },
                 ..Self::without_hash(name, Credential::NoHash)
             },
-            Err(Unreadable::Unknown) if text == "NP" || locked && text.len() < SHORTEST_HASH => {
+            Err(cause @ Unreadable::Ambiguous { .. }) => Self {
+                field: Field::Ambiguous(text, cause.to_string()),
+                ..Self::without_hash(name, Credential::NoHash)
+            },
+            Err(Unreadable::Unknown)
+                if text == "NP"
+                    || locked && (text.len() < SHORTEST_HASH || text.len() == DJANGO_UNUSABLE) =>
+            {
                 Self::without_hash(name, Credential::NoHash)
             }
             Err(Unreadable::Unknown) if name.is_none() => {

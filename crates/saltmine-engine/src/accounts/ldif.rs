@@ -1,7 +1,7 @@
 //! LDIF, as `slapcat` and `ldapsearch` write it (RFC 2849).
 
 use super::entry::{self, Entry};
-use super::{Credential, Details, Sink};
+use super::{Credential, Details, Sink, windows};
 use crate::Limits;
 use data_encoding::BASE64;
 use foldhash::HashMap;
@@ -14,6 +14,7 @@ const PASSWORD: &str = "userpassword";
 const NAMES: [&str; 5] = ["uid", "samaccountname", "cn", "mail", "dn"];
 const FULL_NAMES: [&str; 3] = ["gecos", "displayname", "cn"];
 const OTHER_FACTS: [&str; 4] = ["givenname", "sn", "telephonenumber", "employeenumber"];
+const SAMBA: [&str; 2] = ["sambalmpassword", "sambantpassword"];
 const STATES: [&str; 3] = ["homedirectory", "pwdaccountlockedtime", "nsaccountlock"];
 
 /// Whether the first record starts within a title's distance. `dn:$1$…` is an account called dn.
@@ -109,7 +110,8 @@ impl Reader<'_> {
             self.end_record()?;
             self.record.line = number;
         }
-        let mut wanted = NAMES.iter().chain(&FULL_NAMES).chain(&OTHER_FACTS).chain(&STATES);
+        let mut wanted =
+            NAMES.iter().chain(&FULL_NAMES).chain(&OTHER_FACTS).chain(&STATES).chain(&SAMBA);
         if name == PASSWORD {
             self.record.passwords.push((number, value));
         } else if let (Some(name), Ok(value)) = (wanted.find(|wanted| **wanted == name), value) {
@@ -124,7 +126,8 @@ impl Reader<'_> {
             names.iter().find_map(|name| values.get(name)).map(Vec::as_slice)
         };
         let name = first_of(&NAMES);
-        if passwords.is_empty() && values.contains_key("uid") {
+        let [lm, nt] = SAMBA.map(|attribute| first_of(&[attribute]));
+        if passwords.is_empty() && lm.or(nt).is_none() && values.contains_key("uid") {
             return (self.sink)(line, Entry::without_hash(name, Credential::NoHash));
         }
         let is_locked = values.contains_key("pwdaccountlockedtime")
@@ -136,14 +139,18 @@ impl Reader<'_> {
         let details = Details {
             about: about.join(&b',').into(),
             home: first_of(&["homedirectory"]).unwrap_or_default().into(),
+            ..Details::default()
         };
-        for (line, password) in &passwords {
-            let entry = match password.as_deref() {
-                Ok(value) => password_entry(name, value.trim_ascii()),
-                Err(cause) => Entry::untestable(name, *cause),
-            };
+        let samba = lm
+            .or(nt)
+            .map(|_| (line, windows::entry(name, lm.unwrap_or_default(), nt.unwrap_or_default())));
+        let entries = passwords.iter().map(|(line, password)| match password.as_deref() {
+            Ok(value) => (*line, password_entry(name, value.trim_ascii())),
+            Err(cause) => (*line, Entry::untestable(name, *cause)),
+        });
+        for (line, entry) in entries.chain(samba) {
             (self.sink)(
-                *line,
+                line,
                 Entry {
                     locked: entry.locked || is_locked,
                     details: Some(details.clone()),

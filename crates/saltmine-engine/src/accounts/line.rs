@@ -1,10 +1,10 @@
-//! Files of colon-separated lines: shadow, passwd, `master.passwd`, htpasswd and plain lists. Each
+//! Files of colon-separated lines: shadow, passwd, `master.passwd`, htpasswd, pwdump and plain lists. Each
 //! has the hash first or after the name, so lines are read on their own and layouts may mix.
 
 use super::entry::Entry;
-use super::{Credential, Details, Kind, NEEDS_SHADOW, Sink, table};
+use super::{Credential, Details, NEEDS_SHADOW, Sink, table, windows};
 use saltmine_candidates::Lines;
-use saltmine_schemes::Unreadable;
+use saltmine_schemes::Hash;
 use std::io;
 use std::ops::ControlFlow::Continue;
 
@@ -29,14 +29,10 @@ pub fn read(mut lines: Lines, sink: Sink<'_>) -> io::Result<()> {
 fn entry<'a>(fields: &[&'a [u8]]) -> Entry<'a> {
     let name = Some(fields[0]).filter(|name| !name.is_empty());
     let entry = match *fields {
-        [hash] => return Entry::new(None, hash),
+        [line] => return setting_entry(line).unwrap_or_else(|| Entry::new(None, line)),
+        _ if windows::is_pwdump(fields) => return windows::pwdump_entry(fields),
         [hash, ..] if hash.starts_with(b"$") && hash[1..].contains(&b'$') => {
             return Entry::new(None, hash);
-        }
-        [name, _, lm, nt, ..]
-            if lm.len() == 32 && nt.len() == 32 && nt.iter().all(u8::is_ascii_hexdigit) =>
-        {
-            return pwdump_entry(name, fields);
         }
         // An NIS entry's empty field means "as in the directory".
         [[b'+' | b'-', ..], b"", _, ..] => Entry::without_hash(name, Credential::NoHash),
@@ -47,41 +43,32 @@ fn entry<'a>(fields: &[&'a [u8]]) -> Entry<'a> {
     };
     let details = match *fields {
         [_, _, _, _, about, home, _] | [_, _, _, _, _, _, _, about, home, _] => {
-            Some(Details { about: about.into(), home: home.into() })
+            Some(Details { about: about.into(), home: home.into(), ..Details::default() })
         }
         _ => None,
     };
     Entry { details, ..entry }
 }
 
-fn pwdump_entry<'a>(name: &'a [u8], fields: &[&[u8]]) -> Entry<'a> {
-    let number =
-        name.iter().rev().take_while(|byte| byte.is_ascii_digit() || **byte == b'_').count();
-    let kind = match name {
-        _ if number > 0 && name[..name.len() - number].ends_with(b"_history") => Kind::History,
-        [.., b'$'] => Kind::Machine,
-        _ => Kind::User,
-    };
-    let locked = fields.iter().any(|field| field.ends_with(b"(status=Disabled)"));
-    Entry {
-        kind,
-        locked,
-        ..Entry::untestable(
-            Some(name),
-            Unreadable::Unsupported("NT, in a pwdump line,").to_string(),
-        )
+/// A line of GRUB's or Cisco's configuration, such as `username ann secret 9 HASH`.
+fn setting_entry(line: &[u8]) -> Option<Entry<'_>> {
+    let words: Vec<&[u8]> =
+        line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
+    match words[..] {
+        [b"username", name, .., b"secret", _, hash] | [b"password_pbkdf2", name, hash] => {
+            Some(Entry::new(Some(name), hash))
+        }
+        [name @ b"enable", b"secret", .., hash] => Some(Entry::new(Some(name), hash)),
+        _ => line.strip_prefix(b"GRUB2_PASSWORD=").map(|hash| Entry::new(Some(b"root"), hash)),
     }
 }
 
-/// The line's fields. hashcat's spelling of scrypt is one field, with five colons of its own.
 fn fields(mut rest: &[u8]) -> Vec<&[u8]> {
     let mut fields = Vec::with_capacity(10);
     loop {
-        let costs = rest.trim_ascii_start().strip_prefix(b"SCRYPT:").unwrap_or_default();
-        let own_colons = if costs.first().is_some_and(u8::is_ascii_digit) { 5 } else { 0 };
-        let end = memchr::memchr_iter(b':', rest).nth(own_colons);
-        fields.push(rest[..end.unwrap_or(rest.len())].trim_ascii());
-        let Some(end) = end else { return fields };
-        rest = &rest[end + 1..];
+        let (field, after) = rest.split_at(Hash::field_length(rest));
+        fields.push(field.trim_ascii());
+        let [_colon, after @ ..] = after else { return fields };
+        rest = after;
     }
 }

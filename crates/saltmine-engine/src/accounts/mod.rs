@@ -1,20 +1,24 @@
 //! The accounts in the files that an administrator has.
 
+mod archive;
+mod credential;
 mod entry;
 mod ldif;
 mod line;
+mod rar;
 mod table;
+mod windows;
 
 use crate::error::in_file;
-use crate::{HashId, Limits, Result};
-use entry::{Entry, Field};
+use crate::{HashId, Limits, Result, Split};
+use entry::Entry;
 use foldhash::HashMap;
 use saltmine_candidates::tailored::Person;
 use saltmine_candidates::{Lines, decoded};
 use saltmine_schemes::{Hash, Scheme};
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
 use std::sync::Arc;
@@ -44,7 +48,7 @@ pub struct Account {
     pub details: Option<Arc<Details>>,
 }
 
-/// What an entry stands for. Only Windows lists other things than users.
+/// What an entry stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     /// A person or a service.
@@ -54,15 +58,19 @@ pub enum Kind {
     Machine,
     /// An account's former password.
     History,
+    /// Some files of an archive.
+    Archive,
 }
 
-/// Facts that passwords are made from.
+/// Facts that passwords are made from, and what they open.
 #[derive(Clone, Debug, Default)]
 pub struct Details {
     /// The full name, then other facts after commas.
     pub about: Box<[u8]>,
     /// The home folder.
     pub home: Box<[u8]>,
+    /// In an archive, the files that the password opens. None are known if its headers are encrypted.
+    pub opens: Box<[String]>,
 }
 
 /// What an account's password field holds.
@@ -72,7 +80,7 @@ pub enum Credential {
     Hash {
         /// Its place in [`Accounts::hashes`].
         target: usize,
-        /// Its text as it came, if it has no name or [`ReadOptions::keeps_text`] is set.
+        /// Its text as it came, if it has no name, is an archive's, or [`ReadOptions::keeps_text`] is set.
         text: Option<Box<str>>,
     },
     /// Nothing: no password is needed.
@@ -86,7 +94,7 @@ pub enum Credential {
 /// How to read files.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    /// Hashes of other schemes than this are not tested.
+    /// Hashes of other schemes than this are not tested, and a bare digest is taken as its own.
     pub only: Option<&'static dyn Scheme>,
     /// The heading of a CSV file's column of hashes, where it is not a usual one.
     pub hash_column: Option<String>,
@@ -101,16 +109,22 @@ pub struct ReadOptions {
 pub struct Accounts {
     /// Every account, in the order read.
     pub list: Vec<Account>,
-    /// Each distinct hash once.
+    /// Each distinct hash once, and the halves of LM hashes, which are no account's.
     pub hashes: Vec<Hash>,
     /// What the store calls each of them.
     pub ids: Vec<HashId>,
+    /// The hashes that follow from such halves.
+    pub splits: Vec<Split>,
     /// The files, as they were named.
     pub files: Vec<Arc<Path>>,
     options: ReadOptions,
     targets: HashMap<HashId, usize>,
     /// The places of passwd entries whose hashes may be in another file.
     stand_ins: Vec<usize>,
+    /// The place of the account that each hash from an archive has.
+    archives: HashMap<HashId, usize>,
+    /// The schemes that this file's bare digests were taken as, which is said once.
+    presumed: Vec<&'static str>,
 }
 
 /// Takes each entry of a file with its line, until it has had enough.
@@ -120,75 +134,76 @@ impl Accounts {
     /// Reads `paths`. A passwd entry gives way to the entry of the same name in a shadow file.
     pub fn read(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Self> {
         let mut accounts = Self { options, ..Self::default() };
-        for path in paths.iter().map(AsRef::as_ref) {
-            let file = File::open(path).map_err(in_file(path))?;
-            if file.metadata().map_err(in_file(path))?.len() > Limits::LARGEST_FILE {
-                return Err(in_file(path)(too_large()));
-            }
-            accounts.read_from(file, path)?;
-        }
+        paths.iter().try_for_each(|path| accounts.read_file(path.as_ref()))?;
         accounts.targets = HashMap::default();
         accounts.join_passwd_entries();
         Ok(accounts)
     }
 
+    /// Adds the accounts in a file of text, or the passwords of an archive.
+    pub fn read_file(&mut self, path: &Path) -> Result<()> {
+        let mut file = File::open(path).map_err(in_file(path))?;
+        let facts = file.metadata().map_err(in_file(path))?;
+        if facts.is_file() {
+            if let Some(archive) =
+                file.try_clone().and_then(rar::Archive::find).map_err(in_file(path))?
+            {
+                return self.read_with(path, |accounts, file| accounts.read_archive(archive, file));
+            }
+            file.rewind().map_err(in_file(path))?;
+        }
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rar")) {
+            return Err(in_file(path)("it is not a RAR archive"));
+        } else if facts.len() > Limits::LARGEST_FILE {
+            return Err(in_file(path)(too_large()));
+        }
+        self.read_from(file, path)
+    }
+
     /// Adds the accounts in `reader`, which messages call `path`. A bad line becomes an
     /// [untestable](Credential::Untestable) account.
     pub fn read_from(&mut self, reader: impl Read + Send + 'static, path: &Path) -> Result<()> {
-        let (file, before) = (Arc::<Path>::from(path), self.list.len());
+        self.read_with(path, |accounts, file| {
+            let (options, before) = (accounts.options.clone(), accounts.list.len());
+            read_entries(reader, &options, &mut |line, entry| {
+                accounts.add(file.clone(), line, entry);
+                if accounts.list.len() > Limits::MOST_ACCOUNTS { Break(()) } else { Continue(()) }
+            })?;
+            if accounts.list.len() == before {
+                return Err(io::Error::other("it holds no accounts or hashes"));
+            }
+            Ok(())
+        })
+    }
+
+    fn read_with(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce(&mut Self, &Arc<Path>) -> io::Result<()>,
+    ) -> Result<()> {
+        let file = Arc::<Path>::from(path);
         self.files.push(file.clone());
+        self.presumed.clear();
         if self.targets.is_empty() {
             self.targets = self.ids.iter().copied().zip(0..).collect();
         }
-        let options = self.options.clone();
-        let mut add = |line: usize, entry: Entry<'_>| {
-            self.add(file.clone(), line, entry);
-            if self.list.len() > Limits::MOST_ACCOUNTS { Break(()) } else { Continue(()) }
-        };
-        read_entries(reader, &options, &mut add).map_err(in_file(path))?;
+        read(self, &file).map_err(in_file(path))?;
         if self.list.len() > Limits::MOST_ACCOUNTS {
             let most = Limits::MOST_ACCOUNTS / 1_000_000;
             return Err(in_file(path)(format!(
                 "there are more than {most} million accounts; split the file"
             )));
         }
-        if self.list.len() == before {
-            return Err(in_file(path)("it holds no accounts or hashes"));
-        }
         Ok(())
     }
 
     fn add(&mut self, file: Arc<Path>, line: usize, entry: Entry<'_>) {
-        let Entry { name, locked, kind, field, details, is_stand_in } = entry;
+        let Entry { name, locked, kind, field, lm, details, is_stand_in } = entry;
         self.stand_ins.extend(is_stand_in.then_some(self.list.len()));
-        let (credential, warning) =
-            self.credential(field, name.is_none() || self.options.keeps_text);
+        let keeps_text = name.is_none() || kind == Kind::Archive || self.options.keeps_text;
+        let (credential, warning) = self.credential(field, lm, keeps_text);
         let (name, details) = (name.map(<[u8]>::to_vec), details.map(Arc::new));
         self.list.push(Account { name, file, line, locked, kind, credential, warning, details });
-    }
-
-    fn credential(&mut self, field: Field<'_>, keeps_text: bool) -> (Credential, Option<Box<str>>) {
-        let (hash, text, warning) = match field {
-            Field::Hash { hash, text, warning } => (hash, keeps_text.then(|| text.into()), warning),
-            Field::Other(credential) => return (credential, None),
-        };
-        let (scheme, only) =
-            (hash.scheme.about().name, self.options.only.map(|only| only.about().name));
-        if let Some(only) = only.filter(|only| *only != scheme) {
-            return (
-                Credential::Untestable(
-                    format!("it is {scheme}, and only {only} was asked for").into(),
-                ),
-                None,
-            );
-        }
-        let id = HashId::of(&hash);
-        let target = *self.targets.entry(id).or_insert_with(|| {
-            self.hashes.push(hash);
-            self.ids.push(id);
-            self.hashes.len() - 1
-        });
-        (Credential::Hash { target, text }, warning.map(Into::into))
     }
 
     /// Hands each passwd entry's details to the entries of its name that have none, and drops it
@@ -220,6 +235,7 @@ impl Accounts {
             self.list[place].details =
                 self.list[place].details.take().or_else(|| self.list[stand_in].details.clone());
         }
+        self.archives.clear();
         let mut is_replaced = is_replaced.into_iter();
         self.list.retain(|_| is_replaced.next() == Some(false));
         self.list.shrink_to_fit();
@@ -257,7 +273,9 @@ fn read_entries(
     (&mut text).take(HEAD_BYTES).read_to_end(&mut head)?;
     // Past the first line a zero is damage in a text file, and costs only that line.
     if head.iter().take_while(|&&byte| byte != b'\n').any(|&byte| byte == 0) {
-        return Err(io::Error::other("not a text file, or UTF-16 without a byte-order mark"));
+        return Err(io::Error::other(
+            "not a RAR archive and not a text file, or UTF-16 without a byte-order mark",
+        ));
     }
     // This refuses lines that end in CR alone, which the CSV reader would take for one row.
     Lines::new(io::Cursor::new(head.clone()), Limits::LONGEST_LINE).visit(|_| Break(()))?;

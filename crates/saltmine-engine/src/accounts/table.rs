@@ -213,7 +213,7 @@ impl Header {
             let about = [full_name.unwrap_or_default(), cells(&others).join(&b',')].join(&b',');
             let (entry, details) = (
                 self.entry(&row),
-                (about.len() > 1).then(|| Details { about: about.into(), home: Box::default() }),
+                (about.len() > 1).then(|| Details { about: about.into(), ..Details::default() }),
             );
             if sink(line, Entry { locked: entry.locked || is_locked, details, ..entry }).is_break()
             {

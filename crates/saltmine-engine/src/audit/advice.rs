@@ -1,7 +1,7 @@
 //! The schemes and costs that should no longer be in use.
 
 use crate::{Account, Accounts};
-use saltmine_schemes::{Advice, Hash};
+use saltmine_schemes::{Advice, Hash, named};
 use std::collections::BTreeMap;
 
 const FOR_APACHE: &str = "Set each password again with `htpasswd -B -C 12`.";
@@ -25,10 +25,15 @@ pub struct Remedy {
 
 /// The remedies for `accounts`, outdated schemes first.
 pub fn remedies(accounts: &Accounts) -> Vec<Remedy> {
+    let lm = named("lm").map(|scheme| Hash::new(scheme, b"", scheme.new_setting(0, [0; 16])));
+    let beside_nt = accounts
+        .splits
+        .iter()
+        .filter(|split| accounts.hashes[split.whole].scheme.about().name == "nt");
+    let own =
+        accounts.list.iter().filter_map(Account::target).map(|target| &accounts.hashes[target]);
     let mut by_setting: BTreeMap<_, (&Hash, usize)> = BTreeMap::new();
-    for hash in
-        accounts.list.iter().filter_map(Account::target).map(|target| &accounts.hashes[target])
-    {
+    for hash in own.chain(beside_nt.flat_map(|_| &lm)) {
         // Without costs, the parameters are a salt's business.
         let costs = hash.scheme.about().costs.as_ref().map(|_| hash.setting.parameters);
         by_setting.entry((hash.scheme.about().name, costs)).or_insert((hash, 0)).1 += 1;
@@ -46,6 +51,7 @@ pub fn remedies(accounts: &Accounts) -> Vec<Remedy> {
             Advice::Outdated(why) => {
                 (format!("outdated: {why}"), if scheme == "apr1" { FOR_APACHE } else { FOR_OTHERS })
             }
+            Advice::Imposed(why, mend) => (format!("outdated: {why}"), mend),
             Advice::LowCost(mend) => ("its cost is too low".into(), mend),
         };
         Remedy { scheme, cost, accounts, problem, mend }

@@ -5,7 +5,8 @@ use super::reason;
 use crate::{Accounts, Attack, Guessing, Source};
 use saltmine_candidates::tailored::{self, Month, Tailor};
 use saltmine_candidates::{
-    Candidates, Chain, Distinct, Encoding, Fingerprint, Pace, Queue, common,
+    Candidates, Chain, Distinct, Encoding, Fingerprint, Like, Mask, MaskOptions, Pace, Queue,
+    common,
 };
 use std::sync::Arc;
 
@@ -18,6 +19,8 @@ const REUSED: Pace = Pace { first: 2, stride: 2 };
 const ORGANISATION: Pace = Pace { first: 4, stride: 3 };
 const VARIATIONS: Pace = Pace { first: 10, stride: 4 };
 const SEASONS: Pace = Pace { first: 100, stride: 80 };
+/// A half of an LM hash has so few passwords that all can be tried.
+const LM_HALVES: Pace = Pace { first: 1000, stride: 1 };
 
 /// What an audit knows besides the accounts.
 #[derive(Clone)]
@@ -28,6 +31,8 @@ pub struct Knowledge {
     pub words: Vec<String>,
     /// An order that was trained on the user's own list.
     pub trained: Option<Arc<dyn Candidates>>,
+    /// Guesses near what is remembered of the passwords.
+    pub like: Option<Like>,
     /// The encoding in which passwords were hashed.
     pub encoding: Encoding,
 }
@@ -36,6 +41,7 @@ pub struct Knowledge {
 pub struct Guesses {
     common: Chain,
     is_trained: bool,
+    like: Option<Arc<dyn Candidates>>,
     pub(super) organisation: Queue,
     pub(super) seasons: Queue,
     tailor: Arc<Tailor>,
@@ -49,9 +55,15 @@ fn offer(queue: &Queue, pace: Pace, guess: &[u8]) {
     }
 }
 
+fn every_half() -> Mask {
+    let custom_sets = [Some("?u?d?s".into()), None, None, None];
+    let options = MaskOptions { custom_sets, increment: Some(1..=7), ..MaskOptions::default() };
+    Mask::new(&b"?1".repeat(7), &options).expect("a sound mask")
+}
+
 impl Guesses {
     /// The guesses that follow from `knowledge`.
-    pub fn new(Knowledge { month, words, trained, encoding }: Knowledge) -> Self {
+    pub fn new(Knowledge { month, words, trained, like, encoding }: Knowledge) -> Self {
         let tailor = Arc::new(Tailor::new(month.year));
         let queue = |pace: Pace, guesses: Vec<Vec<u8>>| {
             let queue = Queue::default();
@@ -62,6 +74,7 @@ impl Guesses {
             queue
         };
         Self {
+            like: like.map(|like| Arc::new(like) as _),
             is_trained: trained.is_some(),
             common: match trained {
                 Some(trained) => Chain::merged(&[
@@ -84,11 +97,17 @@ impl Guesses {
 
     /// All of them as one order, the likeliest first and without repeats.
     pub fn merged(&self) -> Distinct {
-        Distinct::new(Chain::merged(&[
+        let always: [(Arc<dyn Candidates>, Pace); 3] = [
             (Arc::new(self.common.clone()), Pace::COMMON),
             (Arc::new(self.organisation.clone()), ORGANISATION),
             (Arc::new(self.seasons.clone()), SEASONS),
-        ]))
+        ];
+        let like = self.like.clone().map(|like| {
+            let mut explained = Chain::default();
+            explained.push(like, 0..u64::MAX, Some(Like::REASON));
+            (Arc::new(explained) as _, Pace::COMMON)
+        });
+        Distinct::new(Chain::merged(&Vec::from_iter(like.into_iter().chain(always))))
     }
 
     /// The attack for a time budget. Each source keeps its own positions, so that the common order
@@ -107,7 +126,7 @@ impl Guesses {
         } else {
             Arc::new(self.common.clone())
         };
-        let shared = vec![
+        let mut shared = vec![
             Source::new(COMMON, Guessing::Fixed(common), Pace::COMMON, common::LISTED),
             Source::new("seasons", Guessing::Queued(self.seasons.clone()), SEASONS, reason::SEASON),
             Source::new(
@@ -117,6 +136,13 @@ impl Guesses {
                 reason::ORGANISATION,
             ),
         ];
+        let like = |like| Source::new("like", Guessing::Fixed(like), Pace::COMMON, Like::REASON);
+        shared.extend(
+            self.like
+                .clone()
+                .map(like)
+                .map(|source| Source { name: source.name.filter(|_| keeps_passwords), ..source }),
+        );
         self.completed(shared, accounts, recovered, keeps_passwords)
     }
 
@@ -157,6 +183,11 @@ impl Guesses {
         }
         let own = AccountGuesses::new(accounts, self.tailor.clone(), self.encoding);
         sources.push(Source::new("own", Guessing::Own(Arc::new(own)), OWN, reason::ACCOUNT));
+        if !accounts.splits.is_empty() {
+            let halves =
+                Source::new("lm", Guessing::Fixed(Arc::new(every_half())), LM_HALVES, "an LM half");
+            sources.push(Source { only: Some("lm-half"), ..halves });
+        }
 
         let seen = Queue::default();
         let learner = move |password: &[u8]| {
@@ -172,6 +203,12 @@ impl Guesses {
             }
         };
         recovered.iter().for_each(|password| learner(password));
-        Attack { sources, continues: true, is_repeatable: false, learner: Some(Box::new(learner)) }
+        Attack {
+            sources,
+            continues: true,
+            is_repeatable: false,
+            learner: Some(Box::new(learner)),
+            splits: accounts.splits.clone(),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The guesses to make.
 
+use super::Split;
 use crate::store::Mark;
 use saltmine_candidates::{Candidates, Fingerprint, Pace, Queue};
 use std::ops::Range;
@@ -16,6 +17,8 @@ pub struct Attack {
     pub is_repeatable: bool,
     /// Hears of each recovered password, and may add guesses to a queue.
     pub learner: Option<Learner>,
+    /// The hashes that follow from others, as [`Accounts`](crate::Accounts) lists them.
+    pub splits: Vec<Split>,
 }
 
 /// Something that makes use of recovered passwords.
@@ -25,7 +28,13 @@ impl Attack {
     /// Tries `candidates` on every hash, from their start.
     pub fn new(candidates: Arc<dyn Candidates>, reason: &'static str) -> Self {
         let source = Source::new("attack", Guessing::Fixed(candidates), Pace::COMMON, reason);
-        Self { sources: vec![source], continues: false, is_repeatable: false, learner: None }
+        Self {
+            sources: vec![source],
+            continues: false,
+            is_repeatable: false,
+            learner: None,
+            splits: Vec::new(),
+        }
     }
 }
 
@@ -40,6 +49,8 @@ pub struct Source {
     pub pace: Pace,
     /// How many of them to try.
     pub limit: u64,
+    /// The one scheme that they are for, if not for all.
+    pub only: Option<&'static str>,
     /// Why a password among them is weak, unless they say so themselves.
     pub reason: &'static str,
 }
@@ -73,7 +84,7 @@ pub trait OwnGuesses: Send + Sync {
 impl Source {
     /// All of `guessing`.
     pub fn new(name: &'static str, guessing: Guessing, pace: Pace, reason: &'static str) -> Self {
-        Self { name: Some(name), guessing, pace, limit: u64::MAX, reason }
+        Self { name: Some(name), guessing, pace, limit: u64::MAX, only: None, reason }
     }
 
     /// Its guesses, if they are the same for every hash.

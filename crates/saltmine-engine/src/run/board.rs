@@ -235,16 +235,10 @@ impl Board {
             }
             state.hashes += hashes as u64;
             state.last_finish = Some(Instant::now());
-            for Find { group, target, recovery } in finds {
-                if !std::mem::replace(&mut state.is_solved[target], true) {
-                    state.unsolved[group] -= 1;
-                    track.unsolved_groups -= usize::from(state.unsolved[group] == 0);
-                    state.news.recoveries.push((target, recovery));
-                }
-            }
+            finds.into_iter().for_each(|find| state.solve(offer.track, find));
             let (reached, is_unsaved) =
                 (&mut state.reached[offer.lane], &mut state.is_unsaved[offer.lane]);
-            track.lanes[offer.lane].finish(tile, |groups, position| {
+            state.tracks[offer.track].lanes[offer.lane].finish(tile, |groups, position| {
                 groups
                     .iter()
                     .for_each(|&group| (reached[group], is_unsaved[group]) = (position, true));
@@ -293,6 +287,15 @@ impl State {
             }));
         }
         moves
+    }
+
+    /// Notes a find in one of a track's groups, unless it is known.
+    pub fn solve(&mut self, track: usize, Find { group, target, recovery }: Find) {
+        if !std::mem::replace(&mut self.is_solved[target], true) {
+            self.unsolved[group] -= 1;
+            self.tracks[track].unsolved_groups -= usize::from(self.unsolved[group] == 0);
+            self.news.recoveries.push((target, recovery));
+        }
     }
 
     pub fn is_done(&self) -> bool {

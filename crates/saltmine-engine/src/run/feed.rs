@@ -31,6 +31,8 @@ pub struct Feed {
     /// How many positions this run has read.
     positions_read: u64,
     cursor: Option<Box<dyn Cursor>>,
+    /// Whether the devices spell guesses for themselves.
+    is_fast: bool,
     /// Of own guesses: the round that some groups have had.
     round: Option<Round>,
 }
@@ -45,7 +47,7 @@ struct Round {
 
 impl Feed {
     /// A feed for `groups`, each of which starts at its position in `starts`.
-    pub fn new(source: &Source, groups: &[usize], starts: &[u64]) -> Result<Self> {
+    pub fn new(source: &Source, groups: &[usize], starts: &[u64], is_fast: bool) -> Result<Self> {
         let position = groups.iter().map(|&group| starts[group]).min().unwrap_or(0);
         let (groups, ahead): (Vec<usize>, Vec<usize>) =
             groups.iter().partition(|&&group| starts[group] == position);
@@ -55,7 +57,16 @@ impl Feed {
         // A pipe must know all its readers before the first reads.
         let cursor =
             source.candidates().map(|candidates| candidates.cursor(position)).transpose()?;
-        Ok(Self { position, skipped: 0, groups, waiting, positions_read: 0, cursor, round: None })
+        Ok(Self {
+            position,
+            skipped: 0,
+            groups,
+            waiting,
+            positions_read: 0,
+            cursor,
+            is_fast,
+            round: None,
+        })
     }
 
     /// Drops the solved groups, and takes in those whose turn has come.
@@ -112,7 +123,8 @@ impl Feed {
         let depth = (appetite.tile_hashes / self.groups.len()).max(1) as u64;
         let wanted = ((most / depth).max(1) * depth).min(room);
         let mut cursor = self.cursor.take().map_or_else(|| candidates.cursor(self.position), Ok)?;
-        let Some(chunk) = cursor.next(wanted as usize)? else { return Ok(None) };
+        let read = if self.is_fast { Cursor::next_unspelled } else { Cursor::next };
+        let Some(chunk) = read(&mut *cursor, wanted as usize)? else { return Ok(None) };
         let positions = chunk.positions.clone();
         (self.position, self.cursor) = (positions.end, Some(cursor));
         self.positions_read += positions.end - positions.start;

@@ -130,7 +130,8 @@ mod tests {
         for _ in 0..300 {
             let starts: Vec<u64> = (0..rng.usize(1..9)).map(|_| rng.u64(..4) * 27).collect();
             let mut lane = Lane::new(
-                Feed::new(&attack.sources[0], &Vec::from_iter(0..starts.len()), &starts).unwrap(),
+                Feed::new(&attack.sources[0], &Vec::from_iter(0..starts.len()), &starts, false)
+                    .unwrap(),
             );
             let (mut next, mut out) = (starts.clone(), Vec::new());
             let mut met: Vec<Vec<bool>> =

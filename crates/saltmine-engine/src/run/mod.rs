@@ -10,6 +10,7 @@ mod plan;
 mod priority;
 mod recall;
 mod speed;
+mod split;
 mod tile;
 mod track;
 mod watch;
@@ -18,6 +19,7 @@ mod worker;
 pub use api::{End, Event, Outcome, Progress, Setup, Target, Work};
 pub use attack::{Attack, Guessing, Learner, OwnGuesses, Source};
 pub use forecast::{Forecast, forecast};
+pub use split::Split;
 
 use crate::{Limits, Result, Store};
 use board::{Board, Role, State};
@@ -71,7 +73,9 @@ pub fn run(
     let reached: Vec<Vec<u64>> = starts.into_iter().map(of_groups).collect();
     let track = |class: Class| {
         let lane = |(source, starts): (&Source, &Vec<u64>)| {
-            Feed::new(source, &class.groups, starts).map(Lane::new)
+            let is_for_it = source.only.is_none_or(|only| only == class.scheme.about().name);
+            let groups = if is_for_it { &class.groups[..] } else { &[] };
+            Feed::new(source, groups, starts, class.scheme.is_fast()).map(Lane::new)
         };
         let lanes = attack.sources.iter().zip(&reached).map(lane).collect::<Result<_>>()?;
         Ok(Track::new(class, lanes, devices.len()))

@@ -3,7 +3,7 @@
 use crate::HashId;
 use rayon::prelude::*;
 use saltmine_candidates::Fingerprint;
-use saltmine_schemes::search::{Salt, key_of};
+use saltmine_schemes::search::Salt;
 use saltmine_schemes::{Cost, Hash, Scheme};
 use std::collections::BTreeMap;
 
@@ -60,8 +60,10 @@ pub fn plan(hashes: &[Hash], ids: &[HashId], open: Vec<usize>) -> (Vec<Group>, V
         let mut targets: Box<[_]> =
             alike.iter().map(|&(_, target)| (ids[target], target)).collect();
         targets.sort_unstable();
-        let keys = alike.iter().map(|&(_, target)| key_of(&hashes[target].digest));
-        Group { salt: Salt::new(hashes[alike[0].1].setting.clone(), keys), targets }
+        let digests: Vec<&[u8]> =
+            alike.iter().map(|&(_, target)| &hashes[target].digest[..]).collect();
+        let Hash { scheme, setting, .. } = &hashes[alike[0].1];
+        Group { salt: Salt::of(*scheme, setting.clone(), &digests), targets }
     };
     let stretches: Vec<_> =
         sorted.chunk_by(|a, b| a.0 == b.0 && hashes[a.1].setting == hashes[b.1].setting).collect();

@@ -1,7 +1,7 @@
 //! How fast a device does a track, and so how large its tiles are.
 
-use saltmine_schemes::Cost;
 use saltmine_schemes::search::Batch;
+use saltmine_schemes::{Cost, Scheme};
 
 /// How much larger a tile may be than the last, which may have been too small to time well.
 const GROWTH: usize = 8;
@@ -14,6 +14,7 @@ pub struct Speed {
     tile_seconds: f64,
     /// The size of its next tile.
     tile_hashes: usize,
+    most_hashes: usize,
     /// Hashes a second, by one worker.
     rate: Option<f64>,
     pub hashes: u64,
@@ -28,10 +29,16 @@ impl Speed {
             workers,
             tile_seconds,
             tile_hashes: width * widths,
+            most_hashes: Batch::MAX_HASHES,
             rate: None,
             hashes: 0,
             batches: 0,
         }
+    }
+
+    /// The same, with the tiles that `scheme` allows.
+    pub fn of(self, scheme: &dyn Scheme) -> Self {
+        if scheme.is_fast() { Self { most_hashes: Batch::MAX_FAST_HASHES, ..self } } else { self }
     }
 
     pub fn tile_hashes(&self) -> usize {
@@ -66,7 +73,7 @@ impl Speed {
         self.rate = Some(rate);
         let wanted = ((rate * self.tile_seconds) as usize)
             .min(self.tile_hashes * GROWTH)
-            .min(Batch::MAX_HASHES);
+            .min(self.most_hashes);
         self.tile_hashes = (wanted / self.width).max(1) * self.width;
     }
 }

@@ -4,6 +4,7 @@ use super::api::{End, Event, Outcome, Setup, Target};
 use super::attack::{Attack, Source};
 use super::board::{Board, Move, News, State};
 use super::lane::Lane;
+use super::split::Joiner;
 use super::track::Track;
 use crate::{HashId, Result, Store};
 use saltmine_schemes::Hash;
@@ -28,6 +29,7 @@ pub struct Watch<'a> {
     /// The recovered hashes that the store lacks, and those that the learner has not heard of.
     unsaved: Vec<usize>,
     unlearnt: Vec<usize>,
+    joiner: Joiner,
     last_save: Instant,
     next_save: Instant,
 }
@@ -42,6 +44,7 @@ impl<'a> Watch<'a> {
         started: Instant,
     ) -> Self {
         Self {
+            joiner: Joiner::new(&attack.splits, board, &outcome.targets),
             board,
             hashes,
             ids,
@@ -51,7 +54,6 @@ impl<'a> Watch<'a> {
             started,
             unsaved: Vec::new(),
             unlearnt: Vec::new(),
-
             last_save: started,
             next_save: Instant::now() + SAVE_EVERY,
         }
@@ -77,7 +79,11 @@ impl<'a> Watch<'a> {
         self.outcome.skipped =
             state.tracks.iter().map(|track| track.lanes[0].skipped).max().unwrap_or(0);
         drop(state);
-        let last = self.pass_on(true, listen);
+        let mut last = self.pass_on(true, listen);
+        while self.join() {
+            last = last.and(self.pass_on(true, listen));
+        }
+        self.joiner.notice(&self.outcome.targets).inspect(|notice| listen(Event::Notice(notice)));
         self.outcome.end = end?;
         last.map(|()| self.outcome)
     }
@@ -88,6 +94,9 @@ impl<'a> Watch<'a> {
             let was_idle = self.board.wait(left.min(TICK), State::is_done).is_done();
             self.pass_on(Instant::now() >= self.next_save, listen)?;
             if was_idle || !self.attack.is_repeatable {
+                while self.join() {
+                    self.pass_on(false, listen)?;
+                }
                 self.teach();
             }
             if was_idle && self.board.lock().is_done() {
@@ -98,6 +107,10 @@ impl<'a> Watch<'a> {
                 return Ok(End::OutOfTime);
             }
         }
+    }
+
+    fn join(&mut self) -> bool {
+        self.joiner.join(self.board, self.hashes, &self.outcome.targets)
     }
 
     fn teach(&mut self) {
@@ -132,6 +145,7 @@ impl<'a> Watch<'a> {
             self.outcome.targets[*target] = Target::Recovered(recovery.clone());
             self.unsaved.push(*target);
             self.unlearnt.push(*target);
+            self.joiner.waiting.push(*target);
         }
         if saves_progress || !recoveries.is_empty() && self.outcome.unsaved.is_none() {
             let start = Instant::now();

@@ -83,7 +83,7 @@ impl Crew {
                     }
                     _ => {
                         let speed = Speed::new(width, self.workers(), tile_seconds, track.cost);
-                        return track.abilities[self.index] = Ability::Able(speed);
+                        return track.abilities[self.index] = Ability::Able(speed.of(scheme));
                     }
                 };
                 track.abilities[self.index] = Ability::Unable;
@@ -158,11 +158,10 @@ impl Crew {
         let time = start.elapsed();
 
         // Of several guesses that open one hash, the earliest is the one to report.
-        hits.sort_unstable_by_key(|hit| (groups[hit.salt], tile.position(hit.guess)));
-        let significant =
-            |hit: &Hit| scheme.about().significant(&batch.guesses.get(hit.guess)).to_vec();
-        hits.dedup_by_key(|hit| (groups[hit.salt], significant(hit)));
-        let confirm = |hit: &Hit| self.confirm(scheme, assignment, *hit, significant(hit));
+        hits.sort_by_cached_key(|hit| (groups[hit.salt], tile.position(hit.guess)));
+        let passwords = |hit: &Hit| scheme.passwords_in(&batch.guesses.get(hit.guess));
+        hits.dedup_by_key(|hit| (groups[hit.salt], passwords(hit)));
+        let confirm = |hit: &Hit| self.confirm(scheme, assignment, *hit, passwords(hit));
         let memory = hits.first().map_or(0, |hit| scheme.cost(&salts[hit.salt].setting).memory);
         let cores_fit =
             memory.saturating_mul(4 * rayon::current_num_threads() as u64) < self.limits.memory;
@@ -179,26 +178,31 @@ impl Crew {
         scheme: &dyn Scheme,
         assignment: &Assignment,
         hit: Hit,
-        password: Vec<u8>,
+        passwords: Vec<Vec<u8>>,
     ) -> Result<Vec<Find>> {
         let (tile, place) = (&assignment.tile, assignment.groups[hit.salt]);
         if self.board.is_solved(place) {
             return Ok(Vec::new());
         }
         let group = &self.board.groups[place];
-        let digest = scheme.reference(&password, &group.salt.setting);
-        if !group.salt.wants(key_of(&digest)) {
+        let Salt { setting, .. } = &group.salt;
+        let hashed =
+            passwords.into_iter().map(|password| (scheme.reference(&password, setting), password));
+        let wanted: Vec<_> =
+            hashed.filter(|(digest, _)| group.salt.wants(key_of(digest))).collect();
+        if wanted.is_empty() {
             return Err(Error::WrongResult("the reference rejects a hit".into()));
         }
         let (source, position) =
             (&self.board.sources[assignment.offer.lane], tile.position(hit.guess));
         let (reason, guesses) =
-            (source.reason_at(position).into(), source.pace.rank(position).saturating_add(1));
-        let recovery = Recovery { password, reason, guesses };
-        Ok(group
-            .targets_with(HashId::of_parts(scheme, &group.salt.setting, &digest))
-            .map(|target| Find { group: place, target, recovery: recovery.clone() })
-            .collect())
+            (source.reason_at(position), source.pace.rank(position).saturating_add(1));
+        let finds = wanted.into_iter().flat_map(|(digest, password)| {
+            let recovery = Recovery { password, reason: reason.into(), guesses };
+            let targets = group.targets_with(HashId::of_parts(scheme, setting, &digest));
+            targets.map(move |target| Find { group: place, target, recovery: recovery.clone() })
+        });
+        Ok(finds.collect())
     }
 
     /// What it did of each scheme.

@@ -29,8 +29,7 @@ pub struct Search {
 impl Search {
     fn keys_of(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u64>> {
         let (inputs, count) = (wave.iter().map(Input::of).collect::<Vec<_>>(), wave.len());
-        let mut buffer = self.gpu.buffer(size_of_val(&inputs[..]))?;
-        buffer.write(&inputs)?;
+        let buffer = self.gpu.buffer_of(&inputs)?;
         let states = self.gpu.buffer(count * size_of_val(&PI))?;
         let total = 1 + (2 << wave[0].setting().parameters[0]);
         let (groups, mut turn) = (count.div_ceil(self.seating.hashes), self.gpu.turn());

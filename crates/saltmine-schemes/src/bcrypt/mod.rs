@@ -1,10 +1,13 @@
 //! bcrypt, with its four prefixes.
 
 mod cpu;
+mod django;
 mod gpu;
 mod key;
 mod pi;
 mod reference;
+
+pub use django::BcryptSha256;
 
 use crate::search::{Pair, Searcher, Tunable, tuned};
 use crate::{About, Advice, Cost, CostScale, Reading, Scheme, Setting, text};

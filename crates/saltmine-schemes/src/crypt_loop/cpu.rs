@@ -81,7 +81,7 @@ impl<R: Recipe> Job for Group<'_, R> {
             password.set_lane(lane, pair.password());
             salt.set_lane(lane, pair.salt.setting.salt.iter().copied());
         }
-        let mut state = Loop::new(self.recipe.start(password, salt));
+        let mut state = Loop::new(self.recipe.start(password, salt), R::PATTERN_BITS);
 
         let ends = || self.pairs.iter().map(|pair| rounds(&pair.salt.setting));
         let (mut done, mut hits) = (0, Vec::new());
@@ -115,14 +115,14 @@ struct Loop<H, V> {
 }
 
 impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
-    fn new(mut inputs: Inputs<H, V>) -> Self {
+    fn new(mut inputs: Inputs<H, V>, pattern_bits: usize) -> Self {
         V::outlined(
             #[inline(always)]
             || {
                 let digest = std::mem::replace(&mut inputs.digest, Text::zeros(H::DIGEST_BYTES));
                 let mut templates = Vec::with_capacity(PATTERNS);
                 for pattern in 0..PATTERNS {
-                    let (words, digest_at) = inputs.message(pattern);
+                    let (words, digest_at) = inputs.message(pattern & pattern_bits);
                     let first = digest_at / H::Scalar::BYTES;
                     let edges = [words[first], words[first + H::IV.len()]];
                     let is_short =
@@ -179,7 +179,7 @@ impl<H: BlockHash> Job for Sample<H> {
 
     fn run<V: Vector<Scalar = H::Scalar>>(self) -> usize {
         let [digest, password, salt] = [H::DIGEST_BYTES, 7, 8].map(Text::<H, V>::zeros);
-        let mut state = Loop::new(Inputs { digest, password, salt });
+        let mut state = Loop::new(Inputs { digest, password, salt }, PATTERNS - 1);
         state.run(0..8 * PERIOD);
         std::hint::black_box(&state.digest);
         V::LANES

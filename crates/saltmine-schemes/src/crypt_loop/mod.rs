@@ -1,4 +1,4 @@
-//! The loop that md5crypt and sha-crypt share, which is nearly all of their work.
+//! The loop that md5crypt, sha-crypt and phpass share, which is nearly all of their work.
 //!
 //! Each round hashes the last digest with a password and a salt, arranged in one of eight
 //! patterns. A scheme supplies the [`Recipe`] for what goes into the first round.
@@ -25,6 +25,8 @@ pub trait Recipe: Scheme + 'static {
     type Hash: BlockHash;
     /// The longest salt, at most 16 bytes.
     const MAX_SALT: usize;
+    /// The ways in which rounds differ. With none, each hashes the digest and then the password.
+    const PATTERN_BITS: usize = DIGEST_LAST | WITH_SALT | SECOND_PASSWORD;
 
     /// What goes into the first round. Password and salt keep their lengths.
     fn start<V: Vector<Scalar = <Self::Hash as BlockHash>::Scalar>>(

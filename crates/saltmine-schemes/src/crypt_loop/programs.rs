@@ -21,22 +21,23 @@ pub fn state_bytes<H: BlockHash>(longest_password: usize) -> usize {
     H::DIGEST_BYTES + SALT_ROOM + longest_password.next_multiple_of(H::Scalar::BYTES)
 }
 
-fn common<H: BlockHash>(constants_in_table: bool) -> Source {
-    H::traced(batch_source(), constants_in_table)
+fn common<R: Recipe>(constants_in_table: bool) -> Source {
+    R::Hash::traced(batch_source(), constants_in_table)
+        .define("PATTERN_BITS", R::PATTERN_BITS)
         .define("SALT_ROOM", SALT_ROOM)
         .code(include_str!("state.h"))
 }
 
 /// The kernels `crypt_start`, `crypt_loop` and `crypt_finish`, for any lengths.
 pub fn general<R: Recipe>(recipe: &R) -> Source {
-    let hashing = common::<R::Hash>(false).code(include_str!("../primitives/text.h"));
+    let hashing = common::<R>(false).code(include_str!("../primitives/text.h"));
     recipe.start_source(hashing).code(include_str!("general.h"))
 }
 
 /// The kernel `crypt_loop`, for one shape.
-pub fn specialised<H: BlockHash>(shape: Shape, tuning: &Tuning) -> Source {
+pub fn specialised<R: Recipe>(shape: Shape, tuning: &Tuning) -> Source {
     const PARAMETERS: &str = "word *m, const word *digest, const word *salt, const word *password";
-    let words = |bytes: usize| bytes.div_ceil(H::Scalar::BYTES);
+    let words = |bytes: usize| bytes.div_ceil(<R::Hash as BlockHash>::Scalar::BYTES);
     let (mut functions, mut cases) = (String::new(), String::new());
     let mut blocks = [0; PATTERNS];
     for (pattern, count) in blocks.iter_mut().enumerate() {
@@ -44,14 +45,14 @@ pub fn specialised<H: BlockHash>(shape: Shape, tuning: &Tuning) -> Source {
         for block in 0.. {
             let tracer = Tracer::begin();
             let load = |name: &str, bytes: usize| {
-                Text::<H, _>::new(tracer.load_many(name, words(bytes)), bytes)
+                Text::<R::Hash, _>::new(tracer.load_many(name, words(bytes)), bytes)
             };
             let inputs = Inputs {
-                digest: load("digest", H::DIGEST_BYTES),
+                digest: load("digest", R::Hash::DIGEST_BYTES),
                 password: load("password", shape.password),
                 salt: load("salt", shape.salt),
             };
-            let (message, _) = inputs.message(pattern);
+            let (message, _) = inputs.message(pattern & R::PATTERN_BITS);
             let Some(words) = message.chunks(16).nth(block) else { break };
             tracer.store("m", words);
             let step = block * PATTERNS + pattern;
@@ -64,7 +65,7 @@ pub fn specialised<H: BlockHash>(shape: Shape, tuning: &Tuning) -> Source {
     let counts = blocks.iter().rev().fold(0u32, |counts, blocks| counts << 4 | blocks);
     // Without a default, the compiler would keep the last message alive for the missing case.
     let cases = cases.replacen("case 0:", "default:", 1);
-    common::<H>(tuning.get(&CONSTANTS_IN_TABLE) != 0)
+    common::<R>(tuning.get(&CONSTANTS_IN_TABLE) != 0)
         .define("HASHES_PER_THREAD", tuning.get(&HASHES_PER_THREAD))
         .define("SALT_WORDS", words(shape.salt))
         .define("PASSWORD_WORDS", words(shape.password))
@@ -79,7 +80,7 @@ pub fn programs<R: Recipe>(recipe: &R, password: usize) -> Vec<(&'static str, So
     let mut programs = vec![("general", general(recipe))];
     if password <= MAX_SPECIALISED {
         let shape = Shape { password, salt: R::MAX_SALT };
-        programs.push(("specialised", specialised::<R::Hash>(shape, &Tuning::default())));
+        programs.push(("specialised", specialised::<R>(shape, &Tuning::default())));
     }
     programs
 }

@@ -18,6 +18,6 @@ INLINE void store_digest(const word *digest, GLOBAL word *lane_state, Lanes lane
 #define SECOND_PASSWORD 4
 
 INLINE u32 pattern_of(u32 round) {
-    return (round % 2 ? DIGEST_LAST : 0) | (round % 3 ? WITH_SALT : 0) |
-           (round % 7 ? SECOND_PASSWORD : 0);
+    return PATTERN_BITS & ((round % 2 ? DIGEST_LAST : 0) | (round % 3 ? WITH_SALT : 0) |
+                           (round % 7 ? SECOND_PASSWORD : 0));
 }

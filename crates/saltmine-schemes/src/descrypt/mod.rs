@@ -1,47 +1,19 @@
 //! Traditional DES crypt: 25 encryptions of a zero block, keyed by the password's first 8 bytes
 //! and perturbed by a 12-bit salt.
 
-mod cpu;
-mod gpu;
 mod reference;
 
-use crate::primitives::des::{self, tables};
-use crate::search::{self, Searcher, Tunable};
+use crate::bitslice::{self, Cipher, Recipe};
+use crate::search::Searcher;
 use crate::{About, Advice, Cost, Reading, Scheme, Setting, text};
-use data_encoding::{BitOrder, Encoding};
-use saltmine_devices::gpu::{Gpu, Info, Source, Tuning};
+use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 const ENCRYPTIONS: usize = 25;
 
-static DIGEST64: LazyLock<Encoding> =
-    LazyLock::new(|| text::base64(text::DIGITS, BitOrder::MostSignificantFirst));
-
-/// The key schedule, as bits of the password read as a little-endian number. Each byte gives its
-/// low seven bits.
-const PASSWORD_SCHEDULE: [[u8; 48]; 16] = {
-    let mut schedule = tables::KEY_SCHEDULE;
-    let mut i = 0;
-    while i < 16 * 48 {
-        let bit = schedule[i / 48][i % 48] - 1;
-        schedule[i / 48][i % 48] = bit / 8 * 8 + 6 - bit % 8;
-        i += 1;
-    }
-    schedule
-};
-
-/// For each bit of the digest read as a little-endian number, the bit of the last block that the
-/// final permutation puts there.
-const DIGEST_BITS: [u8; 64] = {
-    let mut bits = [0; 64];
-    let mut i = 0;
-    while i < 64 {
-        bits[i] = des::inverse(tables::INITIAL_PERMUTATION)[i ^ 7] as u8;
-        i += 1;
-    }
-    bits
-};
+/// Each byte of the password gives its low seven bits.
+static CIPHER: Cipher = Cipher::new(8, ENCRYPTIONS, [0; 8]);
 
 /// Its one parameter is the salt's value.
 pub struct DesCrypt;
@@ -78,9 +50,9 @@ impl Scheme for DesCrypt {
     }
 
     fn read_digest(&self, text: &str, _: &str) -> Result<Vec<u8>, String> {
-        let digest = text::decode(&DIGEST64, "digest", text, 8)?;
+        let digest = text::decode(&text::HIGH_FIRST64, "digest", text, 8)?;
         // With no prefix to go by, this is what tells a hash from most 13-letter words.
-        if DIGEST64.encode(&digest) != text {
+        if text::HIGH_FIRST64.encode(&digest) != text {
             return Err("no password gives its last character".into());
         }
         Ok(digest)
@@ -88,7 +60,7 @@ impl Scheme for DesCrypt {
 
     fn write(&self, setting: &Setting, digest: &[u8]) -> String {
         let salt = text::CRYPT64.encode(&setting.parameters[0].to_le_bytes());
-        format!("{}{}", &salt[..2], DIGEST64.encode(digest))
+        format!("{}{}", &salt[..2], text::HIGH_FIRST64.encode(digest))
     }
 
     fn new_setting(&self, _cost: u32, random: [u8; 16]) -> Setting {
@@ -110,14 +82,18 @@ impl Scheme for DesCrypt {
     }
 
     fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher> {
-        Box::new(cpu::CpuSearcher::new(cpu))
+        bitslice::on_cpu(&CIPHER, cpu)
     }
 
     fn on_gpu(&'static self, gpu: &Arc<Gpu>) -> Option<DeviceResult<Box<dyn Searcher>>> {
-        Some(search::tuned::<gpu::Search>(self, gpu))
+        Some(bitslice::on_gpu(self, gpu))
     }
 
     fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
-        vec![("general", gpu::Search::program(self, device, &Tuning::default()))]
+        bitslice::programs(self, device)
     }
+}
+
+impl Recipe for DesCrypt {
+    const CIPHER: &Cipher = &CIPHER;
 }

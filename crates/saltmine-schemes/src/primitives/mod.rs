@@ -2,13 +2,19 @@
 //! [`Word`](saltmine_lanes::Word).
 
 pub mod des;
-mod md5;
+mod md;
+pub mod plain;
 pub mod salsa;
+mod sha1;
 mod sha2;
+mod shortcut;
 mod text;
 
-pub use md5::Md5;
+pub use md::{Md4, Md5};
+pub use sha1::Sha1;
 pub use sha2::{Sha256, Sha512};
+pub use shortcut::Shortcut;
+use shortcut::minus;
 pub use text::{Text, compress_blocks, hash, place};
 
 use saltmine_devices::gpu::Source;
@@ -23,6 +29,7 @@ pub trait BlockHash: Copy + Send + Sync + 'static {
     /// Beyond this many vectors, the state no longer fits the registers.
     const MAX_INTERLEAVE: usize;
     const DIGEST_BYTES: usize = Self::IV.len() * Self::Scalar::BYTES;
+    const BLOCK_BYTES: usize = 16 * Self::Scalar::BYTES;
 
     /// `state` is as long as [`IV`](Self::IV).
     fn compress<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]);

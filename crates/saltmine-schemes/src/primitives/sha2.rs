@@ -1,6 +1,6 @@
 //! SHA-256 and SHA-512, as in FIPS 180-4. They differ only in width, rounds and rotations.
 
-use super::BlockHash;
+use super::{BlockHash, Shortcut, minus};
 use saltmine_lanes::{Scalar, Word};
 use seq_macro::seq;
 
@@ -35,6 +35,24 @@ pub struct Sha256;
 #[derive(Clone, Copy)]
 pub struct Sha512;
 
+pub trait Sha2: BlockHash {
+    const ROUNDS: usize;
+    const BIG_SIGMA: [[usize; 3]; 2];
+    const SMALL_SIGMA: [[usize; 3]; 2];
+}
+
+impl Sha2 for Sha256 {
+    const ROUNDS: usize = 64;
+    const BIG_SIGMA: [[usize; 3]; 2] = [[2, 13, 22], [6, 11, 25]];
+    const SMALL_SIGMA: [[usize; 3]; 2] = [[7, 18, 3], [17, 19, 10]];
+}
+
+impl Sha2 for Sha512 {
+    const ROUNDS: usize = 80;
+    const BIG_SIGMA: [[usize; 3]; 2] = [[28, 34, 39], [14, 18, 41]];
+    const SMALL_SIGMA: [[usize; 3]; 2] = [[1, 8, 7], [19, 61, 6]];
+}
+
 impl BlockHash for Sha256 {
     type Scalar = u32;
     const BIG_ENDIAN: bool = true;
@@ -47,15 +65,7 @@ impl BlockHash for Sha256 {
 
     #[inline(always)]
     fn compress<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
-        compress(
-            state,
-            block,
-            Rotations {
-                big_sigma: [[2, 13, 22], [6, 11, 25]],
-                small_sigma: [[7, 18, 3], [17, 19, 10]],
-            },
-            64,
-        );
+        compress::<Self, W>(state, block);
     }
 }
 
@@ -71,57 +81,65 @@ impl BlockHash for Sha512 {
 
     #[inline(always)]
     fn compress<W: Word<Scalar = u64>>(state: &mut [W], block: &[W; 16]) {
-        compress(
-            state,
-            block,
-            Rotations {
-                big_sigma: [[28, 34, 39], [14, 18, 41]],
-                small_sigma: [[1, 8, 7], [19, 61, 6]],
-            },
-            80,
-        );
+        compress::<Self, W>(state, block);
     }
 }
 
-#[derive(Clone, Copy)]
-struct Rotations {
-    big_sigma: [[usize; 3]; 2],
-    small_sigma: [[usize; 3]; 2],
+/// The digest gives the last four values of `a` and of `e`, and those give four more of `a`.
+impl<H: Sha2> Shortcut for H {
+    fn steps(_: usize) -> usize {
+        H::ROUNDS - 7
+    }
+
+    fn aim<W: Word<Scalar = H::Scalar>>(digest: &[W], _: &[W; 16], _: usize) -> W {
+        let last: [W; 8] = std::array::from_fn(|i| minus(digest[i], W::splat(H::IV[i])));
+        let undo = |[a, b, c, d]: [W; 4], &e: &W| {
+            let t1 = minus(a, W::majority(b, c, d) + big_sigma(b, H::BIG_SIGMA[0]));
+            [b, c, d, minus(e, t1)]
+        };
+        last[4..].iter().fold([last[0], last[1], last[2], last[3]], undo)[3]
+    }
+
+    fn probe<W: Word<Scalar = H::Scalar>>(block: &[W; 16], _: usize, steps: usize, _: &[W]) -> W {
+        let (mut working, mut schedule) = (std::array::from_fn(|i| W::splat(H::IV[i])), *block);
+        for (t, &root) in CUBE_ROOTS[..steps].iter().enumerate() {
+            if t >= 16 {
+                extend::<H, W>(t % 16, &mut schedule);
+            }
+            working = round::<H, W>(working, schedule[t % 16], root);
+        }
+        working[0]
+    }
 }
 
 #[inline(always)]
-fn compress<W: Word>(state: &mut [W], block: &[W; 16], rotations: Rotations, rounds: usize) {
+fn compress<H: Sha2, W: Word>(state: &mut [W], block: &[W; 16]) {
     let mut working: [W; 8] = *state.first_chunk().expect("eight words");
     let mut schedule = *block;
     // Sixteen rounds fit a core's decoded-instruction cache, and compile five times faster than all.
-    for (pass, roots) in CUBE_ROOTS[..rounds].as_chunks::<16>().0.iter().enumerate() {
+    for (pass, roots) in CUBE_ROOTS[..H::ROUNDS].as_chunks::<16>().0.iter().enumerate() {
         if pass > 0 {
-            seq!(T in 0..16 { extend::<W, T>(&mut schedule, rotations.small_sigma); });
+            seq!(T in 0..16 { extend::<H, W>(T, &mut schedule); });
         }
-        seq!(T in 0..16 { working = round(working, schedule[T], roots[T], rotations.big_sigma); });
+        seq!(T in 0..16 { working = round::<H, W>(working, schedule[T], roots[T]); });
     }
     seq!(I in 0..8 { state[I] = state[I] + working[I]; });
 }
 
 /// `w` holds the last 16 words of the message schedule.
 #[inline(always)]
-fn extend<W: Word, const T: usize>(w: &mut [W; 16], small: [[usize; 3]; 2]) {
-    w[T] = w[T]
-        + w[(T + 9) % 16]
-        + small_sigma(w[(T + 1) % 16], small[0])
-        + small_sigma(w[(T + 14) % 16], small[1]);
+fn extend<H: Sha2, W: Word>(t: usize, w: &mut [W; 16]) {
+    w[t] = w[t]
+        + w[(t + 9) % 16]
+        + small_sigma(w[(t + 1) % 16], H::SMALL_SIGMA[0])
+        + small_sigma(w[(t + 14) % 16], H::SMALL_SIGMA[1]);
 }
 
 #[inline(always)]
-fn round<W: Word>(
-    [a, b, c, d, e, f, g, h]: [W; 8],
-    w: W,
-    root: u64,
-    big: [[usize; 3]; 2],
-) -> [W; 8] {
+fn round<H: Sha2, W: Word>([a, b, c, d, e, f, g, h]: [W; 8], w: W, root: u64) -> [W; 8] {
     let k = W::round_constant(Scalar::truncate(root >> (64 - W::Scalar::BITS)));
-    let t1 = h + w + k + e.choose(f, g) + big_sigma(e, big[1]);
-    [t1 + W::majority(a, b, c) + big_sigma(a, big[0]), a, b, c, d + t1, e, f, g]
+    let t1 = h + w + k + e.choose(f, g) + big_sigma(e, H::BIG_SIGMA[1]);
+    [t1 + W::majority(a, b, c) + big_sigma(a, H::BIG_SIGMA[0]), a, b, c, d + t1, e, f, g]
 }
 
 #[inline(always)]

@@ -1,4 +1,4 @@
-//! scrypt, in crypt's spelling (`$7$`), as a PHC string, and in hashcat's.
+//! scrypt, as crypt, PHC strings, hashcat, Cisco, Django and Werkzeug spell it.
 
 use crate::search::Searcher;
 use crate::smix::{self, Flavour, Key, Parameters, Smix};
@@ -10,8 +10,13 @@ use std::sync::Arc;
 const CRYPT: &str = "$7$";
 const PHC: &str = "$scrypt$";
 const HASHCAT: &str = "SCRYPT:";
-/// The only length that crypt's spelling has.
+const CISCO: &str = "$9$";
+const DJANGO: &str = "scrypt$";
+const WERKZEUG: &str = "scrypt:";
+/// The only length that crypt and Cisco have, and the only one of Django and Werkzeug.
 const CRYPT_DIGEST_BYTES: u32 = 32;
+const FRAMEWORK_DIGEST_BYTES: u32 = 64;
+const CISCO_COSTS: [u32; 3] = [14, 1, 1];
 
 /// Its last parameter is the digest's length.
 pub struct Scrypt;
@@ -54,24 +59,46 @@ fn read_phc(text: &str) -> Result<(Setting, &str), String> {
     read_encoded(text::named_numbers(costs, ["ln", "r", "p"])?, salt, digest)
 }
 
-fn read_hashcat(text: &str) -> Result<(Setting, &str), String> {
-    let mut fields = text.splitn(5, ':');
-    let [n, r, p, salt, digest] = std::array::from_fn(|_| fields.next().unwrap_or(""));
-    let [Ok(n), Ok(r), Ok(p)] = [n, r, p].map(str::parse::<u32>) else {
-        return Err("N, r and p are not all numbers".into());
-    };
-    if !n.is_power_of_two() {
-        return Err("N is not a power of two".into());
+/// N, r and p in decimal.
+fn read_costs(costs: [&str; 3]) -> Result<[u32; 3], String> {
+    match costs.map(str::parse::<u32>) {
+        [Ok(n), Ok(r), Ok(p)] if n.is_power_of_two() => Ok([n.ilog2(), r, p]),
+        [Ok(_), Ok(_), Ok(_)] => Err("N is not a power of two".into()),
+        _ => Err("N, r and p are not all numbers".into()),
     }
-    read_encoded([n.ilog2(), r, p], salt, digest)
+}
+
+fn five_fields(text: &str) -> [&str; 5] {
+    let mut fields = text.splitn(5, [':', '$']);
+    std::array::from_fn(|_| fields.next().unwrap_or(""))
+}
+
+fn read_hashcat(text: &str) -> Result<(Setting, &str), String> {
+    let [n, r, p, salt, digest] = five_fields(text);
+    read_encoded(read_costs([n, r, p])?, salt, digest)
+}
+
+fn read_django(text: &str) -> Result<(Setting, &str), String> {
+    let [n, salt, r, p, digest] = five_fields(text);
+    Ok((setting(read_costs([n, r, p])?, salt.as_bytes(), FRAMEWORK_DIGEST_BYTES)?, digest))
+}
+
+fn read_werkzeug(text: &str) -> Result<(Setting, &str), String> {
+    let [n, r, p, salt, digest] = five_fields(text);
+    Ok((setting(read_costs([n, r, p])?, salt.as_bytes(), FRAMEWORK_DIGEST_BYTES)?, digest))
+}
+
+fn read_cisco(text: &str) -> Result<(Setting, &str), String> {
+    let (salt, digest) = text::field(text);
+    Ok((setting(CISCO_COSTS, salt.as_bytes(), CRYPT_DIGEST_BYTES)?, digest))
 }
 
 impl Scheme for Scrypt {
     fn about(&self) -> &About {
         &About {
             name: "scrypt",
-            summary: "libxcrypt, libsodium, passlib",
-            prefixes: &[CRYPT, PHC, HASHCAT],
+            summary: "libxcrypt, libsodium, passlib, Django, Werkzeug, Cisco type 9",
+            prefixes: &[CRYPT, PHC, CISCO, DJANGO, WERKZEUG, HASHCAT],
             significant_bytes: None,
             costs: Some(CostScale { range: 4..=24, usual: 14 }),
         }
@@ -82,16 +109,23 @@ impl Scheme for Scrypt {
         let (setting, digest) = match &text[..text.len() - rest.len()] {
             CRYPT => read_crypt(rest),
             PHC => read_phc(rest),
+            CISCO => read_cisco(rest),
+            DJANGO => read_django(rest),
+            WERKZEUG => read_werkzeug(rest),
             _ => read_hashcat(rest),
         }?;
         Ok(Reading { setting, digest, warning: None })
     }
 
     fn read_digest(&self, text: &str, hash: &str) -> Result<Vec<u8>, String> {
-        if hash.starts_with(CRYPT) {
-            text::decode(&text::CRYPT64, "digest", text, CRYPT_DIGEST_BYTES as usize)
-        } else {
-            text::any_digest(text)
+        let [short, long] =
+            [CRYPT_DIGEST_BYTES, FRAMEWORK_DIGEST_BYTES].map(|bytes| bytes as usize);
+        match self.about().prefixes.iter().copied().find(|prefix| hash.starts_with(prefix)) {
+            Some(CRYPT) => text::decode(&text::CRYPT64, "digest", text, short),
+            Some(CISCO) => text::decode(&text::HIGH_FIRST64, "digest", text, short),
+            Some(DJANGO) => text::decode(&text::PHC64, "digest", text.trim_end_matches('='), long),
+            Some(WERKZEUG) => text::exact_hex("digest", text, long),
+            _ => text::any_digest(text),
         }
     }
 

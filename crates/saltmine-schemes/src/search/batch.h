@@ -10,7 +10,7 @@ typedef struct {
 } Run;
 
 typedef struct {
-    u32 parameters[6], bytes, length, keys, key_count;
+    u32 parameters[6], bytes, length, keys, key_count, filter, filter_mask;
 } Salt;
 
 // The hashes of one launch. Salts change fastest, so neighbours have guesses of one length.
@@ -22,7 +22,8 @@ typedef struct {
     u32 salt, guess;
 } Pair;
 
-// Room for `capacity` pairs follows. The count goes on past it, so the host sees an overflow.
+// Room for `capacity` hits follows, each a salt and the two halves of a guess's number. The count
+// goes on past it, so the host sees an overflow.
 typedef struct {
     u32 count, capacity;
 } Hits;
@@ -71,15 +72,35 @@ INLINE Bytes guess_bytes(GLOBAL const Batch *batch, Pair pair) {
     return bytes;
 }
 
-// Reports the pair if one of its salt's targets has `key`: a digest's first 8 bytes, little-endian.
-INLINE void compare(GLOBAL const Batch *batch, Pair pair, u64 key, GLOBAL Hits *hits) {
-    GLOBAL const Salt *salt = salt_of(batch, pair);
-    GLOBAL const u64 *target = (GLOBAL const u64 *)at_offset(batch, salt->keys);
-    for (u32 left = salt->key_count; left > 1; left -= left / 2)
-        target += target[left / 2] <= key ? left / 2 : 0;
-    if (salt->key_count > 0 && *target == key) {
-        u32 slot = claim_next(&hits->count);
-        if (slot < hits->capacity)
-            ((GLOBAL Pair *)(hits + 1))[slot] = pair;
+INLINE void report(GLOBAL Hits *hits, u32 salt, u64 guess) {
+    u32 slot = claim_next(&hits->count);
+    if (slot < hits->capacity) {
+        GLOBAL u32 *hit = (GLOBAL u32 *)(hits + 1) + 3 * (u64)slot;
+        hit[0] = salt;
+        hit[1] = guess;
+        hit[2] = guess >> 32;
     }
+}
+
+// A key is a digest's first 8 bytes, little-endian. This rules out most by their low half.
+INLINE bool passes(GLOBAL const u32 *filter, u32 mask, u32 start) {
+    u32 mixed = start * 0x9e3779b1U, bits = filter[start & mask];
+    return bits >> (mixed >> 27) & bits >> (mixed >> 22 & 31) & bits >> (mixed >> 17 & 31) & 1;
+}
+
+INLINE GLOBAL const u32 *filter_of(GLOBAL const Batch *batch, GLOBAL const Salt *salt) {
+    return (GLOBAL const u32 *)at_offset(batch, salt->filter);
+}
+
+INLINE bool has_key(GLOBAL const Batch *batch, GLOBAL const Salt *salt, u64 key) {
+    GLOBAL const u64 *target = (GLOBAL const u64 *)at_offset(batch, salt->keys);
+    ROLLED for (u32 left = salt->key_count; left > 1; left -= left / 2) target +=
+        target[left / 2] <= key ? left / 2 : 0;
+    return salt->key_count > 0 && *target == key;
+}
+
+// Reports the pair if one of its salt's targets has `key`.
+INLINE void compare(GLOBAL const Batch *batch, Pair pair, u64 key, GLOBAL Hits *hits) {
+    if (has_key(batch, salt_of(batch, pair), key))
+        report(hits, pair.salt, pair.guess);
 }

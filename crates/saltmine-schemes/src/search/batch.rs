@@ -1,7 +1,8 @@
 //! A batch: some salts × some guesses.
 
 use super::Guesses;
-use crate::Setting;
+use super::filter::Filter;
+use crate::{Scheme, Setting};
 use std::ops::Range;
 
 /// The first 8 bytes of a digest, which is all that fast paths compare.
@@ -15,6 +16,14 @@ pub struct Salt {
     /// The cost and salt.
     pub setting: Setting,
     pub(super) sorted_keys: Vec<u64>,
+    shortcuts: Option<Box<Shortcuts>>,
+}
+
+/// What makes comparing cheaper than a fast hash.
+#[derive(Clone, Debug)]
+struct Shortcuts {
+    filter: Filter,
+    only_digest: Option<Vec<u8>>,
 }
 
 impl Salt {
@@ -22,13 +31,32 @@ impl Salt {
     pub fn new(setting: Setting, keys: impl IntoIterator<Item = u64>) -> Self {
         let mut sorted_keys: Vec<u64> = keys.into_iter().collect();
         sorted_keys.sort_unstable();
-        Self { setting, sorted_keys }
+        Self { setting, sorted_keys, shortcuts: None }
+    }
+
+    /// A salt that looks for these digests, in the way that is fastest for `scheme`.
+    pub fn of(scheme: &dyn Scheme, setting: Setting, digests: &[impl AsRef<[u8]>]) -> Self {
+        let salt = Self::new(setting, digests.iter().map(|digest| key_of(digest.as_ref())));
+        let shortcuts = || Shortcuts {
+            filter: Filter::new(&salt.sorted_keys),
+            only_digest: if let [only] = digests { Some(only.as_ref().into()) } else { None },
+        };
+        Self { shortcuts: scheme.is_fast().then(|| shortcuts().into()), ..salt }
+    }
+
+    pub(crate) fn filter(&self) -> &Filter {
+        self.shortcuts.as_ref().map_or(&Filter::OPEN, |shortcuts| &shortcuts.filter)
+    }
+
+    /// The digest that it looks for, if it knows that there is just one.
+    pub(crate) fn only_digest(&self) -> Option<&[u8]> {
+        self.shortcuts.as_ref()?.only_digest.as_deref()
     }
 
     /// Whether a target has this key.
     #[inline]
     pub fn wants(&self, key: u64) -> bool {
-        self.sorted_keys.binary_search(&key).is_ok()
+        self.filter().passes(key as u32) && self.sorted_keys.binary_search(&key).is_ok()
     }
 }
 
@@ -52,6 +80,13 @@ pub struct Hit {
     pub salt: usize,
     /// The guess's number in its [`Guesses`].
     pub guess: usize,
+}
+
+impl Hit {
+    /// The same hit, with so many more guesses before it.
+    pub(crate) fn after(self, guesses: usize) -> Self {
+        Self { guess: guesses + self.guess, ..self }
+    }
 }
 
 /// One hash to compute.
@@ -93,6 +128,8 @@ pub(crate) struct Span {
 impl<'a> Batch<'a> {
     /// The most hashes that a batch may hold, since devices count them in 32 bits.
     pub const MAX_HASHES: usize = 1 << 30;
+    /// The same for a [fast](Scheme::is_fast) scheme, of which that would be milliseconds' work.
+    pub const MAX_FAST_HASHES: usize = 1 << 38;
 
     /// How many hashes it takes.
     pub fn hashes(&self) -> usize {

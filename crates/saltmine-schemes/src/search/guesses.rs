@@ -1,5 +1,6 @@
 //! Candidate passwords, packed the way devices read them.
 
+use super::Formula;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -30,13 +31,22 @@ impl Column {
         self.count
     }
 
-    pub(crate) fn width(&self) -> usize {
+    /// The bytes in each.
+    pub fn width(&self) -> usize {
         self.width
     }
 
+    /// String number `row`.
     #[inline]
-    pub(crate) fn row(&self, row: usize) -> &[u8] {
+    pub fn row(&self, row: usize) -> &[u8] {
         self.rows(row..row + 1)
+    }
+
+    /// Those `bytes` that its strings have, in upper case.
+    pub(crate) fn upper_case(&self, bytes: Range<usize>) -> Self {
+        let bytes = bytes.start.min(self.width)..bytes.end.min(self.width);
+        let cut = (0..self.count).flat_map(|row| &self.row(row)[bytes.clone()]);
+        Self { width: bytes.len(), bytes: cut.map(u8::to_ascii_uppercase).collect(), ..*self }
     }
 
     #[inline]
@@ -74,12 +84,13 @@ impl Block {
     }
 }
 
-/// Blocks of guesses, numbered through from 0. None is longer than
+/// Blocks of guesses, or a formula for them, numbered through from 0. None is longer than
 /// [`MAX_PASSWORD`](crate::MAX_PASSWORD).
 #[derive(Clone, Debug, Default)]
 pub struct Guesses {
     /// Each block, with the number of its first guess.
     blocks: Vec<(usize, Block)>,
+    formula: Option<Formula>,
     count: usize,
 }
 
@@ -91,6 +102,18 @@ pub(crate) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    /// Its guesses as a block that has only the heads that they need.
+    pub fn block(&self) -> Block {
+        let Block { heads, tails, .. } = self.block;
+        let (first, count) = (self.first_combination, self.guesses.len());
+        let rows = first / tails.count..(first + count).div_ceil(tails.count);
+        Block {
+            heads: Column { count: rows.len(), bytes: heads.rows(rows).into(), ..*heads },
+            tails: tails.clone(),
+            range: first % tails.count..first % tails.count + count,
+        }
+    }
+
     /// Each head that the run reaches, with the number of its first guess and the rows of its tails.
     #[inline]
     pub fn heads(&self) -> impl Iterator<Item = (usize, &'a [u8], Range<usize>)> {
@@ -131,6 +154,16 @@ impl Guesses {
         guesses
     }
 
+    /// The first `count` guesses of `formula`. Only [fast](crate::Scheme::is_fast) schemes take them.
+    pub fn of_formula(formula: Formula, count: usize) -> Self {
+        Self { blocks: Vec::new(), formula: Some(formula), count }
+    }
+
+    /// The formula, if they are not spelled out.
+    pub fn formula(&self) -> Option<&Formula> {
+        self.formula.as_ref()
+    }
+
     /// How many there are.
     pub fn count(&self) -> usize {
         self.count
@@ -138,13 +171,45 @@ impl Guesses {
 
     /// Guess number `guess`.
     pub fn get(&self, guess: usize) -> Vec<u8> {
-        self.parts(guess).concat()
+        let Some(formula) = &self.formula else { return self.parts(guess).concat() };
+        let mut word = Vec::new();
+        formula.spell(guess, &mut word);
+        word
     }
 
-    /// The head and the tail of guess number `guess`.
+    /// The head and the tail of guess number `guess`, which is in a block.
     pub fn parts(&self, guess: usize) -> [&[u8]; 2] {
         let run = self.runs(guess..guess + 1).next().expect("a guess within the count");
         run.block.parts(run.first_combination)
+    }
+
+    /// Passes each guess in `range` to `visit`, with its number, until that fails.
+    #[inline]
+    pub(crate) fn try_for_each<E>(
+        &self,
+        range: Range<usize>,
+        mut visit: impl FnMut(usize, &[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut word = Vec::new();
+        if let Some(formula) = &self.formula {
+            for guess in range {
+                if formula.spell(guess, &mut word) {
+                    visit(guess, &word)?;
+                }
+            }
+            return Ok(());
+        }
+        for run in self.runs(range) {
+            for (first_guess, head, tails) in run.heads() {
+                for (guess, tail) in (first_guess..).zip(tails) {
+                    word.clear();
+                    word.extend_from_slice(head);
+                    word.extend_from_slice(run.block.tails.row(tail));
+                    visit(guess, &word)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The stretches of `range` whose guesses have one length, each with that length.
@@ -160,6 +225,7 @@ impl Guesses {
     }
 
     pub(crate) fn runs(&self, range: Range<usize>) -> impl Iterator<Item = Run<'_>> {
+        assert!(self.formula.is_none(), "a formula has no blocks");
         let before = self.blocks.partition_point(|(first, b)| first + b.range.len() <= range.start);
         self.blocks[before..].iter().map_while(move |(first, block)| {
             let guesses = range.start.max(*first)..range.end.min(first + block.range.len());

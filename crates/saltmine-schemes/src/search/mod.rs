@@ -1,21 +1,29 @@
 //! What is asked of a fast path: try a [`Batch`] of [`Guesses`] and return the [`Hit`]s.
 
+mod adjusted;
 mod batch;
+mod filter;
+mod formula;
 mod guesses;
 pub mod plant;
 mod seating;
 pub mod selftest;
+pub(crate) mod split;
 mod tuned;
 mod upload;
 mod waves;
+mod words;
 
+pub(crate) use adjusted::{Wrapped, adjusted};
 pub use batch::{Batch, Hit, Salt, key_of};
 pub(crate) use batch::{Pair, Span};
+pub use formula::{Formula, Masked, Rulebook, Ruled};
 pub use guesses::{Block, Column, Guesses};
 pub(crate) use seating::{Boxes, Seating};
 pub(crate) use tuned::{Tunable, tuned};
 pub(crate) use upload::{Lanes, Upload, batch_source};
 pub(crate) use waves::{in_waves, interleave_within};
+pub use words::Words;
 
 use crate::Setting;
 use saltmine_devices::gpu::Trial;

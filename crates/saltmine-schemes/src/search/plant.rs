@@ -1,6 +1,6 @@
 //! Planted passwords. Confirming hits cannot catch a kernel that misses; only this can.
 
-use super::{Batch, Guesses, Hit, Salt, key_of};
+use super::{Batch, Guesses, Hit, Salt};
 use crate::{Scheme, Setting};
 use saltmine_devices::{Error, Result};
 
@@ -11,7 +11,7 @@ pub fn cheap_setting(scheme: &dyn Scheme, seed: u64) -> Setting {
 }
 
 /// Plants a password of each of `lengths` under `setting`, each behind a wrong guess, and
-/// checks that `search` finds exactly those.
+/// checks that `search` finds exactly those. They are printable ASCII, which no scheme adjusts.
 pub fn prove(
     scheme: &dyn Scheme,
     setting: Setting,
@@ -20,18 +20,17 @@ pub fn prove(
 ) -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(lengths.len() as u64);
     let mut words: Vec<Vec<u8>> = Vec::new();
-    let (mut keys, mut planted) = (Vec::new(), Vec::new());
+    let (mut digests, mut planted) = (Vec::new(), Vec::new());
     for &length in lengths {
-        // Odd bytes, so that not even descrypt's seven bits are all zero.
-        let password: Vec<u8> = (0..length).map(|_| rng.u8(..) | 1).collect();
+        let password: Vec<u8> = (0..length).map(|_| rng.u8(b'$'..=b'[')).collect();
         if length > 0 {
             words.push([&[password[0] ^ 2], &password[1..]].concat());
         }
-        keys.push(key_of(&scheme.reference(&password, &setting)));
+        digests.push(scheme.reference(&password, &setting));
         planted.push(Hit { salt: 0, guess: words.len() });
         words.push(password);
     }
-    let (salt, guesses) = (Salt::new(setting, keys), Guesses::of_words(&words));
+    let (salt, guesses) = (Salt::of(scheme, setting, &digests), Guesses::of_words(&words));
     let batch = Batch { salts: &[&salt], guesses: &guesses, range: 0..words.len(), paired: false };
     let mut hits = search(&batch)?;
     hits.sort_unstable();

@@ -1,6 +1,6 @@
 //! A thorough check of one searcher: planted passwords at every length, lane and batch edge.
 
-use super::{Batch, Block, Column, Guesses, Hit, Salt, Searcher, key_of, plant};
+use super::{Batch, Block, Column, Formula, Guesses, Hit, Masked, Salt, Searcher, plant};
 use crate::{Scheme, Setting};
 use saltmine_devices::{Error, Result, Stop};
 use std::sync::Arc;
@@ -11,7 +11,15 @@ const SLOW_SECONDS: f64 = 2e-3;
 /// Runs every check, and returns how many planted passwords were found.
 pub fn check(scheme: &dyn Scheme, searcher: &dyn Searcher) -> Result<usize> {
     let check = Check { scheme, searcher };
-    Ok(check.every_length()? + check.lane_edges()? + check.salts_by_guesses()? + check.pairs()?)
+    let checks = [
+        Check::every_length,
+        Check::any_bytes,
+        Check::lane_edges,
+        Check::salts_by_guesses,
+        Check::pairs,
+        Check::masks,
+    ];
+    checks.into_iter().map(|part| part(&check)).sum()
 }
 
 struct Check<'a> {
@@ -35,6 +43,50 @@ impl Check<'_> {
         Ok(lengths.len())
     }
 
+    /// Characters of every width, and bytes that are none, in and past the first block.
+    fn any_bytes(&self) -> Result<usize> {
+        let ends: [&[u8]; 8] = [
+            "é".as_bytes(),
+            "пароль".as_bytes(),
+            "€\u{a0}".as_bytes(),
+            "😀".as_bytes(),
+            b"\xf4\xf2\xf2\xf4",
+            b"\xed\xa0\x80",
+            b"\xc0\xaf",
+            b"\xe2\x82",
+        ];
+        let words: Vec<Vec<u8>> = (b'A'..)
+            .zip([1, 70].iter().flat_map(|&times| ends.map(|end| end.repeat(times))))
+            .map(|(first, end)| [&[first], &end[..end.len().min(500)]].concat())
+            .collect();
+        let (guesses, range) = (&Guesses::of_words(&words), 0..words.len());
+        self.expect(
+            1,
+            Batch { salts: &[], guesses, range: range.clone(), paired: false },
+            range.map(|guess| (0, guess)),
+        )
+    }
+
+    /// A mask that the device spells, for one target and for several, from and to part of a row.
+    fn masks(&self) -> Result<usize> {
+        if !self.scheme.is_fast() {
+            return Ok(0);
+        }
+        let place = |count: u8| {
+            let mut column = Column::new(1);
+            (0..count).for_each(|row| column.push(&[b'0' + row]));
+            column
+        };
+        let mask = Masked { places: [1, 9, 23, 10, 7, 1, 3, 13].map(place).into(), first: 12_345 };
+        let (guesses, range) = (&Guesses::of_formula(Formula::Mask(mask), 400_000), 77..400_000);
+        let edges = [77, 78, 200_000, 399_999];
+        let expect = |planted: &[usize]| {
+            let batch = Batch { salts: &[], guesses, range: range.clone(), paired: false };
+            self.expect(1, batch, planted.iter().map(|&guess| (0, guess)))
+        };
+        edges.chunks(1).chain([&edges[..]]).map(expect).sum()
+    }
+
     /// One salt, and a mask-like block that begins and ends part-way through its tails.
     fn lane_edges(&self) -> Result<usize> {
         let width = self.searcher.width(&self.setting(0));
@@ -43,7 +95,7 @@ impl Check<'_> {
             let mut column = Column::new(width);
             for number in 0..count {
                 column.push(
-                    &[0, 6, 12, 18].map(|shift| b'0' + (number >> shift & 63) as u8)[..width],
+                    &[0, 6, 12, 18].map(|shift| b' ' + (number >> shift & 63) as u8)[..width],
                 );
             }
             column
@@ -88,9 +140,10 @@ impl Check<'_> {
         planted.dedup();
         let salt = |salt: usize| {
             let setting = self.setting(salt);
-            let key =
-                |hit: &Hit| key_of(&self.scheme.reference(&batch.guesses.get(hit.guess), &setting));
-            Salt::new(setting.clone(), planted.iter().filter(|hit| hit.salt == salt).map(key))
+            let digest = |hit: &Hit| self.scheme.reference(&batch.guesses.get(hit.guess), &setting);
+            let digests: Vec<_> =
+                planted.iter().filter(|hit| hit.salt == salt).map(digest).collect();
+            Salt::of(self.scheme, setting, &digests)
         };
         let salts: Vec<Salt> = (0..salts).map(salt).collect();
         let salts: Vec<&Salt> = salts.iter().collect();

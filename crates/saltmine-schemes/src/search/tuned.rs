@@ -20,8 +20,12 @@ pub trait Tunable: Sized + Send + Sync + 'static {
     /// Compiles the kernels, and proves them on a planted password.
     fn build(scheme: &'static Self::Scheme, gpu: &Arc<Gpu>, tuning: &Tuning) -> Result<Self>;
 
-    /// How many widths of the usual cost take a tenth of a second or so.
+    /// How many widths of the trial's cost take a tenth of a second or so.
     const TRIAL_WIDTHS: usize;
+
+    fn trial_setting(scheme: &Self::Scheme) -> Setting {
+        scheme.new_setting(scheme.about().usual_cost(), [0; 16])
+    }
 
     fn width(&self, setting: &Setting) -> usize;
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>>;
@@ -45,7 +49,7 @@ fn measure<T: Tunable>(
 ) -> Result<Trial> {
     const TAILS: usize = 4096;
     let search = T::build(scheme, gpu, &tuning)?;
-    let salt = Salt::new(scheme.new_setting(scheme.about().usual_cost(), [0; 16]), [0]);
+    let salt = Salt::new(T::trial_setting(scheme), [0]);
     let count = (T::TRIAL_WIDTHS * search.width(&salt.setting)).clamp(1, Batch::MAX_HASHES);
     let numbers = |count: usize| {
         let mut column = Column::new(4);

@@ -7,7 +7,7 @@ use saltmine_devices::gpu::{Argument, Buffer, Gpu, Source};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Hits that fit before a rerun is needed.
+/// Hits that fit before a rerun is needed, besides one for each target.
 const FIRST_CAPACITY: usize = 4096;
 
 /// The start of every program that searches batches.
@@ -45,6 +45,8 @@ struct Salt {
     length: u32,
     keys: u32,
     key_count: u32,
+    filter: u32,
+    filter_mask: u32,
 }
 
 /// The hashes of one launch: `count` of a span's pairs, from `first` on.
@@ -84,7 +86,7 @@ fn pack(batch: &Batch<'_>) -> Vec<u8> {
     };
     let mut image = Image(Vec::with_capacity(
         batch.guesses.runs(batch.range.clone()).map(head_bytes).sum::<usize>()
-            + 128 * batch.salts.len(),
+            + batch.salts.iter().map(|salt| 128 + 24 * salt.sorted_keys.len()).sum::<usize>(),
     ));
     image.add(&[Header::zeroed()]);
     let runs: Vec<Run> = (batch.guesses.runs(batch.range.clone()))
@@ -109,6 +111,8 @@ fn pack(batch: &Batch<'_>) -> Vec<u8> {
             length: salt.setting.salt.len() as u32,
             keys: image.add(&salt.sorted_keys),
             key_count: salt.sorted_keys.len() as u32,
+            filter: image.add(salt.filter().words()),
+            filter_mask: salt.filter().words().len() as u32 - 1,
         })
         .collect();
     let header = Header {
@@ -126,15 +130,15 @@ pub struct Upload {
     gpu: Arc<Gpu>,
     buffer: Buffer,
     first_guess: usize,
+    targets: usize,
 }
 
 impl Upload {
     pub fn new(gpu: &Arc<Gpu>, batch: &Batch<'_>) -> Result<Self> {
         assert!(batch.hashes() <= Batch::MAX_HASHES);
-        let image = pack(batch);
-        let mut buffer = gpu.buffer(image.len())?;
-        buffer.write(&image)?;
-        Ok(Self { gpu: gpu.clone(), buffer, first_guess: batch.range.start })
+        let buffer = gpu.buffer_of(&pack(batch))?;
+        let targets = batch.salts.iter().map(|salt| salt.sorted_keys.len()).sum();
+        Ok(Self { gpu: gpu.clone(), buffer, first_guess: batch.range.start, targets })
     }
 
     /// The `GLOBAL const Batch *` argument.
@@ -156,20 +160,21 @@ impl Upload {
     /// The hits that `launch` reports into its `GLOBAL Hits *` argument. If they do not fit, it
     /// is run again with room for all.
     pub fn collect(&self, mut launch: impl FnMut(Argument<'_>) -> Result<()>) -> Result<Vec<Hit>> {
-        let mut capacity = FIRST_CAPACITY;
+        let mut capacity = FIRST_CAPACITY + self.targets;
         loop {
-            let mut buffer = self.gpu.buffer((1 + capacity) * size_of::<[u32; 2]>())?;
+            let mut buffer = self.gpu.buffer((1 + capacity) * size_of::<[u32; 3]>())?;
             buffer.write(&[0, capacity as u32])?;
             launch(Argument::Buffer(&buffer))?;
             match buffer.read::<u32>(1)?[0] as usize {
                 0 => return Ok(Vec::new()),
                 count if count > capacity => capacity = count,
                 count => {
-                    let hit = |&[salt, guess]: &[u32; 2]| Hit {
+                    let hit = |&[salt, low, high]: &[u32; 3]| Hit {
                         salt: salt as usize,
-                        guess: self.first_guess + guess as usize,
+                        guess: self.first_guess + ((high as usize) << 32 | low as usize),
                     };
-                    return Ok(buffer.read(1 + count)?[1..].iter().map(hit).collect());
+                    let words = buffer.read(2 + 3 * count)?;
+                    return Ok(words[2..].as_chunks().0.iter().map(hit).collect());
                 }
             }
         }

@@ -6,8 +6,12 @@ use saltmine_schemes::SCHEMES;
 #[test]
 fn every_kernel_compiles_for_cuda_without_warnings_or_spills() {
     let nvrtc = Nvrtc::load().expect("NVRTC is needed (tools/test installs it)");
+    let mut seen = std::collections::HashSet::new();
     for scheme in SCHEMES {
         for (name, source) in [7, 20].iter().flat_map(|&n| scheme.programs(&Info::example(), n)) {
+            if !seen.insert(source.text().to_owned()) {
+                continue;
+            }
             let binary = nvrtc.compile(&source, "sm_90").unwrap_or_else(|error| panic!("{error}"));
             assert!(!binary.log.contains("warning"), "{scheme:?} {name}: {}", binary.log);
             assert!(!binary.usage().is_empty(), "{}", binary.log);

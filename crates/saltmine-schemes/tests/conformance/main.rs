@@ -1,10 +1,12 @@
-//! Every scheme on every device, against the system's libxcrypt and `argon2`.
+//! Every scheme on every device, against libxcrypt, `argon2`, RustCrypto and `vectors.tsv`.
 //!
 //! The GPU tests use the device that `SALTMINE_TEST_GPU` names, or else the first OpenCL one.
 
 mod devices;
+mod fast;
 mod kernels;
 mod memory_hard;
 mod planted;
 mod searches;
 mod text;
+mod vectors;

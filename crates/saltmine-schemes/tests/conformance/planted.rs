@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use saltmine_devices::Stop;
-use saltmine_schemes::search::{Batch, Guesses, Hit, Salt, Searcher, key_of};
+use saltmine_schemes::search::{Batch, Guesses, Hit, Salt, Searcher};
 use saltmine_schemes::{Hash, SCHEMES, Scheme, named};
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -22,12 +22,20 @@ impl Planted {
     }
 
     pub fn of_hashes(cases: impl IntoIterator<Item = (Vec<u8>, String)>) -> Self {
-        let (passwords, texts): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
-        let salt = |text: &String| {
-            let (hash, _) = Hash::parse(text).expect(text);
-            Salt::new(hash.setting, [key_of(&hash.digest)])
-        };
-        Self { salts: texts.iter().map(salt).collect(), guesses: Guesses::of_words(&passwords) }
+        Self::of_parsed(
+            cases
+                .into_iter()
+                .map(|(password, text)| (password, Hash::parse(&text).expect(&text).0)),
+        )
+    }
+
+    pub fn of_parsed(cases: impl IntoIterator<Item = (Vec<u8>, Hash)>) -> Self {
+        let (passwords, hashes): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
+        let salt = |hash: Hash| Salt::of(hash.scheme, hash.setting, &[hash.digest]);
+        Self {
+            salts: hashes.into_iter().map(salt).collect(),
+            guesses: Guesses::of_words(&passwords),
+        }
     }
 
     pub fn assert_found_by(&self, searcher: &dyn Searcher, paired: bool) {
@@ -53,7 +61,7 @@ pub fn scheme(name: &str) -> &'static dyn Scheme {
 }
 
 pub fn known_to_libxcrypt() -> impl Iterator<Item = &'static dyn Scheme> {
-    let is_known = |name: &str| name != "apr1" && !name.starts_with("argon2");
+    let is_known = |name: &str| name.ends_with("crypt");
     SCHEMES.iter().copied().filter(move |scheme| is_known(scheme.about().name))
 }
 

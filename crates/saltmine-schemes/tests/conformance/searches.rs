@@ -125,6 +125,8 @@ fn all_4096_descrypt_salts_agree_with_libxcrypt() {
 fn a_stop_ends_a_hash_that_would_take_hours() {
     for (name, setting) in [
         ("sha512crypt", "$6$rounds=999999999$salt"),
+        ("pbkdf2-sha512", "pbkdf2_sha512$4000000000$salt"),
+        ("phpass", "$P$Ssaltsalt"),
         ("bcrypt", "$2b$30$abcdefghijklmnopqrstuu"),
         ("yescrypt", "$y$j75/yzzzz$salt"),
         ("yescrypt", "$y$/75/yzzzz$salt"),

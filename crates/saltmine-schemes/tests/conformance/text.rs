@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use saltmine_schemes::search::plant;
-use saltmine_schemes::{Hash, SCHEMES};
+use saltmine_schemes::{Hash, SCHEMES, aliases, named};
 
 fn parse(text: &str) -> Hash {
     Hash::parse(text).unwrap_or_else(|error| panic!("{text}: {error}")).0
@@ -121,7 +121,7 @@ fn refusals_name_the_cause() {
         ("$6$rounds=many$salt$x", "the rounds are not a number"),
         ("$2b$99$abcdefghijklmnopqrstuu", "the cost is not"),
         (&"a".repeat(31), "31 hex digits; MD5 has 32"),
-        (&"A".repeat(32), "MD5, NT or LM"),
+        (&"A".repeat(32), "may be nt or lm or md5; say which with --scheme"),
         ("$sha1$40000$salt$digest", "sha1crypt is not supported"),
         ("_J9..CCCCXBrJUJV154M", "BSDi"),
         ("SCRYPT:1000:8:1:c2FsdA==:c2FsdA==", "N is not a power of two"),
@@ -131,6 +131,16 @@ fn refusals_name_the_cause() {
         ("$argon2id$v=20$m=64,t=1,p=1$c2FsdHNhbHQ$c2FsdA", "the version is not"),
         ("$argon2id$v=19$m=64,t=1,p=9$c2FsdHNhbHQ$c2FsdA", "m is less than"),
         ("$argon2i$v=19$m=64,t=1,p=1,keyid=AA$c2FsdHNhbHQ$c2FsdA", "a setting other than m, t, p"),
+        ("pbkdf2_sha256$0$salt$c2FsdHNhbHQ=", "the iterations are not"),
+        ("pbkdf2_sha256$9$salt$c2FsdA==", "4 bytes, not 8 to"),
+        ("pbkdf2:sha256:9$salt$abc", "not pairs of hex digits"),
+        ("pbkdf2:sha224:9$salt$ab", "PBKDF2 in this spelling"),
+        ("$8$salt$short", "5 characters instead of 43"),
+        ("$P$4saltsalt", "the cost is not"),
+        ("{SSHA}c2FsdA==", "4 bytes instead of 20"),
+        ("$NT$abc", "3 hex digits instead of 32"),
+        (&format!("$rar5$16${0}$25${0}$8$0123456789abcdef", "0".repeat(32)), "not 2^0 to 2^24"),
+        (&format!("$rar5$16${0}$15${0}$8$0000000000000000", "0".repeat(32)), "all zeros"),
         ("hello", "not a known kind of hash"),
     ] {
         assert!(refusal(text).contains(cause), "{}", refusal(text));
@@ -150,10 +160,22 @@ fn mangled_hashes_never_panic_and_what_is_read_can_be_written_and_read_again() {
                 text.splice(at..at + rng.usize(..2), new.filter(|_| rng.bool()));
             }
             if let Ok((hash, _)) = Hash::parse(&String::from_iter(text)) {
-                let again = parse(&hash.to_string());
+                let again = Hash::parse_as(hash.scheme, &hash.to_string()).unwrap().0;
                 assert_eq!((&again.setting, &again.digest), (&hash.setting, &hash.digest));
                 assert!(scheme.cost(&hash.setting).seconds > 0.0);
             }
         }
+    }
+}
+
+#[test]
+fn every_alias_names_one_scheme() {
+    for &scheme in SCHEMES {
+        for alias in aliases(scheme) {
+            assert_eq!(named(&alias.to_uppercase()).unwrap().about().name, scheme.about().name);
+        }
+    }
+    for (alias, name) in [("0", "md5"), ("1000", "nt"), ("13000", "rar5"), ("Raw-SHA1", "sha1")] {
+        assert_eq!(named(alias).unwrap().about().name, name);
     }
 }

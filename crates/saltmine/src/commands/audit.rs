@@ -34,6 +34,8 @@ pub struct Audit {
     #[command(flatten)]
     knowledge: flags::KnowledgeFlags,
     #[command(flatten)]
+    hints: flags::Hints,
+    #[command(flatten)]
     encodings: flags::Encodings,
     #[command(flatten)]
     pub devices: flags::Devices,
@@ -43,9 +45,10 @@ impl Audit {
     pub fn run(self, mut invocation: Invocation) -> Result<Exit> {
         self.report.check(&self.files.paths)?;
         let (accounts, mut store) = self.files.open()?;
+        self.encodings.check(&accounts)?;
         recovered::note_problems(&accounts, |_| None);
         store.keeps_passwords = !self.no_store_passwords;
-        let guesses = self.knowledge.guesses(&self.encodings)?;
+        let guesses = self.knowledge.guesses(&self.hints, &self.encodings)?;
         let history = History::before(SystemTime::now(), &accounts, &store)?;
         let budget = self.time.or(self.guesses.is_none().then_some(DEFAULT_TIME));
         let setup = self.devices.setup(invocation.time_left(budget));

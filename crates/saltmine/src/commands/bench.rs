@@ -18,7 +18,7 @@ pub struct Bench {
     #[command(flatten)]
     schemes: flags::Schemes,
     /// Measure this scheme, cost and salt instead, such as '$5$saltsalt'
-    #[arg(long, conflicts_with_all = ["named", "cost", "salts"])]
+    #[arg(long, conflicts_with_all = ["cost", "salts"])]
     setting: Option<String>,
     /// The cost [default: each scheme's usual one]
     #[arg(long)]
@@ -61,7 +61,8 @@ impl Bench {
     pub fn run(self) -> Result<Exit> {
         let jobs: Vec<(&'static dyn Scheme, Vec<Setting>)> = match &self.setting {
             Some(text) => {
-                vec![read_setting(None, text).map(|(scheme, setting)| (scheme, vec![setting]))?]
+                let named = if let [only] = self.schemes.list() { Some(*only) } else { None };
+                vec![read_setting(named, text).map(|(scheme, setting)| (scheme, vec![setting]))?]
             }
             None => {
                 let settings = |scheme| {

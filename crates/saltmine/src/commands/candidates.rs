@@ -19,6 +19,8 @@ pub struct List {
     #[command(flatten)]
     attack: flags::AttackFlags,
     #[command(flatten)]
+    hints: flags::Hints,
+    #[command(flatten)]
     encodings: flags::Encodings,
     #[command(flatten)]
     knowledge: flags::KnowledgeFlags,
@@ -26,9 +28,9 @@ pub struct List {
 
 impl List {
     pub fn run(self) -> Result<Exit> {
-        let candidates = match self.attack.candidates(&self.encodings)? {
+        let candidates = match self.attack.candidates(&self.hints, &self.encodings)? {
             Some((candidates, _)) => candidates,
-            None => Arc::new(self.knowledge.guesses(&self.encodings)?.merged()),
+            None => Arc::new(self.knowledge.guesses(&self.hints, &self.encodings)?.merged()),
         };
         let (mut cursor, mut left) =
             (candidates.cursor(self.skip)?, self.limit.unwrap_or(u64::MAX));

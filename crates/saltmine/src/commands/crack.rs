@@ -27,6 +27,8 @@ pub struct Crack {
     #[command(flatten)]
     attack: flags::AttackFlags,
     #[command(flatten)]
+    hints: flags::Hints,
+    #[command(flatten)]
     encodings: flags::Encodings,
     #[command(flatten)]
     pub devices: flags::Devices,
@@ -43,10 +45,11 @@ struct Report<'a> {
 
 impl Crack {
     pub fn run(self, mut invocation: Invocation) -> Result<Exit> {
-        let named = self.attack.candidates(&self.encodings)?;
+        let named = self.attack.candidates(&self.hints, &self.encodings)?;
         let (candidates, reason) =
-            named.context("give --wordlist or --mask, or let `saltmine audit` choose")?;
+            named.context("give --wordlist, --mask or --like, or let `saltmine audit` choose")?;
         let (accounts, mut store) = self.files.open()?;
+        self.encodings.check(&accounts)?;
         recovered::note_problems(&accounts, |account| match &account.credential {
             Credential::Untestable(cause) => Some(cause),
             Credential::Empty => Some("no password is needed"),
@@ -57,8 +60,11 @@ impl Crack {
         note(format_args!("Trying {} on {hashes}.", keyspace(candidates.size())));
 
         let setup = self.devices.setup(invocation.time_left(self.time));
-        let attack =
-            Attack { continues: invocation.0.is_some(), ..Attack::new(candidates.clone(), reason) };
+        let attack = Attack {
+            continues: invocation.0.is_some(),
+            splits: accounts.splits.clone(),
+            ..Attack::new(candidates.clone(), reason)
+        };
         store.keeps_passwords = !self.no_store_passwords;
         invocation.begin(&mut store, &accounts, candidates.fingerprint())?;
         let owners = if self.json { Vec::new() } else { accounts.owners() };

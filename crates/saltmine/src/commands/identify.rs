@@ -2,18 +2,17 @@ use super::Exit;
 use crate::output;
 use crate::recovered::Identity;
 use anyhow::Result;
-use saltmine_engine::{Account, Accounts, Credential};
+use saltmine_engine::{Account, Accounts, Credential, Kind};
 use saltmine_schemes::{Hash, Unreadable};
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit codes: 0 every hash can be tested, 1 some cannot, 2 error.")]
 pub struct Identify {
-    /// Files of hashes, or hashes themselves
+    /// Files of hashes, hashes themselves, or archives, whose hashes are printed a line each
     #[arg(required = true, value_name = "FILE|HASH")]
     inputs: Vec<String>,
     /// Print one JSON object
@@ -26,13 +25,23 @@ struct Entry<'a> {
     #[serde(flatten)]
     identity: Identity<'a>,
     note: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hash: Option<&'a str>,
+}
+
+/// What stands for an archive's password on another machine.
+fn archive_hash(account: &Account) -> Option<&str> {
+    match &account.credential {
+        Credential::Hash { text, .. } if account.kind == Kind::Archive => text.as_deref(),
+        _ => None,
+    }
 }
 
 fn note(account: &Account) -> Option<&str> {
     match &account.credential {
         Credential::Hash { .. } => account.warning.as_deref(),
         Credential::Empty => Some("no password is needed"),
-        Credential::NoHash => Some("no hash"),
+        Credential::NoHash => account.warning.as_deref().or(Some("no hash")),
         Credential::Untestable(cause) => Some(cause),
     }
 }
@@ -41,8 +50,8 @@ impl Identify {
     pub fn run(self) -> Result<Exit> {
         let mut accounts = Accounts::default();
         for input in self.inputs {
-            match File::open(&input) {
-                Ok(file) => accounts.read_from(file, Path::new(&input))?,
+            match fs::metadata(&input) {
+                Ok(_) => accounts.read_file(Path::new(&input))?,
                 Err(error) if matches!(Hash::parse(&input), Err(Unreadable::Unknown)) => {
                     anyhow::bail!("{input}: {error}, and it is not a known kind of hash");
                 }
@@ -50,8 +59,11 @@ impl Identify {
             }
         }
         if self.json {
-            let entry =
-                |account| Entry { identity: Identity::of(account, &accounts), note: note(account) };
+            let entry = |account| Entry {
+                identity: Identity::of(account, &accounts),
+                note: note(account),
+                hash: archive_hash(account),
+            };
             output::json(&BTreeMap::from([(
                 "accounts",
                 accounts.list.iter().map(entry).collect::<Vec<_>>(),
@@ -67,10 +79,20 @@ impl Identify {
                     note(account).unwrap_or_default().into(),
                 ]
             };
-            output::table(
-                ["WHERE", "ACCOUNT", "SCHEME", "LOCKED", "NOTE"],
-                accounts.list.iter().map(row),
-            )?;
+            let (archived, others): (Vec<&Account>, _) =
+                accounts.list.iter().partition(|account| account.kind == Kind::Archive);
+            if !others.is_empty() {
+                output::table(
+                    ["WHERE", "ACCOUNT", "SCHEME", "LOCKED", "NOTE"],
+                    others.into_iter().map(row),
+                )?;
+            }
+            // Only the hashes go to standard output, so that it can be saved as a file of them.
+            for account in archived {
+                let [_, name, scheme, _, note] = row(account);
+                output::note(format_args!("{}: {scheme}{note}", output::printable(&name)));
+                archive_hash(account).map(output::line).transpose()?;
+            }
         }
         let is_untestable =
             |account: &Account| matches!(account.credential, Credential::Untestable(_));

@@ -35,8 +35,10 @@ impl MakeReport {
             );
         }
         self.report.check(&self.paths)?;
-        let (accounts, guesses) =
-            (self.layout.read(&self.paths)?, self.knowledge.guesses(&self.encodings)?);
+        let (accounts, guesses) = (
+            self.layout.read(&self.paths)?,
+            self.knowledge.guesses(&flags::Hints::default(), &self.encodings)?,
+        );
         let outcome = audit::recall(&accounts, &store)?;
         let verdicts = audit::verdicts(&accounts, &outcome, &guesses);
         // The latest audit is the one reported on, so it is compared with the one before.

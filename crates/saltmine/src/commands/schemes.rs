@@ -2,7 +2,7 @@ use super::Exit;
 use crate::output;
 use anyhow::Result;
 use saltmine_devices::gpu::Info;
-use saltmine_schemes::{SCHEMES, Scheme};
+use saltmine_schemes::{SCHEMES, Scheme, aliases};
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -24,6 +24,7 @@ impl List {
                 let costs = about.costs.as_ref().map(|c| json!({ "least": c.range.start(), "usual": c.usual, "most": c.range.end() }));
                 json!({
                     "name": about.name,
+                    "aliases": Vec::from_iter(aliases(scheme)),
                     "prefixes": about.prefixes,
                     "costs": costs,
                     "significant_bytes": about.significant_bytes,
@@ -41,7 +42,8 @@ impl List {
                     .map(|c| format!("{} to {}", c.range.start(), c.range.end()));
                 [
                     about.name.into(),
-                    about.prefixes.join(" "),
+                    about.prefixes[..about.prefixes.len().min(4)].join(" ")
+                        + if about.prefixes.len() > 4 { " …" } else { "" },
                     costs.unwrap_or_default(),
                     if has_kernels(scheme) { "CPU, GPU" } else { "CPU" }.into(),
                     about.summary.into(),

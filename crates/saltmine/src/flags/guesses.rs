@@ -1,12 +1,13 @@
 //! The flags that say which guesses to make.
 
 use crate::output::note;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use saltmine_candidates::tailored::Month;
 use saltmine_candidates::{
-    Candidates, Encoding, Mask, MaskOptions, Product, Rules, Wordlist, WordlistOptions,
+    Candidates, Encoding, Like, Mask, MaskOptions, Product, Rules, Wordlist, WordlistOptions,
 };
+use saltmine_engine::Accounts;
 use saltmine_engine::audit::{Guesses, Knowledge};
 use saltmine_schemes::MAX_PASSWORD;
 use std::ffi::OsString;
@@ -30,10 +31,22 @@ pub struct Encodings {
 
 fn writable_encoding(name: &str) -> Result<Encoding, String> {
     let encoding = Some(name.parse::<Encoding>()?).filter(|encoding| encoding.can_be_written());
-    encoding.ok_or_else(|| "no scheme here takes its passwords in UTF-16".into())
+    encoding.ok_or_else(|| "leave it as utf-8: NT makes its own UTF-16".into())
 }
 
 impl Encodings {
+    /// Refuses to garble the guesses for schemes that take characters, and not bytes.
+    pub fn check(&self, accounts: &Accounts) -> Result<()> {
+        let mut names = accounts.hashes.iter().map(|hash| hash.scheme.about().name);
+        match names.find(|name| ["nt", "rar5"].contains(name)) {
+            Some(name) if self.password_encoding != Encoding::default() => bail!(
+                "{name} always takes Unicode, so --password-encoding would miss its passwords; \
+                 choose other hashes with --scheme, or give --wordlist-encoding instead"
+            ),
+            _ => Ok(()),
+        }
+    }
+
     fn wordlist(&self, paths: &[impl AsRef<Path>]) -> Result<Wordlist> {
         let options = WordlistOptions {
             list_encoding: self.wordlist_encoding,
@@ -114,12 +127,41 @@ pub struct AttackFlags {
     increment_max: Option<usize>,
 }
 
+#[derive(Args, Default)]
+pub struct Hints {
+    /// What you remember of the password. Its typos, slips of case, other numbers and other
+    /// orders are tried, the nearest first; may be repeated
+    #[arg(long, value_name = "PASSWORD", allow_hyphen_values = true)]
+    like: Vec<String>,
+}
+
+impl Hints {
+    fn guesses(&self, encodings: &Encodings) -> Result<Option<Like>> {
+        ensure!(
+            self.like.len() <= Like::MOST_HINTS
+                && self.like.iter().all(|hint| hint.chars().count() <= Like::LONGEST_HINT),
+            "--like takes up to {} passwords of up to {} characters",
+            Like::MOST_HINTS,
+            Like::LONGEST_HINT
+        );
+        Ok((!self.like.is_empty()).then(|| Like::new(&self.like, encodings.password_encoding)))
+    }
+}
+
 impl AttackFlags {
     /// The attack's guesses and why they make weak passwords, if one was named.
     pub fn candidates(
         &self,
+        hints: &Hints,
         encodings: &Encodings,
     ) -> Result<Option<(Arc<dyn Candidates>, &'static str)>> {
+        if let Some(like) = hints.guesses(encodings)? {
+            ensure!(
+                self.mask.is_none() && self.wordlist.is_empty(),
+                "--like is an attack of its own; give it without --wordlist or --mask"
+            );
+            return Ok(Some((Arc::new(like), Like::REASON)));
+        }
         let mask = self
             .mask
             .as_ref()
@@ -212,7 +254,7 @@ fn month(text: &str) -> Result<Month, String> {
 }
 
 impl KnowledgeFlags {
-    pub fn guesses(&self, encodings: &Encodings) -> Result<Guesses> {
+    pub fn guesses(&self, hints: &Hints, encodings: &Encodings) -> Result<Guesses> {
         let words = self.words.iter().map(|word| word.trim().to_owned());
         let words: Vec<String> = words.filter(|word| !word.is_empty()).collect();
         ensure!(
@@ -229,6 +271,12 @@ impl KnowledgeFlags {
             paths => Some(Arc::new(saltmine_candidates::train(&encodings.wordlist(paths)?)?)),
         };
         let month = self.month.unwrap_or_else(|| month_of(jiff::Zoned::now().date()));
-        Ok(Guesses::new(Knowledge { month, words, trained, encoding: encodings.password_encoding }))
+        Ok(Guesses::new(Knowledge {
+            month,
+            words,
+            trained,
+            like: hints.guesses(encodings)?,
+            encoding: encodings.password_encoding,
+        }))
     }
 }

@@ -2,7 +2,7 @@
 
 mod guesses;
 
-pub use guesses::{AttackFlags, Encodings, KnowledgeFlags};
+pub use guesses::{AttackFlags, Encodings, Hints, KnowledgeFlags};
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -51,7 +51,8 @@ impl State {
 #[derive(Args)]
 #[command(next_help_heading = "Reading accounts")]
 pub struct Layout {
-    /// Take only hashes of this scheme
+    /// Take only hashes of this scheme, and bare digests as its own. hashcat's mode numbers and
+    /// John's format names serve too
     #[arg(long, value_name = "NAME", value_parser = scheme)]
     scheme: Option<&'static dyn Scheme>,
     /// In a CSV file, the heading of the hashes, if it is not a usual one
@@ -81,7 +82,7 @@ impl Layout {
 
 #[derive(Args)]
 pub struct Files {
-    /// shadow, passwd, master.passwd, htpasswd, LDIF or CSV files, or lists of hashes
+    /// shadow, passwd, master.passwd, htpasswd, pwdump, LDIF or CSV files, lists of hashes, or RAR5 archives
     #[arg(required = true, value_name = "FILE")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]

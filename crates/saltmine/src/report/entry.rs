@@ -56,6 +56,7 @@ impl<'a> Entry<'a> {
                 Kind::User => "user",
                 Kind::Machine => "machine",
                 Kind::History => "history",
+                Kind::Archive => "archive",
             },
             shared_with: verdict.sharing.map_or(0, |sharing| sharing.accounts - 1),
             shared_set: verdict.sharing.map(|sharing| sharing.set),

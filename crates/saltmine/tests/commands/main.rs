@@ -1,5 +1,6 @@
 //! The command line, as a user meets it.
 
+mod archive;
 mod audit;
 mod crack;
 mod guide;
@@ -8,3 +9,4 @@ mod report;
 mod resume;
 mod scratch;
 mod store;
+mod windows;

@@ -123,13 +123,13 @@ fn sharing_remedies_lengths_and_kinds_are_reported() {
     let remedies = report["remedies"].as_array().unwrap();
     assert_eq!(
         remedies.iter().map(|remedy| &remedy["scheme"]).collect::<Vec<_>>(),
-        ["md5crypt", "sha512crypt"]
+        ["md5crypt", "lm", "nt", "sha512crypt"]
     );
     let lengths = html.split("Lengths of").last().unwrap().split("</svg>").next().unwrap();
     assert!(lengths.contains(">8</text>") && !lengths.contains(">10</text>"));
     assert!(
         html.contains("SHA_CRYPT_MIN_ROUNDS")
-            && html.contains("NT, in a pwdump line")
+            && html.contains("Do not store LAN Manager")
             && !html.contains("://")
     );
 }

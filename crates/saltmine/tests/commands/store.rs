@@ -74,7 +74,7 @@ fn imported_passwords_are_checked() {
         format!("{}:zyxwrong", texts[1]),
         format!("{}:$HEX[fffe]\r\n", texts[2]),
         format!("{}:$HEX[41]", texts[4]),
-        "5f4dcc3b5aa765d61d8327deb882cf99:password".into(),
+        "5f4dcc3b5aa765d61d8327deb882cf99:passwort".into(),
         format!("{}:x", bcrypt.replace("$2y$", "$2a$")),
     ];
     let scratch = scratch.with("pot", lines.join("\r\n")).with("more", format!("b:{bcrypt}"));

@@ -1,4 +1,4 @@
-// Bitslice descrypt. A thread sets up the keys of 32 hashes, computes them and compares them.
+// Bitslice DES. A thread sets up the keys of 32 hashes, computes them and compares them.
 
 CONSTANT u8 password_schedule[16 * 48] = {PASSWORD_SCHEDULE};
 CONSTANT u8 digest_bits[64] = {DIGEST_BITS};
@@ -16,7 +16,7 @@ INLINE void slice(u32 *bits, const u32 *values) {
     transpose(bits);
 }
 
-KERNEL descrypt_search(GLOBAL const Batch *batch, Lanes lanes, GLOBAL Hits *hits) {
+KERNEL des_search(GLOBAL const Batch *batch, Lanes lanes, GLOBAL Hits *hits) {
     u32 first = 32 * thread_index();
     if (first >= lanes.count)
         return;
@@ -38,7 +38,7 @@ KERNEL descrypt_search(GLOBAL const Batch *batch, Lanes lanes, GLOBAL Hits *hits
     slice(password + 32, values[1]);
     slice(salt, values[2]);
 
-    UNROLL for (u32 i = 0; i < 64; i++) block[i] = 0;
+    UNROLL for (u32 i = 0; i < 64; i++) block[i] = FIRST_BLOCK >> i & 1 ? ~0U : 0;
     ROLLED for (u32 encryption = 0; encryption < ENCRYPTIONS; encryption++) {
         EACH_ROUND_PAIR for (u32 round = 0; round < 16; round += 2) {
             keyed_round(block, block + 32, password, round, salt);

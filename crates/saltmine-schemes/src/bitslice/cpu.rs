@@ -1,22 +1,21 @@
-//! descrypt on SIMD lanes: one hash in every bit of a vector, each with its own salt.
+//! DES on SIMD lanes: one hash in every bit of a vector, each with its own salt.
 
-use super::{DIGEST_BITS, ENCRYPTIONS, PASSWORD_SCHEDULE};
+use super::{Cipher, DIGEST_BITS};
 use crate::Setting;
 use crate::primitives::des::{self, SALT_BITS};
 use crate::search::{Batch, Hit, Searcher};
 use saltmine_devices::{Cpu, Result, Stop};
 use saltmine_lanes::{Job, Simd, Vector};
 
-pub struct CpuSearcher {
-    simd: Simd,
-    width: usize,
+pub fn on_cpu(cipher: &'static Cipher, cpu: &Cpu) -> Box<dyn Searcher> {
+    let simd = cpu.fastest(Sample(cipher));
+    Box::new(CpuSearcher { cipher, simd, width: simd.run(Sample(cipher)) })
 }
 
-impl CpuSearcher {
-    pub fn new(cpu: &Cpu) -> Self {
-        let simd = cpu.fastest(Sample);
-        Self { simd, width: simd.run(Sample) }
-    }
+struct CpuSearcher {
+    cipher: &'static Cipher,
+    simd: Simd,
+    width: usize,
 }
 
 impl Searcher for CpuSearcher {
@@ -25,7 +24,7 @@ impl Searcher for CpuSearcher {
     }
 
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
-        self.simd.run(Search { batch, stop })
+        self.simd.run(Search { cipher: self.cipher, batch, stop })
     }
 
     fn variant(&self) -> String {
@@ -60,7 +59,7 @@ impl<V: Vector<Scalar = u32>> Slots<V> {
         half(0) | half(1) << 32
     }
 
-    fn encrypt(&mut self) {
+    fn encrypt(&mut self, cipher: &Cipher) {
         V::outlined(
             #[inline(always)]
             || {
@@ -71,10 +70,13 @@ impl<V: Vector<Scalar = u32>> Slots<V> {
                 let password: &[V; 64] = self.halves.as_flattened().try_into().expect("2 × 32");
                 let salt = self.salts.first_chunk::<SALT_BITS>().expect("32 words");
                 // Each round's key bits, found once: an index would be scaled at every use.
-                let keys =
-                    PASSWORD_SCHEDULE.map(|bits| bits.map(|bit| &password[usize::from(bit)]));
+                let keys = cipher.schedule.map(|bits| bits.map(|bit| &password[usize::from(bit)]));
                 let (mut left, mut right) = (&mut [V::zero(); 32], &mut [V::zero(); 32]);
-                for _ in 0..ENCRYPTIONS {
+                let bit = |i: usize| V::splat((cipher.first_block >> i & 1).wrapping_neg() as u32);
+                for i in 0..32 {
+                    (left[i], right[i]) = (bit(i), bit(32 + i));
+                }
+                for _ in 0..cipher.encryptions {
                     // One round's code, not sixteen: those would not fit the instruction cache.
                     for key in &keys {
                         round(left, right, key, salt);
@@ -116,6 +118,7 @@ fn pack(part: &[u8], offset: usize) -> u64 {
 }
 
 struct Search<'a> {
+    cipher: &'a Cipher,
     batch: &'a Batch<'a>,
     stop: &'a Stop,
 }
@@ -128,7 +131,7 @@ impl Job for Search<'_> {
     fn run<V: Vector<Scalar = u32>>(self) -> Self::Output {
         let mut hits = Vec::new();
         let mut compute = |slots: &mut Slots<V>, places: &mut Vec<Hit>| {
-            slots.encrypt();
+            slots.encrypt(self.cipher);
             for (slot, place) in places.drain(..).enumerate() {
                 if self.batch.salts[place.salt].wants(slots.digest(slot)) {
                     hits.push(place);
@@ -165,7 +168,7 @@ impl Job for Search<'_> {
 
 /// One pass over nothing, to time a variant by. Returns its hashes.
 #[derive(Clone, Copy)]
-struct Sample;
+struct Sample(&'static Cipher);
 
 impl Job for Sample {
     type Scalar = u32;
@@ -173,7 +176,7 @@ impl Job for Sample {
     const MAX_INTERLEAVE: usize = 1;
 
     fn run<V: Vector<Scalar = u32>>(self) -> usize {
-        std::hint::black_box(&mut Slots::<V>::new()).encrypt();
+        std::hint::black_box(&mut Slots::<V>::new()).encrypt(self.0);
         Slots::<V>::COUNT
     }
 }

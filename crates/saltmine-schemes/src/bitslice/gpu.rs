@@ -1,12 +1,13 @@
-//! descrypt on a GPU. A hash is too short to split, so launches are split by lanes.
+//! DES on a GPU. A hash is too short to split, so launches are split by lanes.
 
-use super::{DIGEST_BITS, DesCrypt, ENCRYPTIONS, PASSWORD_SCHEDULE};
+use super::{DIGEST_BITS, Recipe};
 use crate::Setting;
 use crate::primitives::des;
 use crate::search::{Batch, Hit, Tunable, Upload, batch_source, plant};
 use saltmine_devices::gpu::{Argument, Gpu, Info, Kernel, Knob, Pace, Source, Tuning, Usage};
 use saltmine_devices::{Result, Stop};
 use saltmine_lanes::Tracer;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 const HASHES_PER_THREAD: usize = 32;
@@ -14,23 +15,24 @@ const HASHES_PER_THREAD: usize = 32;
 const REGISTER_CAP: Knob = Knob { name: "register-cap", values: &[168, 255] };
 const GROUP: Knob = Knob { name: "group", values: &[128, 64, 256] };
 
-pub struct Search {
+pub struct Search<R> {
     gpu: Arc<Gpu>,
     kernel: Kernel,
     group: usize,
     /// Counts hashes.
     pace: Pace,
+    recipe: PhantomData<fn(R)>,
 }
 
-impl Tunable for Search {
-    type Scheme = DesCrypt;
+impl<R: Recipe> Tunable for Search<R> {
+    type Scheme = R;
     const TRIAL_WIDTHS: usize = 256;
 
-    fn knobs(_: &DesCrypt, _: &Info) -> &'static [Knob] {
+    fn knobs(_: &R, _: &Info) -> &'static [Knob] {
         &[REGISTER_CAP, GROUP]
     }
 
-    fn program(_: &DesCrypt, device: &Info, tuning: &Tuning) -> Source {
+    fn program(_: &R, device: &Info, tuning: &Tuning) -> Source {
         let tracer = Tracer::begin();
         let (mut left, key) = (tracer.load("left"), tracer.load::<u32, 48>("key"));
         des::round(&mut left, &tracer.load("right"), |bit| key[bit], &tracer.load("salt"));
@@ -45,8 +47,9 @@ impl Tunable for Search {
 
         let list = |bits: &[u8]| bits.iter().map(u8::to_string).collect::<Vec<_>>().join(", ");
         batch_source()
-            .define("ENCRYPTIONS", ENCRYPTIONS)
-            .define("PASSWORD_SCHEDULE", list(PASSWORD_SCHEDULE.as_flattened()))
+            .define("ENCRYPTIONS", R::CIPHER.encryptions)
+            .define("FIRST_BLOCK", format!("{:#x}UL", R::CIPHER.first_block))
+            .define("PASSWORD_SCHEDULE", list(R::CIPHER.schedule.as_flattened()))
             .define("DIGEST_BITS", list(&DIGEST_BITS))
             // PoCL takes minutes to compile sixteen rounds.
             .define("EACH_ROUND_PAIR", if device.is_card { "UNROLL" } else { "ROLLED" })
@@ -56,11 +59,11 @@ impl Tunable for Search {
             .cap_registers(tuning.get(&REGISTER_CAP))
     }
 
-    fn build(scheme: &DesCrypt, gpu: &Arc<Gpu>, tuning: &Tuning) -> Result<Self> {
-        let [kernel] =
-            gpu.kernels(&Self::program(scheme, &gpu.info, tuning), ["descrypt_search"])?;
+    fn build(scheme: &R, gpu: &Arc<Gpu>, tuning: &Tuning) -> Result<Self> {
+        let [kernel] = gpu.kernels(&Self::program(scheme, &gpu.info, tuning), ["des_search"])?;
         let group = tuning.get(&GROUP) as usize;
-        let search = Self { gpu: gpu.clone(), kernel, group, pace: Pace::default() };
+        let search =
+            Self { gpu: gpu.clone(), kernel, group, pace: Pace::default(), recipe: PhantomData };
         plant::prove(scheme, plant::cheap_setting(scheme, 1), &[0, 7, 21], |batch| {
             search.search(batch, &Stop::default())
         })?;

@@ -1,9 +1,5 @@
 //! Words in memory.
 
-use crate::chunk::Buckets;
-use crate::indexed::Indexed;
-use std::ops::Range;
-
 /// Words end to end, which takes a fraction of the memory of a vector for each.
 #[derive(Clone, Default)]
 pub struct Words {
@@ -12,13 +8,20 @@ pub struct Words {
 }
 
 impl Words {
+    /// Adds a word.
     pub fn push(&mut self, word: &[u8]) {
         self.bytes.extend_from_slice(word);
         self.ends.push(u32::try_from(self.bytes.len()).expect("every caller has a lower limit"));
     }
 
+    /// How many there are.
     pub fn len(&self) -> usize {
         self.ends.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
     }
 
     /// The memory that they take.
@@ -26,12 +29,14 @@ impl Words {
         self.bytes.len() + size_of_val(&self.ends[..])
     }
 
+    /// Word number `index`.
     #[inline]
     pub fn get(&self, index: usize) -> &[u8] {
         let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.bytes[start as usize..self.ends[index] as usize]
     }
 
+    /// All of them, in order.
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
         (0..self.len()).map(|index| self.get(index))
     }
@@ -42,15 +47,5 @@ impl<W: AsRef<[u8]>> FromIterator<W> for Words {
         let mut all = Self::default();
         words.into_iter().for_each(|word| all.push(word.as_ref()));
         all
-    }
-}
-
-impl Indexed for Words {
-    fn count(&self) -> u64 {
-        self.len() as u64
-    }
-
-    fn spell(&self, positions: Range<u64>, out: &mut Buckets) {
-        positions.for_each(|position| out.push(self.get(position as usize)));
     }
 }

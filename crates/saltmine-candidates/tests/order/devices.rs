@@ -1,0 +1,109 @@
+//! What devices spell is what the host spells.
+
+use crate::{file, list, spell_out};
+use fastrand::Rng;
+use saltmine_candidates::{Candidates, Product, Rules};
+use saltmine_devices::{Choice, Device, Options, Stop, When};
+use saltmine_schemes::search::{Batch, Salt};
+use saltmine_schemes::{Setting, named};
+use std::path::Path;
+
+/// Makes every guess of the host a target. Each position must then be a hit exactly if it has one.
+fn assert_agree(product: &Product, schemes: &[&str]) {
+    let spelled = spell_out(product, 50_000);
+    let cache = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).join("kernels"));
+    let options = Options { cache, specialise: When::Upfront, ..Options::default() };
+    let gpu = std::env::var("SALTMINE_TEST_GPU").unwrap_or("opencl:0".into());
+    for (name, device) in schemes.iter().flat_map(|name| [(name, "cpu"), (name, &gpu)]) {
+        let scheme = named(name).unwrap();
+        let searcher = match &device.parse::<Choice>().unwrap().open(&options).unwrap()[0] {
+            Device::Cpu(cpu) => scheme.on_cpu(cpu),
+            Device::Gpu(gpu) => scheme.on_gpu(gpu).unwrap().unwrap(),
+        };
+        let salts: &[&[u8]] =
+            if name.starts_with("ssha") { &[b"salt", b"another"] } else { &[b""] };
+        let salts = Vec::from_iter(salts.iter().map(|salt| {
+            let setting = Setting::new(&[], salt);
+            let digests = Vec::from_iter(
+                spelled.iter().flatten().map(|guess| scheme.reference(guess, &setting)),
+            );
+            Salt::of(scheme, setting, &digests)
+        }));
+        let (mut cursor, mut hits) = (product.cursor(0).unwrap(), vec![0; spelled.len()]);
+        while let Some(chunk) = cursor.next_unspelled(spelled.len() / 3 + 1).unwrap() {
+            let (guesses, count) = (&chunk.guesses, chunk.guesses.count());
+            let host = product.cursor(chunk.positions.start).unwrap().next(count).unwrap().unwrap();
+            assert!(guesses.formula().is_some() && chunk.skipped == host.skipped);
+            for range in [0..count / 2, count / 2..count] {
+                let batch = Batch { salts: &Vec::from_iter(&salts), guesses, range, paired: false };
+                for hit in searcher.search(&batch, &Stop::default()).unwrap() {
+                    let position = chunk.position(hit.guess) as usize;
+                    assert_eq!(spelled[position], Some(guesses.get(hit.guess)));
+                    hits[position] += 1;
+                }
+            }
+        }
+        let is_wrong =
+            |&position: &usize| hits[position] != spelled[position].iter().len() * salts.len();
+        assert_eq!((0..spelled.len()).find(is_wrong), None, "{name} on {device}");
+        assert!(device == "cpu" || searcher.variant().contains("rules"));
+    }
+}
+
+fn words(rng: &mut Rng) -> tempfile::NamedTempFile {
+    let lengths =
+        (0..=17).chain([26, 27, 28, 31, 32, 33, 34, 55, 56, 67, 68, 69, 126, 127, 128, 300, 600]);
+    let word = |length| {
+        String::from_iter((0..length).map(|_| char::from(*rng.choice(b"aAbZz1 -@`{[").unwrap())))
+    };
+    file(
+        lengths
+            .map(word)
+            .chain(["пароль".into(), "aé😀".into(), "$HEX[61ff62c3]".into()])
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )
+}
+
+fn random_rule(rng: &mut Rng) -> Vec<u8> {
+    // Each function, and then its arguments: a number or a character.
+    let functions = ": l u c C t r d f { } [ ] q k K E M 4 6 Q Tn pn Dn 'n zn Zn Ln Rn +n -n .n ,n yn Yn <n >n _n \
+                     xnn Onn *nn Xnnn $c $c ^c @c ec !c /c /c (c )c scc inc onc 3nc =nc %nc M M";
+    let mut rule = Vec::new();
+    for _ in 0..rng.usize(1..6) {
+        let function = rng.choice(Vec::from_iter(functions.split_whitespace())).unwrap();
+        rule.push(function.as_bytes()[0]);
+        for kind in function.bytes().skip(1) {
+            rule.push(
+                *rng.choice(if kind == b'n' {
+                    &b"00112234579AZp"[..]
+                } else {
+                    b"aAbz1 -@\0\xc3\xa9\xff"
+                })
+                .unwrap(),
+            );
+        }
+    }
+    rule
+}
+
+#[test]
+fn random_rules_give_the_same_guesses() {
+    let (rng, mut rules) = (&mut Rng::with_seed(1), Rules::default());
+    (0..6000).for_each(|_| rules.push(&random_rule(rng)).unwrap());
+    let words = words(rng);
+    let mut product = Product::new(list(&words));
+    product.add_rules(rules);
+    assert_agree(&product, &["nt", "ssha"]);
+}
+
+#[test]
+fn masks_and_lists_beside_words_give_the_same_guesses() {
+    let (words, second) =
+        (words(&mut Rng::with_seed(2)), file(format!("\nab\né\n{}", "x".repeat(64))));
+    let mut products = [(); 3].map(|()| Product::new(list(&words)));
+    products[0].add_suffixes("?dé?s".parse().unwrap());
+    products[1].add_prefixes("?d?u-".parse().unwrap());
+    products[2].add_words(&list(&second)).unwrap();
+    products.iter().for_each(|product| assert_agree(product, &["nt"]));
+}

@@ -1,0 +1,48 @@
+//! Less work than a whole hash, where there is one target and guesses differ in one word.
+
+use super::BlockHash;
+use saltmine_devices::gpu::Source;
+use saltmine_lanes::{Tracer, Word};
+
+/// A test of one-block messages. Each is some fixed bits, and a *value* in bits of word `varying`
+/// that are otherwise zero. It is the target's only if `probe` equals `aim`, which is worked
+/// backwards from the digest once for all values.
+pub trait Shortcut: BlockHash {
+    /// How many of the hash's steps `probe` takes.
+    fn steps(varying: usize) -> usize;
+
+    /// A value, and then whatever follows from it alone.
+    fn row(_varying: usize, value: Self::Scalar) -> Vec<Self::Scalar> {
+        vec![value]
+    }
+
+    fn aim<W: Word<Scalar = Self::Scalar>>(digest: &[W], fixed: &[W; 16], varying: usize) -> W;
+
+    /// `block` is the whole message, and `row` that of its value.
+    fn probe<W: Word<Scalar = Self::Scalar>>(
+        block: &[W; 16],
+        varying: usize,
+        steps: usize,
+        row: &[W],
+    ) -> W;
+
+    /// Appends `aim` and `probe` to a kernel that has the hash.
+    fn traced_shortcut(source: Source, varying: usize) -> Source {
+        let tracer = Tracer::begin();
+        let digest = tracer.load_many("digest", Self::IV.len());
+        tracer.store("result", &[Self::aim(&digest, &tracer.load("fixed"), varying)]);
+        let aim = tracer.function("aim", "word *result, const word *digest, const word *fixed");
+
+        let tracer = Tracer::begin();
+        let row = tracer.load_many("row", Self::row(varying, Default::default()).len());
+        let probe = Self::probe(&tracer.load("block"), varying, Self::steps(varying), &row);
+        tracer.store("result", &[probe]);
+        let probe = tracer.function("probe", "word *result, const word *block, const word *row");
+        source.code(&aim).code(&probe)
+    }
+}
+
+#[inline(always)]
+pub fn minus<W: Word>(a: W, b: W) -> W {
+    !(!a + b)
+}

@@ -1,0 +1,291 @@
+//! Fast hashes on SIMD lanes. Masks are swept, and other guesses are packed one to a lane.
+
+use super::plan::{Costs, Plan, Sweep};
+use super::{Form, Raw};
+use crate::primitives::{BlockHash, Shortcut, compress_blocks, plain};
+use crate::search::{Batch, Formula, Hit, Salt, Searcher, key_of};
+use crate::{Scheme, Setting};
+use saltmine_devices::{Cpu, Result, Stop};
+use saltmine_lanes::{Job, Simd, Vector};
+use std::hint::black_box;
+use std::marker::PhantomData;
+
+/// Fewer guesses do not repay a plan.
+const LEAST_SWEPT: usize = 2048;
+/// The widest vector: four of AVX-512's.
+const MOST_LANES: usize = 64;
+
+/// One word of each lane.
+type Row<H> = [<H as BlockHash>::Scalar; MOST_LANES];
+
+pub struct CpuSearcher<H: 'static> {
+    scheme: &'static Raw<H>,
+    simd: Simd,
+    width: usize,
+}
+
+/// SHA's shortcuts would save a tenth, and take a second copy of every variant's code.
+const fn takes_shortcut<H: BlockHash>() -> bool {
+    H::DIGEST_BYTES <= 16
+}
+
+impl<H: Shortcut> CpuSearcher<H> {
+    pub fn new(scheme: &'static Raw<H>, cpu: &Cpu) -> Self {
+        let sample = Sample::<H>(PhantomData);
+        let simd = cpu.fastest(sample);
+        Self { scheme, simd, width: simd.run(sample) }
+    }
+
+    fn costs(&self, batch: &Batch<'_>) -> Costs {
+        let is_short = takes_shortcut::<H>() && batch.salts[0].only_digest().is_some();
+        let steps = if is_short { H::steps } else { |_| 64 };
+        Costs { steps, setup: 800.0, lanes: self.width as u64, longest_loop: u64::MAX }
+    }
+
+    fn sweep(&self, plan: &Plan<H>, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        let (mut blocks, mut hits) = (Blocks::<H>::new(), Vec::new());
+        for Sweep { lanes, values } in plan.sweeps(batch.range.clone()) {
+            for (place, salt) in batch.salts.iter().enumerate() {
+                let blank = plan.blank(&salt.setting.salt);
+                for first in lanes.clone().step_by(self.width) {
+                    stop.check()?;
+                    let count = self.width.min((lanes.end - first) as usize);
+                    (0..count).for_each(|i| blocks.set(i, plan.fixed(blank, first + i as u64)));
+                    let (varying, looped) = (plan.varying, &plan.values[values.clone()]);
+                    let found =
+                        self.simd.run(Looping { blocks: &blocks, varying, values: looped, salt });
+                    hits.extend(found.into_iter().filter(|(i, _)| *i < count).map(|(i, value)| {
+                        Hit {
+                            salt: place,
+                            guess: plan.guess(first + i as u64, values.start + value),
+                        }
+                    }));
+                }
+            }
+        }
+        hits.retain(|hit| self.scheme.opens(batch.salts[hit.salt], &batch.guesses.get(hit.guess)));
+        Ok(hits)
+    }
+
+    fn pack(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        let compute = |blocks: &Blocks<H>, places: &mut Vec<Hit>, hits: &mut Vec<Hit>| {
+            let [first, second] = self.simd.run(blocks);
+            for (lane, place) in places.drain(..).enumerate() {
+                if batch.salts[place.salt].wants(plain::key::<H>(first[lane], second[lane])) {
+                    hits.push(place);
+                }
+            }
+            stop.check()
+        };
+        let (mut blocks, mut places, mut hits) = (Blocks::new(), Vec::new(), Vec::new());
+        batch.guesses.try_for_each(batch.range.clone(), |guess, word| {
+            for salt in batch.salts_of(guess) {
+                match self.block(word, &batch.salts[salt].setting.salt) {
+                    Some(block) => {
+                        blocks.set(places.len(), block);
+                        places.push(Hit { salt, guess });
+                    }
+                    None if self.scheme.opens(batch.salts[salt], word) => {
+                        hits.push(Hit { salt, guess })
+                    }
+                    None => stop.check()?,
+                }
+                if places.len() == self.width {
+                    compute(&blocks, &mut places, &mut hits)?;
+                }
+            }
+            Ok(())
+        })?;
+        compute(&blocks, &mut places, &mut hits)?;
+        Ok(hits)
+    }
+
+    /// The message, unless it takes several blocks or has characters to decode.
+    #[inline]
+    fn block(&self, word: &[u8], salt: &[u8]) -> Option<[H::Scalar; 16]> {
+        let mut bytes = [0; 128];
+        let length = match self.scheme.form {
+            Form::Wide if 2 * word.len() <= plain::room::<H>() && word.is_ascii() => {
+                bytes
+                    .as_chunks_mut()
+                    .0
+                    .iter_mut()
+                    .zip(word)
+                    .for_each(|(unit, &byte)| *unit = [byte, 0]);
+                2 * word.len()
+            }
+            Form::Plain | Form::Salted if word.len() + salt.len() <= plain::room::<H>() => {
+                bytes[..word.len()].copy_from_slice(word);
+                bytes[word.len()..][..salt.len()].copy_from_slice(salt);
+                word.len() + salt.len()
+            }
+            _ => return None,
+        };
+        Some(plain::pad::<H>(bytes, length))
+    }
+}
+
+impl<H: Shortcut> Raw<H> {
+    pub(super) fn opens(&self, salt: &Salt, guess: &[u8]) -> bool {
+        salt.wants(key_of(&self.reference(guess, &salt.setting)))
+    }
+}
+
+impl<H: Shortcut> Searcher for CpuSearcher<H> {
+    fn width(&self, _: &Setting) -> usize {
+        self.width
+    }
+
+    fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        if let Some(Formula::Mask(mask)) = batch.guesses.formula()
+            && batch.range.len() >= LEAST_SWEPT
+            && let Some(plan) = Plan::new(mask, batch, self.scheme.form, &self.costs(batch))
+        {
+            return self.sweep(&plan, batch, stop);
+        }
+        self.pack(batch, stop)
+    }
+
+    fn variant(&self) -> String {
+        self.simd.to_string()
+    }
+}
+
+/// A block in each lane. As a job, it gives the first two words of their digests.
+struct Blocks<H: BlockHash>([Row<H>; 16]);
+
+impl<H: BlockHash> Blocks<H> {
+    fn new() -> Self {
+        Self([[H::Scalar::default(); MOST_LANES]; 16])
+    }
+
+    #[inline]
+    fn set(&mut self, lane: usize, block: [H::Scalar; 16]) {
+        self.0.iter_mut().zip(block).for_each(|(row, word)| row[lane] = word);
+    }
+
+    #[inline(always)]
+    fn load<V: Vector<Scalar = H::Scalar>>(&self) -> [V; 16] {
+        let mut block = [V::zero(); 16];
+        for (word, row) in block.iter_mut().zip(&self.0) {
+            *word = V::load(row);
+        }
+        block
+    }
+}
+
+#[inline(always)]
+fn digest_starts<H: BlockHash, V: Vector<Scalar = H::Scalar>>(
+    block: &[V; 16],
+    starts: &mut [Row<H>; 2],
+) {
+    let mut state = [V::zero(); 8];
+    for (word, &first) in state.iter_mut().zip(H::IV) {
+        *word = V::splat(first);
+    }
+    compress_blocks::<H, V>(&mut state, block);
+    state[0].store(&mut starts[0]);
+    state[1].store(&mut starts[1]);
+}
+
+impl<H: BlockHash> Job for &Blocks<H> {
+    type Scalar = H::Scalar;
+    type Output = [Row<H>; 2];
+    const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+
+    fn run<V: Vector<Scalar = H::Scalar>>(self) -> Self::Output {
+        let mut starts = [[H::Scalar::default(); MOST_LANES]; 2];
+        V::outlined(
+            #[inline(always)]
+            || digest_starts::<H, V>(&self.load(), &mut starts),
+        );
+        starts
+    }
+}
+
+/// Each block with each value. Gives the lanes and values that may be hits.
+struct Looping<'a, H: BlockHash> {
+    blocks: &'a Blocks<H>,
+    varying: usize,
+    values: &'a [H::Scalar],
+    salt: &'a Salt,
+}
+
+impl<H: Shortcut> Looping<'_, H> {
+    #[inline(always)]
+    fn by_shortcut<V: Vector<Scalar = H::Scalar>>(&self, digest: &[u8]) -> Vec<(usize, usize)> {
+        let (mut block, mut words, mut found) =
+            (self.blocks.load::<V>(), [V::zero(); 8], Vec::new());
+        for (word, value) in words.iter_mut().zip(plain::words::<H>(digest)) {
+            *word = V::splat(value);
+        }
+        let (aim, fixed) = (H::aim(&words, &block, self.varying), block[self.varying]);
+        let (steps, zero) = (H::steps(self.varying), H::Scalar::default());
+        let mut differences = [zero; MOST_LANES];
+        for (place, &value) in self.values.iter().enumerate() {
+            block[self.varying] = fixed ^ V::splat(value);
+            (H::probe(&block, self.varying, steps, &[V::splat(value)]) ^ aim)
+                .store(&mut differences);
+            if differences[..V::LANES].iter().fold(false, |any, &lane| any | (lane == zero)) {
+                found.extend((0..V::LANES).filter(|&i| differences[i] == zero).map(|i| (i, place)));
+            }
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn by_filter<V: Vector<Scalar = H::Scalar>>(&self) -> Vec<(usize, usize)> {
+        let (mut block, mut found) = (self.blocks.load::<V>(), Vec::new());
+        let (fixed, filter) = (block[self.varying], self.salt.filter());
+        let mut starts = [[H::Scalar::default(); MOST_LANES]; 2];
+        for (place, &value) in self.values.iter().enumerate() {
+            block[self.varying] = fixed ^ V::splat(value);
+            digest_starts::<H, V>(&block, &mut starts);
+            let key = |lane: usize| plain::key::<H>(starts[0][lane], starts[1][lane]);
+            // Without a branch, the reads overlap.
+            let passed = (0..V::LANES)
+                .fold(0u64, |all, i| all | u64::from(filter.passes(key(i) as u32)) << i);
+            if passed != 0 {
+                let is_hit = |&i: &usize| passed >> i & 1 != 0 && self.salt.wants(key(i));
+                found.extend((0..V::LANES).filter(is_hit).map(|i| (i, place)));
+            }
+        }
+        found
+    }
+}
+
+impl<H: Shortcut> Job for Looping<'_, H> {
+    type Scalar = H::Scalar;
+    type Output = Vec<(usize, usize)>;
+    const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+
+    fn run<V: Vector<Scalar = H::Scalar>>(self) -> Self::Output {
+        match self.salt.only_digest() {
+            Some(digest) if const { takes_shortcut::<H>() } => V::outlined(
+                #[inline(always)]
+                || self.by_shortcut::<V>(digest),
+            ),
+            _ => V::outlined(
+                #[inline(always)]
+                || self.by_filter::<V>(),
+            ),
+        }
+    }
+}
+
+/// A short sweep of nothing, to time a variant by. Returns its lanes.
+#[derive(Clone, Copy)]
+struct Sample<H>(PhantomData<H>);
+
+impl<H: Shortcut> Job for Sample<H> {
+    type Scalar = H::Scalar;
+    type Output = usize;
+    const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+
+    fn run<V: Vector<Scalar = H::Scalar>>(self) -> usize {
+        let salt = &Salt::of(&super::MD5, Setting::new(&[], &[]), &[[1; 64]]);
+        let (blocks, values) = (&Blocks::<H>::new(), &[H::Scalar::default(); 500]);
+        black_box(black_box(Looping { blocks, varying: 0, values, salt }).run::<V>());
+        V::LANES
+    }
+}

@@ -1,0 +1,17 @@
+// A sweep's test for one target. It compares one word, and the host sorts out the rest.
+
+typedef struct {
+    word aim;
+} Test;
+
+INLINE Test test_for(GLOBAL const Batch *batch, u32 salt, const word *digest, const word *fixed) {
+    Test test;
+    aim(&test.aim, digest, fixed);
+    return test;
+}
+
+INLINE bool is_hit(Test test, const word *block, const word *row) {
+    word result;
+    probe(&result, block, row);
+    return result == test.aim;
+}

@@ -1,0 +1,95 @@
+//! The GPU programs of a fast hash.
+
+use crate::primitives::{Shortcut, plain};
+use crate::raw::{Form, Raw};
+use crate::search::batch_source;
+use saltmine_devices::gpu::Source;
+use saltmine_lanes::Scalar;
+
+pub const GROUP: usize = 128;
+/// Each thread's text in shared memory. An odd number of words keeps threads in their own banks.
+const NEAR_BYTES: usize = 68;
+
+/// What a sweep's kernel is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Sweeper {
+    pub varying: usize,
+    pub used_words: usize,
+    pub has_one_target: bool,
+}
+
+fn hashing<H: Shortcut>() -> Source {
+    H::traced(batch_source(), false).code(include_str!("../../primitives/text.h"))
+}
+
+fn trying<H: Shortcut>(scheme: &Raw<H>) -> Source {
+    hashing::<H>()
+        .share(GROUP * NEAR_BYTES)
+        .define("NEAR_BYTES", NEAR_BYTES)
+        .define("IS_WIDE", u8::from(scheme.form == Form::Wide))
+        .define("IS_SALTED", u8::from(scheme.form == Form::Salted))
+        .code(include_str!("message.h"))
+}
+
+/// The kernel `try_words`, for any batch that is spelled out.
+pub fn words<H: Shortcut>(scheme: &Raw<H>) -> Source {
+    trying(scheme).code(include_str!("words.h"))
+}
+
+/// The kernel `try_rules`. OpenCL has no pointer to either kind of memory, so each gets its own
+/// copy of the interpreter.
+pub fn rules<H: Shortcut>(scheme: &Raw<H>, interpreter: &str) -> Source {
+    let copy = |source: Source, (name, space, room): (&str, &str, &str)| {
+        (source.define("NAMED(name)", format!("name##_{name}")).define("SPACE", space))
+            .define("ROOM", room)
+            .code(interpreter)
+            .code("#undef NAMED\n#undef SPACE\n#undef ROOM\n")
+    };
+    let source =
+        trying(scheme).define("REJECTED", "0xffffffffU").define("UNFINISHED", "0xfffffffeU");
+    [("near", "SHARED", "NEAR_BYTES"), ("far", "", "256")]
+        .into_iter()
+        .fold(source, copy)
+        .code(include_str!("rules.h"))
+}
+
+/// The kernel `sweep`.
+pub fn sweep<H: Shortcut>(
+    Sweeper { varying, used_words, has_one_target }: Sweeper,
+    is_card: bool,
+) -> Source {
+    let source = hashing::<H>()
+        .define("VARYING", varying)
+        .define("USED_WORDS", used_words)
+        .define("ROW_WORDS", row::<H>(varying, has_one_target, Default::default()).len())
+        // Only for MD4 and MD5 is the loop's own work worth sharing out.
+        .define("VALUES_AT_ONCE", if is_card && H::DIGEST_BYTES <= 16 { 4 } else { 1 });
+    let test = match has_one_target {
+        true => H::traced_shortcut(source, varying).code(include_str!("one_target.h")),
+        false => source.code(include_str!("many_targets.h")),
+    };
+    test.code(include_str!("sweep.h"))
+}
+
+/// What a sweep's kernel reads for one value.
+pub fn row<H: Shortcut>(varying: usize, has_one_target: bool, value: H::Scalar) -> Vec<H::Scalar> {
+    if has_one_target { H::row(varying, value) } else { vec![value] }
+}
+
+/// The programs for passwords of `length`, with the word that a long mask would vary.
+pub fn examples<H: Shortcut>(scheme: &Raw<H>, length: usize) -> Vec<(&'static str, Source)> {
+    let mut programs = vec![("words", words(scheme))];
+    let word =
+        |bytes: usize| bytes * if scheme.form == Form::Wide { 2 } else { 1 } / H::Scalar::BYTES;
+    if word(length) <= plain::room::<H>() / H::Scalar::BYTES {
+        for (name, has_one_target) in [("mask-one", true), ("mask-many", false)] {
+            let sweeper = Sweeper {
+                varying: word(length.saturating_sub(4)),
+                used_words: word(length) + 1,
+                has_one_target,
+            };
+            programs.push((name, sweep::<H>(sweeper, true)));
+        }
+    }
+    programs
+}

@@ -1,0 +1,75 @@
+//! passlib made the hashes in the example.
+
+use crate::scratch::Scratch;
+
+const PWDUMP: &str = include_str!("../../../../examples/pwdump");
+/// Of "password": NT, and MD5.
+const BARE: &str = "8846f7eaee8fb117ad06bdd830b7586c\n5F4DCC3B5AA765D61D8327DEB882CF99\n";
+
+fn backup() -> String {
+    PWDUMP.lines().nth(2).unwrap().into()
+}
+
+#[test]
+fn lm_halves_from_different_guesses_and_runs_give_the_password_in_its_case() {
+    for device in ["cpu", "opencl"] {
+        let scratch = Scratch::new()
+            .with("pwdump", backup())
+            .with("one", "dragon1x")
+            .with("two", "1234567Monkey");
+        let crack =
+            |words: &str| scratch.run(&format!("crack pwdump -w {words} --device {device}"));
+        assert_eq!((crack("one").code, &*scratch.run("show pwdump").out), (1, ""));
+        let second = crack("two");
+        assert_eq!((second.code, &*second.out), (0, "EXAMPLE\\backup:DrAgOn1monkey\n"));
+    }
+}
+
+#[test]
+fn an_lm_hash_alone_gives_capitals_and_one_of_an_older_password_is_reported() {
+    let line = backup();
+    let [_, _, lm, nt, ..] = line.split(':').collect::<Vec<_>>()[..] else { panic!() };
+    let scratch = Scratch::new()
+        .with("lm", lm)
+        .with("stale", line.replace(nt, &"1".repeat(32)))
+        .with("words", "monkey\ndragon1");
+    assert_eq!(scratch.run("crack lm --scheme 3000 -w words").out, format!("{lm}:DRAGON1MONKEY\n"));
+    let stale = scratch.run("crack stale -w words");
+    assert!(stale.code == 1 && stale.err.contains("in no case"), "{}", stale.err);
+}
+
+#[test]
+fn an_audit_counts_machines_and_history_apart() {
+    let audit = Scratch::new().with("pwdump", PWDUMP).run("audit pwdump --guesses 200000 --json");
+    assert_eq!(audit.each("status"), ["held", "weak", "weak", "weak", "held", "held"]);
+    assert_eq!(audit.each("reason")[2], "given away by its LM hash");
+    assert_eq!(["machine", "history"].map(|kind| audit.json()["summary"][kind].clone()), [1, 1]);
+}
+
+#[test]
+fn a_legacy_wordlist_finds_unicode_and_a_legacy_password_encoding_is_refused() {
+    let scratch = Scratch::new().with("pwdump", PWDUMP).with("words", b"\xef\xe0\xf0\xee\xeb\xfc");
+    assert_eq!(scratch.run("crack pwdump -w words --password-encoding cp1251").code, 2);
+    assert_eq!(
+        scratch.run("crack pwdump -w words --wordlist-encoding cp1251").out,
+        "EXAMPLE\\scanner:пароль\n"
+    );
+}
+
+#[test]
+fn thirty_two_digits_are_never_guessed_and_one_scheme_never_answers_for_another() {
+    let scratch = Scratch::new().with("bare", BARE);
+    let unsure = scratch.run("crack bare --mask passwor?l");
+    assert!(unsure.code == 2 && unsure.err.contains("bare:2: 32 hex digits may be"));
+    for (scheme, line) in [("1000", 0), ("Raw-MD5", 1)] {
+        let found = scratch.run(&format!("crack bare --scheme {scheme} --mask passwor?l"));
+        assert_eq!(found.out, format!("{}:password\n", BARE.lines().nth(line).unwrap()));
+    }
+    let john = scratch.run("export --format john").out;
+    assert!(john.starts_with("$NT$8846") && john.contains("$dynamic_0$5f4d"), "{john}");
+    for pot in [john, scratch.run("export").out] {
+        let other = Scratch::new().with("bare", BARE).with("pot", pot);
+        assert!(other.run("import pot").out.contains("2 checked"));
+        assert_eq!(other.run("show bare --scheme nt").out.lines().count(), 1);
+    }
+}
