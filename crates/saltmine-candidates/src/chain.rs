@@ -2,7 +2,7 @@
 
 use crate::{Candidates, Chunk, Cursor, Error, Fingerprint, Size};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// How likely the guesses of some candidates are, as ranks in the order of common passwords.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,8 @@ impl Pace {
 pub struct Chain {
     links: Arc<Vec<Link>>,
     size: f64,
+    /// Kept, since chains nest, and hundreds of links may ask for that of one.
+    fingerprint: OnceLock<Option<Fingerprint>>,
 }
 
 #[derive(Clone)]
@@ -61,6 +63,7 @@ impl Chain {
         let Size::Exact(size) = candidates.size() else { panic!("a link needs an exact size") };
         let end = if positions.end == u64::MAX { size } else { size.min(positions.end as f64) };
         if end > positions.start as f64 {
+            self.fingerprint.take();
             self.size += end - positions.start as f64;
             let start = self.links.last().map_or(0, Link::end);
             let positions = positions.start..end as u64;
@@ -98,12 +101,13 @@ impl Candidates for Chain {
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {
-        self.links.iter().try_fold(Fingerprint::of("chain"), |all, link| {
+        let with = |all: Fingerprint, link: &Link| {
             let own = link.candidates.fingerprint()?.0;
             Some(
                 all.and_number(own).and_number(link.positions.start).and_number(link.positions.end),
             )
-        })
+        };
+        *self.fingerprint.get_or_init(|| self.links.iter().try_fold(Fingerprint::of("chain"), with))
     }
 
     fn reason(&self, position: u64) -> Option<&'static str> {

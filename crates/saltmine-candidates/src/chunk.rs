@@ -1,7 +1,7 @@
 //! Consecutive positions, sorted by length.
 
 use saltmine_schemes::MAX_PASSWORD;
-use saltmine_schemes::search::{Block, Column, Formula, Guesses};
+use saltmine_schemes::search::{Block, Formula, Guesses, Sorter};
 use std::ops::Range;
 
 /// The guesses at some consecutive positions. A position holds none if a rule rejected its word,
@@ -50,16 +50,14 @@ impl Chunk {
     pub(crate) fn of_parts(first_position: u64, parts: Vec<Buckets>) -> Self {
         let (mut chunk, mut blocks, mut before) = (Self::default(), Vec::new(), 0);
         for Buckets { by_length, skipped, positions, .. } in parts {
-            let filled =
-                by_length.into_iter().enumerate().filter(|(_, (column, _))| column.count() > 0);
             blocks.extend(
-                filled.map(|(length, (column, offsets))| (length, before, column, offsets)),
+                by_length.into_columns().map(|(column, offsets)| (before, column, offsets)),
             );
             chunk.skipped += skipped;
             before += positions as u64;
         }
-        blocks.sort_by_key(|(length, ..)| *length);
-        for (_, part, column, offsets) in blocks {
+        blocks.sort_by_key(|(_, column, _)| column.width());
+        for (part, column, offsets) in blocks {
             chunk.places.push(Places { first_guess: chunk.guesses.count(), part, offsets });
             chunk.guesses.push(Block::of_words(column));
         }
@@ -105,7 +103,7 @@ impl Chunk {
 /// A chunk in the making.
 #[derive(Default)]
 pub(crate) struct Buckets {
-    by_length: Vec<(Column, Vec<u32>)>,
+    by_length: Sorter<u32>,
     skipped: usize,
     pub positions: usize,
     pub bytes: usize,
@@ -118,12 +116,7 @@ impl Buckets {
         if word.len() > MAX_PASSWORD {
             return self.skip();
         }
-        while self.by_length.len() <= word.len() {
-            self.by_length.push((Column::new(self.by_length.len()), Vec::new()));
-        }
-        let (column, offsets) = &mut self.by_length[word.len()];
-        column.push(word);
-        offsets.push(self.positions as u32);
+        self.by_length.push(self.positions as u32, word);
         self.bytes += word.len();
         self.pass();
     }

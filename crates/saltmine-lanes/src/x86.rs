@@ -117,15 +117,20 @@ macro_rules! vector {
 
             #[inline(always)]
             fn outlined<R>(body: impl FnOnce() -> R) -> R {
-                #[target_feature(enable = $features)]
-                fn enabled<R>(body: impl FnOnce() -> R) -> R {
-                    body()
+                // As a method of the closure, this is compiled with the closure's module. Plain
+                // functions would put all SIMD code into one codegen unit, built by one core.
+                trait Enabled<R>: FnOnce() -> R + Sized {
+                    #[target_feature(enable = $features)]
+                    unsafe fn enabled(self) -> R {
+                        self()
+                    }
                 }
+                impl<R, F: FnOnce() -> R> Enabled<R> for F {}
                 // The compiler ignores `inline(never)` on a function with target features, but
                 // cannot inline one into a function without them.
                 #[inline(never)]
                 fn boundary<R>(body: impl FnOnce() -> R) -> R {
-                    detected!(enabled(body))
+                    detected!(body.enabled())
                 }
                 boundary(body)
             }

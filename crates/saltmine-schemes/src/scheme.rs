@@ -1,6 +1,6 @@
 //! The contract that every scheme fulfils.
 
-use crate::search::Searcher;
+use crate::search::{Rulebook, Searcher};
 use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
 use std::fmt;
@@ -156,6 +156,11 @@ pub trait Scheme: Sync {
     /// Its GPU programs before tuning, for `device` and passwords of one length, each with a name.
     fn programs(&self, _device: &Info, _password_length: usize) -> Vec<(&'static str, Source)> {
         Vec::new()
+    }
+
+    /// The GPU program that applies `rules` itself, if the scheme is fast enough to need one.
+    fn rule_program(&self, _rules: &dyn Rulebook) -> Option<Source> {
+        None
     }
 }
 

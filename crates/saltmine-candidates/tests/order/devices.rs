@@ -3,9 +3,10 @@
 use crate::{file, list, spell_out};
 use fastrand::Rng;
 use saltmine_candidates::{Candidates, Product, Rules};
+use saltmine_devices::gpu::Nvrtc;
 use saltmine_devices::{Choice, Device, Options, Stop, When};
 use saltmine_schemes::search::{Batch, Salt};
-use saltmine_schemes::{Setting, named};
+use saltmine_schemes::{SCHEMES, Setting, named};
 use std::path::Path;
 
 /// Makes every guess of the host a target. Each position must then be a hit exactly if it has one.
@@ -106,4 +107,16 @@ fn masks_and_lists_beside_words_give_the_same_guesses() {
     products[1].add_prefixes("?d?u-".parse().unwrap());
     products[2].add_words(&list(&second)).unwrap();
     products.iter().for_each(|product| assert_agree(product, &["nt"]));
+}
+
+#[test]
+fn every_rule_kernel_compiles_for_cuda_without_warnings_or_spills() {
+    let nvrtc = Nvrtc::load().expect("NVRTC is needed (tools/test installs it)");
+    let programs = SCHEMES.iter().filter_map(|scheme| scheme.rule_program(&Rules::default()));
+    let binaries = Vec::from_iter(programs.map(|source| nvrtc.compile(&source, "sm_90").unwrap()));
+    assert!(!binaries.is_empty());
+    for binary in binaries {
+        assert!(!binary.log.contains("warning"), "{}", binary.log);
+        assert_eq!(binary.usage()[0].spilled_bytes, 0, "{}", binary.log);
+    }
 }

@@ -5,7 +5,7 @@ use crate::Setting;
 use crate::primitives::{BlockHash, Text, compress_blocks, plain};
 use crate::search::{Batch, Hit, Pair, Searcher};
 use saltmine_devices::{Cpu, Result, Stop};
-use saltmine_lanes::{Job, Simd, Vector};
+use saltmine_lanes::{Job, Scalar, Simd, Vector};
 use std::marker::PhantomData;
 
 /// How often a costly hash looks for a stop.
@@ -97,41 +97,55 @@ impl<H: BlockHash> Job for Group<'_, H> {
 struct Loop<H, V> {
     /// The states after the inner and the outer key block.
     keyed: [[V; 8]; 2],
-    /// The last result, padded as the message that follows a key block.
-    block: Vec<V>,
+    last: [V; 8],
     sum: Text<H, V>,
 }
 
 impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
+    const WORDS: usize = H::IV.len();
+
     fn blank() -> [Text<H, V>; 3] {
         [H::BLOCK_BYTES, H::BLOCK_BYTES, H::DIGEST_BYTES].map(Text::zeros)
     }
 
     fn new([inner, outer, first]: [Text<H, V>; 3]) -> Self {
         let keyed = [inner, outer].map(|key| {
-            let mut state = std::array::from_fn(|i| V::splat(H::IV[i % H::IV.len()]));
+            let mut state = std::array::from_fn(|i| V::splat(H::IV[i % Self::WORDS]));
             compress_blocks::<H, V>(&mut state, &key.words);
             state
         });
-        Self { keyed, block: first.clone().padded(H::BLOCK_BYTES), sum: first }
+        Self { keyed, last: std::array::from_fn(|i| first.words[i % Self::WORDS]), sum: first }
     }
 
     fn run(&mut self, iterations: u32) {
         V::outlined(
             #[inline(always)]
             || {
-                let words = H::IV.len();
-                for _ in 0..iterations {
-                    for mut state in self.keyed {
-                        compress_blocks::<H, V>(&mut state, &self.block[..16]);
-                        self.block[..words].copy_from_slice(&state[..words]);
-                    }
-                    for i in 0..words {
-                        self.sum.words[i] = self.sum.words[i] ^ self.block[i];
+                let (mut last, sum) = (self.last, &mut self.sum.words[..Self::WORDS]);
+                // One body serves the inner hash and the outer.
+                for half in 0..2 * iterations as usize {
+                    let block = Self::after_key(last);
+                    last = self.keyed[half % 2];
+                    H::compress_unrolled(&mut last[..Self::WORDS], &block);
+                    if half % 2 == 1 {
+                        for i in 0..Self::WORDS {
+                            sum[i] = sum[i] ^ last[i];
+                        }
                     }
                 }
+                self.last = last;
             },
         );
+    }
+
+    /// `digest`, padded as the message that follows a key block.
+    #[inline(always)]
+    fn after_key(digest: [V; 8]) -> [V; 16] {
+        let mut block = [V::zero(); 16];
+        block[..Self::WORDS].copy_from_slice(&digest[..Self::WORDS]);
+        block[Self::WORDS] = V::splat(Scalar::truncate(1 << (H::Scalar::BITS - 1)));
+        block[15] = V::splat(Scalar::truncate(8 * (H::BLOCK_BYTES + H::DIGEST_BYTES) as u64));
+        block
     }
 }
 

@@ -34,6 +34,12 @@ pub trait BlockHash: Copy + Send + Sync + 'static {
     /// `state` is as long as [`IV`](Self::IV).
     fn compress<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]);
 
+    /// The same with no loop, which repays its build time where much of the block is constant.
+    #[inline(always)]
+    fn compress_unrolled<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]) {
+        Self::compress(state, block);
+    }
+
     /// Appends the hash to a kernel: the type `word`, its sizes, `reset` and `compress`.
     fn traced(source: Source, constants_in_table: bool) -> Source {
         let words = Self::IV.len();

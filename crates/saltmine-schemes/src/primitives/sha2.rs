@@ -65,7 +65,12 @@ impl BlockHash for Sha256 {
 
     #[inline(always)]
     fn compress<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
-        compress::<Self, W>(state, block);
+        compress::<Self, W, false>(state, block);
+    }
+
+    #[inline(always)]
+    fn compress_unrolled<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
+        compress::<Self, W, true>(state, block);
     }
 }
 
@@ -81,7 +86,12 @@ impl BlockHash for Sha512 {
 
     #[inline(always)]
     fn compress<W: Word<Scalar = u64>>(state: &mut [W], block: &[W; 16]) {
-        compress::<Self, W>(state, block);
+        compress::<Self, W, false>(state, block);
+    }
+
+    #[inline(always)]
+    fn compress_unrolled<W: Word<Scalar = u64>>(state: &mut [W], block: &[W; 16]) {
+        compress::<Self, W, true>(state, block);
     }
 }
 
@@ -101,29 +111,40 @@ impl<H: Sha2> Shortcut for H {
     }
 
     fn probe<W: Word<Scalar = H::Scalar>>(block: &[W; 16], _: usize, steps: usize, _: &[W]) -> W {
-        let (mut working, mut schedule) = (std::array::from_fn(|i| W::splat(H::IV[i])), *block);
-        for (t, &root) in CUBE_ROOTS[..steps].iter().enumerate() {
-            if t >= 16 {
-                extend::<H, W>(t % 16, &mut schedule);
-            }
-            working = round::<H, W>(working, schedule[t % 16], root);
-        }
-        working[0]
+        let (first, mut schedule) = (std::array::from_fn(|i| W::splat(H::IV[i])), *block);
+        (0..steps).fold(first, |working, t| step::<H, W>(t, working, &mut schedule))[0]
     }
 }
 
 #[inline(always)]
-fn compress<H: Sha2, W: Word>(state: &mut [W], block: &[W; 16]) {
+fn compress<H: Sha2, W: Word, const UNROLLED: bool>(state: &mut [W], block: &[W; 16]) {
     let mut working: [W; 8] = *state.first_chunk().expect("eight words");
     let mut schedule = *block;
-    // Sixteen rounds fit a core's decoded-instruction cache, and compile five times faster than all.
-    for (pass, roots) in CUBE_ROOTS[..H::ROUNDS].as_chunks::<16>().0.iter().enumerate() {
-        if pass > 0 {
-            seq!(T in 0..16 { extend::<H, W>(T, &mut schedule); });
+    if UNROLLED {
+        seq!(T in 0..80 {
+            if const { T < H::ROUNDS } {
+                working = step::<H, W>(T, working, &mut schedule);
+            }
+        });
+    } else {
+        // Sixteen rounds compile five times faster than all.
+        for (pass, roots) in CUBE_ROOTS[..H::ROUNDS].as_chunks::<16>().0.iter().enumerate() {
+            if pass > 0 {
+                seq!(T in 0..16 { extend::<H, W>(T, &mut schedule); });
+            }
+            seq!(T in 0..16 { working = round::<H, W>(working, schedule[T], roots[T]); });
         }
-        seq!(T in 0..16 { working = round::<H, W>(working, schedule[T], roots[T]); });
     }
     seq!(I in 0..8 { state[I] = state[I] + working[I]; });
+}
+
+/// Round `t`, with its word of the schedule.
+#[inline(always)]
+fn step<H: Sha2, W: Word>(t: usize, working: [W; 8], schedule: &mut [W; 16]) -> [W; 8] {
+    if t >= 16 {
+        extend::<H, W>(t % 16, schedule);
+    }
+    round::<H, W>(working, schedule[t % 16], CUBE_ROOTS[t])
 }
 
 /// `w` holds the last 16 words of the message schedule.

@@ -9,7 +9,7 @@ mod schemes;
 pub use schemes::*;
 
 use crate::primitives::Shortcut;
-use crate::search::Searcher;
+use crate::search::{Rulebook, Searcher};
 use crate::{About, Advice, Cost, Reading, Scheme, Setting, text};
 use data_encoding::BASE64;
 use saltmine_devices::gpu::{Gpu, Info, Source};
@@ -136,5 +136,9 @@ impl<H: Shortcut> Scheme for Raw<H> {
 
     fn programs(&self, _: &Info, password_length: usize) -> Vec<(&'static str, Source)> {
         gpu::programs::examples(self, password_length)
+    }
+
+    fn rule_program(&self, rules: &dyn Rulebook) -> Option<Source> {
+        Some(gpu::programs::rules(self, rules.interpreter()))
     }
 }

@@ -1,6 +1,7 @@
 use super::Exit;
 use crate::{flags, output};
 use anyhow::{Result, ensure};
+use saltmine_candidates::Rules;
 use saltmine_devices::gpu::{Info, Nvrtc, Usage};
 use saltmine_devices::{Choice, Device};
 use saltmine_schemes::Scheme;
@@ -41,6 +42,7 @@ impl Kernel {
                 .remove(0);
         let info = if let Device::Gpu(gpu) = &device { &gpu.info } else { &Info::example() };
         let mut programs = self.scheme.programs(info, self.length);
+        programs.extend(self.scheme.rule_program(&Rules::default()).map(|rules| ("rules", rules)));
         ensure!(!programs.is_empty(), "{} has no GPU kernel", self.scheme.about().name);
         if let Some(wanted) = &self.source {
             let names: Vec<&str> = programs.iter().map(|(name, _)| *name).collect();

@@ -6,7 +6,7 @@ mod rules;
 
 use super::Raw;
 use crate::primitives::Shortcut;
-use crate::search::{Batch, Formula, Guesses, Hit, Salt, Searcher, Upload, plant};
+use crate::search::{Batch, Formula, Guesses, Hit, Salt, Searcher, Sorter, Upload, plant};
 use crate::{Scheme, Setting};
 use parking_lot::Mutex;
 use programs::{GROUP, Sweeper};
@@ -140,10 +140,8 @@ impl<H: Shortcut> GpuSearcher<H> {
                 hits.extend(search(&guesses)?.into_iter().map(|hit| hit.after(left.start)));
                 left.start += guesses.count();
             } else {
-                let (part, mut sorter) = (
-                    left.start..left.end.min(left.start + SPELLED_AT_ONCE),
-                    rules::Sorter::default(),
-                );
+                let (part, mut sorter) =
+                    (left.start..left.end.min(left.start + SPELLED_AT_ONCE), Sorter::default());
                 left.start = part.end;
                 batch.guesses.try_for_each(part, |guess, word| {
                     sorter.push(guess, word);

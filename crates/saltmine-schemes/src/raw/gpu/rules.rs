@@ -3,7 +3,7 @@
 use super::programs::{self, GROUP};
 use super::{GpuSearcher, Paced, Speller};
 use crate::primitives::Shortcut;
-use crate::search::{Batch, Block, Column, Guesses, Hit, Ruled, Upload};
+use crate::search::{Batch, Hit, Ruled, Sorter, Upload};
 use saltmine_devices::gpu::Argument;
 use saltmine_devices::{Result, Stop};
 use std::ops::Range;
@@ -14,31 +14,6 @@ const LEAST_RULED: usize = 1 << 18;
 const MOST_SALTS: usize = 256;
 /// The most rules for one thread.
 const LONGEST_SLICE: usize = 256;
-
-/// Sorts numbered words by length.
-#[derive(Default)]
-pub struct Sorter(Vec<(Column, Vec<usize>)>);
-
-impl Sorter {
-    #[inline]
-    pub fn push(&mut self, number: usize, word: &[u8]) {
-        while self.0.len() <= word.len() {
-            self.0.push((Column::new(self.0.len()), Vec::new()));
-        }
-        self.0[word.len()].0.push(word);
-        self.0[word.len()].1.push(number);
-    }
-
-    /// The words, and the number of each.
-    pub fn finish(self) -> (Guesses, Vec<usize>) {
-        let (mut guesses, mut all) = (Guesses::default(), Vec::new());
-        for (column, numbers) in self.0 {
-            guesses.push(Block::of_words(column));
-            all.extend(numbers);
-        }
-        (guesses, all)
-    }
-}
 
 /// The sound words that have guesses in `range`.
 fn words_in<'a>(

@@ -1,0 +1,35 @@
+//! Sorts words by length, since a device takes each length apart.
+
+use super::{Block, Column, Guesses};
+
+/// Words so far, each with a number that says where it came from.
+#[derive(Default)]
+pub struct Sorter<Number>(Vec<(Column, Vec<Number>)>);
+
+impl<Number> Sorter<Number> {
+    /// Adds `word` after the others of its length.
+    #[inline]
+    pub fn push(&mut self, number: Number, word: &[u8]) {
+        while self.0.len() <= word.len() {
+            self.0.push((Column::new(self.0.len()), Vec::new()));
+        }
+        let (column, numbers) = &mut self.0[word.len()];
+        column.push(word);
+        numbers.push(number);
+    }
+
+    /// The words of each length that has any, the shortest first, with their numbers.
+    pub fn into_columns(self) -> impl Iterator<Item = (Column, Vec<Number>)> {
+        self.0.into_iter().filter(|(_, numbers)| !numbers.is_empty())
+    }
+
+    /// The words, and the number of each.
+    pub fn finish(self) -> (Guesses, Vec<Number>) {
+        let (mut guesses, mut all) = (Guesses::default(), Vec::new());
+        for (column, numbers) in self.into_columns() {
+            guesses.push(Block::of_words(column));
+            all.extend(numbers);
+        }
+        (guesses, all)
+    }
+}
