@@ -61,6 +61,8 @@ impl<V: Vector, const N: usize> Word for Interleaved<V, N> {
 }
 
 impl<V: Vector, const N: usize> Vector for Interleaved<V, N> {
+    const INTERLEAVE: usize = N;
+
     #[inline(always)]
     fn lane(&self, lane: usize) -> V::Scalar {
         self.0[lane / V::LANES].lane(lane % V::LANES)

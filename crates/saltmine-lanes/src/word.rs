@@ -95,6 +95,9 @@ pub trait Vector: Word + Send + Sync + 'static {
     /// How many integers it holds.
     const LANES: usize = size_of::<Self>() / size_of::<Self::Scalar>();
 
+    /// How many of the instruction set's vectors it is made of.
+    const INTERLEAVE: usize = 1;
+
     /// The integer in `lane`.
     fn lane(&self, lane: usize) -> Self::Scalar;
 

@@ -126,7 +126,12 @@ impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
                 for half in 0..2 * iterations as usize {
                     let block = Self::after_key(last);
                     last = self.keyed[half % 2];
-                    H::compress_unrolled(&mut last[..Self::WORDS], &block);
+                    // Each unrolled body is slow to build, so SSE2 and scalar code go without.
+                    if const { size_of::<V>() / V::INTERLEAVE >= 32 } {
+                        H::compress_unrolled(&mut last[..Self::WORDS], &block);
+                    } else {
+                        H::compress(&mut last[..Self::WORDS], &block);
+                    }
                     if half % 2 == 1 {
                         for i in 0..Self::WORDS {
                             sum[i] = sum[i] ^ last[i];

@@ -34,7 +34,7 @@ pub trait BlockHash: Copy + Send + Sync + 'static {
     /// `state` is as long as [`IV`](Self::IV).
     fn compress<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]);
 
-    /// The same with no loop, which repays its build time where much of the block is constant.
+    /// The same with no loop, if that is faster where half of the block is constant.
     #[inline(always)]
     fn compress_unrolled<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]) {
         Self::compress(state, block);

@@ -65,12 +65,14 @@ impl BlockHash for Sha256 {
 
     #[inline(always)]
     fn compress<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
-        compress::<Self, W, false>(state, block);
+        compress::<Self, W>(state, block);
     }
 
     #[inline(always)]
     fn compress_unrolled<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
-        compress::<Self, W, true>(state, block);
+        let (mut working, mut schedule) = (*state.first_chunk().expect("eight words"), *block);
+        seq!(T in 0..64 { working = step::<Self, W>(T, working, &mut schedule); });
+        seq!(I in 0..8 { state[I] = state[I] + working[I]; });
     }
 }
 
@@ -86,12 +88,7 @@ impl BlockHash for Sha512 {
 
     #[inline(always)]
     fn compress<W: Word<Scalar = u64>>(state: &mut [W], block: &[W; 16]) {
-        compress::<Self, W, false>(state, block);
-    }
-
-    #[inline(always)]
-    fn compress_unrolled<W: Word<Scalar = u64>>(state: &mut [W], block: &[W; 16]) {
-        compress::<Self, W, true>(state, block);
+        compress::<Self, W>(state, block);
     }
 }
 
@@ -117,23 +114,15 @@ impl<H: Sha2> Shortcut for H {
 }
 
 #[inline(always)]
-fn compress<H: Sha2, W: Word, const UNROLLED: bool>(state: &mut [W], block: &[W; 16]) {
+fn compress<H: Sha2, W: Word>(state: &mut [W], block: &[W; 16]) {
     let mut working: [W; 8] = *state.first_chunk().expect("eight words");
     let mut schedule = *block;
-    if UNROLLED {
-        seq!(T in 0..80 {
-            if const { T < H::ROUNDS } {
-                working = step::<H, W>(T, working, &mut schedule);
-            }
-        });
-    } else {
-        // Sixteen rounds compile five times faster than all.
-        for (pass, roots) in CUBE_ROOTS[..H::ROUNDS].as_chunks::<16>().0.iter().enumerate() {
-            if pass > 0 {
-                seq!(T in 0..16 { extend::<H, W>(T, &mut schedule); });
-            }
-            seq!(T in 0..16 { working = round::<H, W>(working, schedule[T], roots[T]); });
+    // Sixteen rounds fit a core's decoded-instruction cache, and compile five times faster than all.
+    for (pass, roots) in CUBE_ROOTS[..H::ROUNDS].as_chunks::<16>().0.iter().enumerate() {
+        if pass > 0 {
+            seq!(T in 0..16 { extend::<H, W>(T, &mut schedule); });
         }
+        seq!(T in 0..16 { working = round::<H, W>(working, schedule[T], roots[T]); });
     }
     seq!(I in 0..8 { state[I] = state[I] + working[I]; });
 }
