@@ -30,5 +30,5 @@ mod x86;
 pub use row::{Cell, Row, RowJob, prefetch};
 pub use scalar::Scalar;
 pub use simd::{InstructionSet, Job, Simd};
-pub use trace::{Trace, Tracer};
+pub use trace::{Style, Trace, Tracer};
 pub use word::{Vector, Word};

@@ -7,8 +7,18 @@ use std::fmt::{self, Write};
 use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
+/// The choices in how a function is printed, of which the best depends on the device.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Style {
+    /// Whether each [`Word::round_constant`] is read from a table, instead of being an immediate.
+    pub constants_in_table: bool,
+    /// Whether each 32-bit [`Word::add_aside`] goes to the multiplier.
+    pub adds_aside: bool,
+}
+
 #[derive(Default)]
 struct Tape {
+    adds_aside: bool,
     statements: String,
     variables: usize,
     /// The round constants' type and values, if they go into a table.
@@ -90,6 +100,14 @@ impl<S: Scalar> Word for Trace<S> {
         }))
     }
 
+    fn add_aside(self, other: Self) -> Self {
+        // The carry of a wider sum would need the ALU after all.
+        match S::BITS == 32 && TAPE.with_borrow(|tape| tape.adds_aside) {
+            true => Self::of(format_args!("add_aside_u32({self}, {other})")),
+            false => self + other,
+        }
+    }
+
     fn rotate_left(self, bits: usize) -> Self {
         Self::of(format_args!("rotl_u{}({self}, {bits})", S::BITS))
     }
@@ -109,15 +127,15 @@ impl<S: Scalar> Word for Trace<S> {
 pub struct Tracer(PhantomData<*const ()>);
 
 impl Tracer {
-    /// Starts a function whose constants are immediates.
+    /// Starts a function in the default style.
     pub fn begin() -> Self {
-        TAPE.take();
-        Self(PhantomData)
+        Self::begin_in(Style::default())
     }
 
-    /// Starts a function whose round constants are read from a table.
-    pub fn begin_with_table() -> Self {
-        TAPE.set(Tape { table: Some((0, Vec::new())), ..Tape::default() });
+    /// Starts a function in `style`.
+    pub fn begin_in(Style { constants_in_table, adds_aside }: Style) -> Self {
+        let table = constants_in_table.then(Default::default);
+        TAPE.set(Tape { adds_aside, table, ..Tape::default() });
         Self(PhantomData)
     }
 

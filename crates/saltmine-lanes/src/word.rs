@@ -30,6 +30,13 @@ pub trait Word:
         Self::splat(value)
     }
 
+    /// `self + other`, which a kernel may hand to the GPU's multiplier. That is idle, while the ALU
+    /// has all the logic and rotations to do. The compiler no longer folds such a sum.
+    #[inline(always)]
+    fn add_aside(self, other: Self) -> Self {
+        self + other
+    }
+
     /// Zero in every lane.
     #[inline(always)]
     fn zero() -> Self {

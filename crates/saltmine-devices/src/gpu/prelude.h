@@ -90,7 +90,22 @@ INLINE u64 rotl_u64(u64 x, u32 bits) {
     return result;
 }
 
+// The grid's second dimension: a one that the compiler cannot see through.
+INLINE u32 opaque_one() {
+    u32 one;
+    asm("mov.u32 %0, %%nctaid.y;" : "=r"(one));
+    return one;
+}
+
+// As a * 1 + b, a sum runs on the multiplier, beside the ALU.
+INLINE u32 add_aside_u32(u32 a, u32 b) {
+    asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(b) : "r"(a), "r"(opaque_one()));
+    return b;
+}
+
 #else
+
+INLINE u32 add_aside_u32(u32 a, u32 b) { return a + b; }
 
 INLINE u32 pick_bytes(u32 x, u32 selector) {
     u32 result = 0;

@@ -5,7 +5,9 @@ use super::programs::{self, CONSTANTS_IN_TABLE, HASHES_PER_THREAD, MAX_SPECIALIS
 use super::{Recipe, Shape, rounds};
 use crate::Setting;
 use crate::primitives::BlockHash;
-use crate::search::split::{GROUP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches};
+use crate::search::split::{
+    ADDS_ASIDE, GROUP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches,
+};
 use crate::search::{Batch, Hit, Salt, Searcher, Span, Upload, plant};
 use parking_lot::Mutex;
 use saltmine_devices::gpu::{Deferred, Gpu, Knob, Trial, Tuner, Tuning};
@@ -16,7 +18,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 const KNOBS: &[Knob] =
-    &[HASHES_PER_THREAD, CONSTANTS_IN_TABLE, REGISTER_CAP, GROUP, LANES_PER_UNIT];
+    &[ADDS_ASIDE, HASHES_PER_THREAD, CONSTANTS_IN_TABLE, REGISTER_CAP, GROUP, LANES_PER_UNIT];
 
 /// The device time that a shape gets from the general kernel before its own is compiled.
 const PATIENCE: Duration = Duration::from_millis(100);

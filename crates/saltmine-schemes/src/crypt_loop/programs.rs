@@ -3,8 +3,9 @@
 use super::{Inputs, PATTERNS, Recipe, Shape};
 use crate::primitives::{BlockHash, Text};
 use crate::search::batch_source;
+use crate::search::split::ADDS_ASIDE;
 use saltmine_devices::gpu::{Knob, Source, Tuning};
-use saltmine_lanes::{Scalar, Tracer};
+use saltmine_lanes::{Scalar, Style, Tracer};
 use std::fmt::Write;
 
 /// Past this length the shifted copies of the password no longer fit the registers.
@@ -21,8 +22,8 @@ pub fn state_bytes<H: BlockHash>(longest_password: usize) -> usize {
     H::DIGEST_BYTES + SALT_ROOM + longest_password.next_multiple_of(H::Scalar::BYTES)
 }
 
-fn common<R: Recipe>(constants_in_table: bool) -> Source {
-    R::Hash::traced(batch_source(), constants_in_table)
+fn common<R: Recipe>(style: Style) -> Source {
+    R::Hash::traced(batch_source(), style)
         .define("PATTERN_BITS", R::PATTERN_BITS)
         .define("SALT_ROOM", SALT_ROOM)
         .code(include_str!("state.h"))
@@ -30,7 +31,7 @@ fn common<R: Recipe>(constants_in_table: bool) -> Source {
 
 /// The kernels `crypt_start`, `crypt_loop` and `crypt_finish`, for any lengths.
 pub fn general<R: Recipe>(recipe: &R) -> Source {
-    let hashing = common::<R>(false).code(include_str!("../primitives/text.h"));
+    let hashing = common::<R>(Style::default()).code(include_str!("../primitives/text.h"));
     recipe.start_source(hashing).code(include_str!("general.h"))
 }
 
@@ -65,7 +66,9 @@ pub fn specialised<R: Recipe>(shape: Shape, tuning: &Tuning) -> Source {
     let counts = blocks.iter().rev().fold(0u32, |counts, blocks| counts << 4 | blocks);
     // Without a default, the compiler would keep the last message alive for the missing case.
     let cases = cases.replacen("case 0:", "default:", 1);
-    common::<R>(tuning.get(&CONSTANTS_IN_TABLE) != 0)
+    let [constants_in_table, adds_aside] =
+        [CONSTANTS_IN_TABLE, ADDS_ASIDE].map(|knob| tuning.get(&knob) != 0);
+    common::<R>(Style { constants_in_table, adds_aside })
         .define("HASHES_PER_THREAD", tuning.get(&HASHES_PER_THREAD))
         .define("SALT_WORDS", words(shape.salt))
         .define("PASSWORD_WORDS", words(shape.password))

@@ -3,10 +3,13 @@
 use super::{Recipe, iterations};
 use crate::Setting;
 use crate::primitives::BlockHash;
-use crate::search::split::{GROUP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches};
+use crate::search::split::{
+    ADDS_ASIDE, GROUP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches,
+};
 use crate::search::{Batch, Hit, Span, Tunable, Upload, batch_source, plant};
 use saltmine_devices::gpu::{Gpu, Info, Knob, Source, Tuning, Usage};
 use saltmine_devices::{Result, Stop};
+use saltmine_lanes::Style;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -30,11 +33,12 @@ impl<R: Recipe> Tunable for Search<R> {
     }
 
     fn knobs(_: &R, _: &Info) -> &'static [Knob] {
-        &[BODIES, REGISTER_CAP, GROUP, LANES_PER_UNIT]
+        &[ADDS_ASIDE, BODIES, REGISTER_CAP, GROUP, LANES_PER_UNIT]
     }
 
     fn program(_: &R, device: &Info, tuning: &Tuning) -> Source {
-        R::Hash::traced(batch_source(), false)
+        let style = Style { adds_aside: tuning.get(&ADDS_ASIDE) != 0, ..Style::default() };
+        R::Hash::traced(batch_source(), style)
             .define("BODIES", if device.is_card { tuning.get(&BODIES) } else { 1 })
             .code(include_str!("../primitives/text.h"))
             .code(include_str!("hmac.h"))

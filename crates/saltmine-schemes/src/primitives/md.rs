@@ -66,7 +66,8 @@ impl<const STEPS: usize> Md<STEPS> {
 
     #[inline(always)]
     fn step<W: Word<Scalar = u32>>(i: usize, [a, b, c, d]: [W; 4], block: &[W; 16]) -> [W; 4] {
-        let sum = a + block[Self::word(i)] + Self::constant(i) + Self::mix(i, b, c, d);
+        let sum = a.add_aside(block[Self::word(i)] + Self::constant(i));
+        let sum = sum.add_aside(Self::mix(i, b, c, d));
         let rotated = sum.rotate_left(Self::ROTATIONS[i / 16][i % 4]);
         [d, if Self::IS_MD5 { b + rotated } else { rotated }, b, c]
     }

@@ -18,7 +18,7 @@ use shortcut::minus;
 pub use text::{Text, compress_blocks, hash, place};
 
 use saltmine_devices::gpu::Source;
-use saltmine_lanes::{Scalar, Tracer, Word};
+use saltmine_lanes::{Scalar, Style, Tracer, Word};
 
 /// A hash that pads its message to blocks of 16 words and compresses them in turn.
 pub trait BlockHash: Copy + Send + Sync + 'static {
@@ -41,13 +41,13 @@ pub trait BlockHash: Copy + Send + Sync + 'static {
     }
 
     /// Appends the hash to a kernel: the type `word`, its sizes, `reset` and `compress`.
-    fn traced(source: Source, constants_in_table: bool) -> Source {
+    fn traced(source: Source, style: Style) -> Source {
         let words = Self::IV.len();
         let tracer = Tracer::begin();
         tracer.store("state", &Self::IV.iter().map(|&iv| Word::splat(iv)).collect::<Vec<_>>());
         let reset = tracer.function("reset", "word *state");
 
-        let tracer = if constants_in_table { Tracer::begin_with_table() } else { Tracer::begin() };
+        let tracer = Tracer::begin_in(style);
         let mut state = tracer.load_many("state", words);
         Self::compress(&mut state, &tracer.load("block"));
         tracer.store("state", &state);

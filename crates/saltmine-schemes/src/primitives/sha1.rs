@@ -41,20 +41,19 @@ fn schedule<W: Word>(mut block: [W; 16]) -> [W; 80] {
     std::array::from_fn(|t| next_word(t, &mut block))
 }
 
-/// What step `t` adds to `e` and the message's word.
 #[inline(always)]
-fn addend<W: Word<Scalar = u32>>(t: usize, [a, b, c, d]: [W; 4]) -> W {
-    let mixed = match t / 20 {
+fn mix<W: Word>(t: usize, b: W, c: W, d: W) -> W {
+    match t / 20 {
         0 => b.choose(c, d),
         2 => W::majority(b, c, d),
         _ => W::parity(b, c, d),
-    };
-    W::round_constant(ROOTS[t / 20]) + mixed + a.rotate_left(5)
+    }
 }
 
 #[inline(always)]
 fn step<W: Word<Scalar = u32>>(t: usize, [a, b, c, d, e]: [W; 5], word: W) -> [W; 5] {
-    [e + word + addend(t, [a, b, c, d]), a, b.rotate_left(30), c, d]
+    let sum = e.add_aside(word + W::round_constant(ROOTS[t / 20])).add_aside(mix(t, b, c, d));
+    [sum + a.rotate_left(5), a, b.rotate_left(30), c, d]
 }
 
 /// The schedule is linear: that of the fixed bits, XORed with that of the varying ones, which is
@@ -71,7 +70,7 @@ impl Shortcut for Sha1 {
 
     fn aim<W: Word<Scalar = u32>>(digest: &[W], _: &[W; 16], _: usize) -> W {
         let [a, b, c, d, e] = std::array::from_fn(|i| minus(digest[i], W::splat(Self::IV[i])));
-        minus(a, addend(79, [b, c.rotate_right(30), d, e]))
+        minus(a, step(79, [b, c.rotate_right(30), d, e, W::zero()], W::zero())[0])
     }
 
     fn probe<W: Word<Scalar = u32>>(block: &[W; 16], varying: usize, steps: usize, row: &[W]) -> W {

@@ -139,17 +139,18 @@ fn step<H: Sha2, W: Word>(t: usize, working: [W; 8], schedule: &mut [W; 16]) -> 
 /// `w` holds the last 16 words of the message schedule.
 #[inline(always)]
 fn extend<H: Sha2, W: Word>(t: usize, w: &mut [W; 16]) {
-    w[t] = w[t]
-        + w[(t + 9) % 16]
-        + small_sigma(w[(t + 1) % 16], H::SMALL_SIGMA[0])
-        + small_sigma(w[(t + 14) % 16], H::SMALL_SIGMA[1]);
+    w[t] = (w[t] + w[(t + 9) % 16])
+        .add_aside(small_sigma(w[(t + 1) % 16], H::SMALL_SIGMA[0]))
+        .add_aside(small_sigma(w[(t + 14) % 16], H::SMALL_SIGMA[1]));
 }
 
 #[inline(always)]
 fn round<H: Sha2, W: Word>([a, b, c, d, e, f, g, h]: [W; 8], w: W, root: u64) -> [W; 8] {
     let k = W::round_constant(Scalar::truncate(root >> (64 - W::Scalar::BITS)));
-    let t1 = h + w + k + e.choose(f, g) + big_sigma(e, H::BIG_SIGMA[1]);
-    [t1 + W::majority(a, b, c) + big_sigma(a, H::BIG_SIGMA[0]), a, b, c, d + t1, e, f, g]
+    let t1 = h.add_aside(w + k).add_aside(e.choose(f, g));
+    let t1 = t1.add_aside(big_sigma(e, H::BIG_SIGMA[1]));
+    let t2 = W::majority(a, b, c).add_aside(big_sigma(a, H::BIG_SIGMA[0]));
+    [t1.add_aside(t2), a, b, c, d.add_aside(t1), e, f, g]
 }
 
 #[inline(always)]

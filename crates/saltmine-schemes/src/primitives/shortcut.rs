@@ -2,7 +2,7 @@
 
 use super::BlockHash;
 use saltmine_devices::gpu::Source;
-use saltmine_lanes::{Tracer, Word};
+use saltmine_lanes::{Style, Tracer, Word};
 
 /// A test of one-block messages. Each is some fixed bits, and a *value* in bits of word `varying`
 /// that are otherwise zero. It is the target's only if `probe` equals `aim`, which is worked
@@ -27,13 +27,13 @@ pub trait Shortcut: BlockHash {
     ) -> W;
 
     /// Appends `aim` and `probe` to a kernel that has the hash.
-    fn traced_shortcut(source: Source, varying: usize) -> Source {
+    fn traced_shortcut(source: Source, varying: usize, style: Style) -> Source {
         let tracer = Tracer::begin();
         let digest = tracer.load_many("digest", Self::IV.len());
         tracer.store("result", &[Self::aim(&digest, &tracer.load("fixed"), varying)]);
         let aim = tracer.function("aim", "word *result, const word *digest, const word *fixed");
 
-        let tracer = Tracer::begin();
+        let tracer = Tracer::begin_in(style);
         let row = tracer.load_many("row", Self::row(varying, Default::default()).len());
         let probe = Self::probe(&tracer.load("block"), varying, Self::steps(varying), &row);
         tracer.store("result", &[probe]);

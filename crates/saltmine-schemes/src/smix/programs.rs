@@ -4,6 +4,7 @@ use super::{Parameters, Smix};
 use crate::primitives::{BlockHash, Sha256, salsa};
 use crate::search::{Boxes, Seating};
 use saltmine_devices::gpu::{Info, Knob, Source, Tuning};
+use saltmine_lanes::Style;
 
 const HASHES_PER_WARP: Knob = Knob { name: "hashes-per-warp", values: &[4, 2, 3, 6] };
 const COLUMNS: Knob = Knob { name: "columns", values: &[2, 1] };
@@ -48,7 +49,7 @@ fn common() -> Source {
 
 /// The kernels `smix_spread`, `smix_seed` and `smix_gather`.
 pub fn outer() -> Source {
-    Sha256::traced(common(), false).code(include_str!("outer.h"))
+    Sha256::traced(common(), Style::default()).code(include_str!("outer.h"))
 }
 
 /// The kernel `smix_loop`.

@@ -4,7 +4,9 @@ use crate::primitives::{Shortcut, plain};
 use crate::raw::{Form, Raw};
 use crate::search::batch_source;
 use saltmine_devices::gpu::Source;
-use saltmine_lanes::Scalar;
+use saltmine_lanes::{Scalar, Style};
+
+const STYLE: Style = Style { constants_in_table: false, adds_aside: true };
 
 pub const GROUP: usize = 128;
 /// Each thread's text in shared memory. An odd number of words keeps threads in their own banks.
@@ -19,7 +21,7 @@ pub struct Sweeper {
 }
 
 fn hashing<H: Shortcut>() -> Source {
-    H::traced(batch_source(), false).code(include_str!("../../primitives/text.h"))
+    H::traced(batch_source(), STYLE).code(include_str!("../../primitives/text.h"))
 }
 
 fn trying<H: Shortcut>(scheme: &Raw<H>) -> Source {
@@ -65,7 +67,7 @@ pub fn sweep<H: Shortcut>(
         // Only for MD4 and MD5 is the loop's own work worth sharing out.
         .define("VALUES_AT_ONCE", if is_card && H::DIGEST_BYTES <= 16 { 4 } else { 1 });
     let test = match has_one_target {
-        true => H::traced_shortcut(source, varying).code(include_str!("one_target.h")),
+        true => H::traced_shortcut(source, varying, STYLE).code(include_str!("one_target.h")),
         false => source.code(include_str!("many_targets.h")),
     };
     test.code(include_str!("sweep.h"))
