@@ -52,6 +52,7 @@ INLINE u32 NAMED(find)(SPACE const u8 *text, u32 length, u32 x, u32 skipped) {
 
 INLINE u32 NAMED(apply)(GLOBAL const u32 *step, GLOBAL const u32 *end, SPACE u8 *text, u32 length) {
     u8 memory[ROOM > LONGEST ? ROOM : 1];
+    bool has_memory = ROOM > LONGEST;
     u32 found = FOUND_PLACE, remembered = 0;
     ROLLED for (; step < end; step++) {
         u32 code = *step, function = code & 255, x = code >> 16 & 255;
@@ -84,22 +85,21 @@ INLINE u32 NAMED(apply)(GLOBAL const u32 *step, GLOBAL const u32 *end, SPACE u8 
             REJECT_UNLESS(found < length);
 
         case 'M':
-            if (ROOM <= LONGEST)
+            if (!has_memory)
                 return UNFINISHED;
             EACH(i, length) memory[i] = text[i];
             remembered = length;
             break;
         case 'Q':
             kept = length == remembered;
-            EACH(i, ROOM > LONGEST ? remembered : 0) kept &= memory[i] == text[i];
+            EACH(i, has_memory ? remembered : 0) kept &= memory[i] == text[i];
             REJECT_UNLESS(!kept);
         case '4':
         case '6':
         case 'X':
             m = function == 'X' ? m : remembered;
             y = function == '4' ? length : y == FOUND_PLACE ? found : y;
-            if (ROOM <= LONGEST || m == 0 || n + m > remembered || y > length ||
-                length + m > LONGEST)
+            if (!has_memory || m == 0 || n + m > remembered || y > length || length + m > LONGEST)
                 return REJECTED;
             length = NAMED(open)(text, length, y, m);
             EACH(i, m) text[y + i] = memory[n + i];

@@ -85,7 +85,7 @@ fn imported_passwords_are_checked() {
     );
     assert!(
         import.err.contains("pot:2: the password does not")
-            && import.err.contains("pot:6: MD5")
+            && import.err.contains("pot:6: the password does not")
             && !import.err.contains("zyxwrong")
     );
     assert_eq!(
