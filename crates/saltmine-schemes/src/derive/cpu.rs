@@ -2,7 +2,7 @@
 
 use super::{Recipe, iterations};
 use crate::Setting;
-use crate::primitives::{BlockHash, Text, compress_blocks, plain};
+use crate::primitives::{BlockHash, Text, compress_blocks, is_worth_unrolling, plain};
 use crate::search::{Batch, Hit, Pair, Searcher};
 use saltmine_devices::{Cpu, Result, Stop};
 use saltmine_lanes::{Job, Scalar, Simd, Vector};
@@ -126,8 +126,7 @@ impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
                 for half in 0..2 * iterations as usize {
                     let block = Self::after_key(last);
                     last = self.keyed[half % 2];
-                    // Each unrolled body is slow to build, so SSE2 and scalar code go without.
-                    if const { size_of::<V>() / V::INTERLEAVE >= 32 } {
+                    if const { is_worth_unrolling::<V>() } {
                         H::compress_unrolled(&mut last[..Self::WORDS], &block);
                     } else {
                         H::compress(&mut last[..Self::WORDS], &block);

@@ -18,7 +18,7 @@ use shortcut::minus;
 pub use text::{Text, compress_blocks, hash, place};
 
 use saltmine_devices::gpu::Source;
-use saltmine_lanes::{Scalar, Style, Tracer, Word};
+use saltmine_lanes::{Scalar, Style, Tracer, Vector, Word};
 
 /// A hash that pads its message to blocks of 16 words and compresses them in turn.
 pub trait BlockHash: Copy + Send + Sync + 'static {
@@ -34,7 +34,7 @@ pub trait BlockHash: Copy + Send + Sync + 'static {
     /// `state` is as long as [`IV`](Self::IV).
     fn compress<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]);
 
-    /// The same with no loop, if that is faster where half of the block is constant.
+    /// The same with no loop, so that constant input and unused output fold away, where that pays.
     #[inline(always)]
     fn compress_unrolled<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]) {
         Self::compress(state, block);
@@ -59,4 +59,9 @@ pub trait BlockHash: Copy + Send + Sync + 'static {
             .code(&reset)
             .code(&tracer.function("compress", "word *state, const word *block"))
     }
+}
+
+/// Each unrolled body is slow to build, so SSE2 and scalar code go without.
+pub const fn is_worth_unrolling<V: Vector>() -> bool {
+    size_of::<V>() / V::INTERLEAVE >= 32
 }

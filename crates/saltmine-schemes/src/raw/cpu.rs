@@ -2,11 +2,11 @@
 
 use super::plan::{Costs, Plan, Sweep};
 use super::{Form, Raw};
-use crate::primitives::{BlockHash, Shortcut, compress_blocks, plain};
+use crate::primitives::{BlockHash, Shortcut, compress_blocks, is_worth_unrolling, plain};
 use crate::search::{Batch, Formula, Hit, Salt, Searcher, key_of};
 use crate::{Scheme, Setting};
 use saltmine_devices::{Cpu, Result, Stop};
-use saltmine_lanes::{Job, Simd, Vector};
+use saltmine_lanes::{Job, Scalar, Simd, Vector};
 use std::hint::black_box;
 use std::marker::PhantomData;
 
@@ -24,7 +24,7 @@ pub struct CpuSearcher<H: 'static> {
     width: usize,
 }
 
-/// SHA's shortcuts would save a tenth, and take a second copy of every variant's code.
+/// SHA's shortcuts rely on a kernel's compiler to lift the fixed words out of the loop.
 const fn takes_shortcut<H: BlockHash>() -> bool {
     H::DIGEST_BYTES <= 16
 }
@@ -175,14 +175,20 @@ impl<H: BlockHash> Blocks<H> {
 }
 
 #[inline(always)]
-fn digest_starts<H: BlockHash, V: Vector<Scalar = H::Scalar>>(
-    block: &[V; 16],
-    starts: &mut [Row<H>; 2],
-) {
+fn first_state<H: BlockHash, V: Vector<Scalar = H::Scalar>>() -> [V; 8] {
     let mut state = [V::zero(); 8];
     for (word, &first) in state.iter_mut().zip(H::IV) {
         *word = V::splat(first);
     }
+    state
+}
+
+#[inline(always)]
+fn digest_starts<H: BlockHash, V: Vector<Scalar = H::Scalar>>(
+    block: &[V; 16],
+    starts: &mut [Row<H>; 2],
+) {
+    let mut state = first_state::<H, V>();
     compress_blocks::<H, V>(&mut state, block);
     state[0].store(&mut starts[0]);
     state[1].store(&mut starts[1]);
@@ -212,20 +218,31 @@ struct Looping<'a, H: BlockHash> {
 }
 
 impl<H: Shortcut> Looping<'_, H> {
+    /// Compares one word with the only target's.
     #[inline(always)]
-    fn by_shortcut<V: Vector<Scalar = H::Scalar>>(&self, digest: &[u8]) -> Vec<(usize, usize)> {
+    fn by_one_word<V: Vector<Scalar = H::Scalar>>(&self, digest: &[u8]) -> Vec<(usize, usize)> {
         let (mut block, mut words, mut found) =
             (self.blocks.load::<V>(), [V::zero(); 8], Vec::new());
         for (word, value) in words.iter_mut().zip(plain::words::<H>(digest)) {
             *word = V::splat(value);
         }
-        let (aim, fixed) = (H::aim(&words, &block, self.varying), block[self.varying]);
-        let (steps, zero) = (H::steps(self.varying), H::Scalar::default());
+        // A digest's last word is the first to be ready.
+        let (last, fixed, zero) = (H::IV.len() - 1, block[self.varying], H::Scalar::default());
+        let (aim, steps) = match const { takes_shortcut::<H>() } {
+            true => (H::aim(&words, &block, self.varying), H::steps(self.varying)),
+            false => (words[last], 0),
+        };
         let mut differences = [zero; MOST_LANES];
         for (place, &value) in self.values.iter().enumerate() {
             block[self.varying] = fixed ^ V::splat(value);
-            (H::probe(&block, self.varying, steps, &[V::splat(value)]) ^ aim)
-                .store(&mut differences);
+            let probe = if const { takes_shortcut::<H>() } {
+                H::probe(&block, self.varying, steps, &[V::splat(value)])
+            } else {
+                let mut state = first_state::<H, V>();
+                H::compress_unrolled(&mut state, &block);
+                state[last]
+            };
+            (probe ^ aim).store(&mut differences);
             if differences[..V::LANES].iter().fold(false, |any, &lane| any | (lane == zero)) {
                 found.extend((0..V::LANES).filter(|&i| differences[i] == zero).map(|i| (i, place)));
             }
@@ -261,10 +278,16 @@ impl<H: Shortcut> Job for Looping<'_, H> {
 
     fn run<V: Vector<Scalar = H::Scalar>>(self) -> Self::Output {
         match self.salt.only_digest() {
-            Some(digest) if const { takes_shortcut::<H>() } => V::outlined(
-                #[inline(always)]
-                || self.by_shortcut::<V>(digest),
-            ),
+            Some(digest)
+                if const {
+                    takes_shortcut::<H>() || H::Scalar::BITS == 32 && is_worth_unrolling::<V>()
+                } =>
+            {
+                V::outlined(
+                    #[inline(always)]
+                    || self.by_one_word::<V>(digest),
+                )
+            }
             _ => V::outlined(
                 #[inline(always)]
                 || self.by_filter::<V>(),
