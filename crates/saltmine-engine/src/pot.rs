@@ -55,7 +55,10 @@ pub fn write_line(
     let spelled: Cow<'_, [u8]> =
         if is_awkward { escape::in_hex(password).into_bytes().into() } else { password.into() };
     // John marks a bare digest with its scheme.
-    let bare = readings(hash).find(|hash| program == Program::John && hash.matches(password));
+    let bare = match program {
+        Program::John => readings(hash).find(|hash| hash.matches(password)),
+        Program::Hashcat => None,
+    };
     let marker = bare.and_then(|hash| {
         hash.scheme.about().prefixes.iter().find(|prefix| prefix.starts_with('$'))
     });

@@ -84,6 +84,7 @@ const ALL: &[&dyn Scheme] = &[
 /// The scheme with this name, or with this one of its [`aliases`].
 pub fn named(name: &str) -> Option<&'static dyn Scheme> {
     let is_it = |known: &str| known.eq_ignore_ascii_case(name);
-    let mut schemes = SCHEMES.iter().copied();
-    schemes.find(|scheme| is_it(scheme.about().name) || aliases(*scheme).any(is_it))
+    // Readers ask by name for each line, and the aliases take far longer to go through.
+    let by_name = SCHEMES.iter().find(|scheme| is_it(scheme.about().name));
+    by_name.or_else(|| SCHEMES.iter().find(|scheme| aliases(**scheme).any(is_it))).copied()
 }
