@@ -12,13 +12,10 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 pub struct Style {
     /// Whether each [`Word::round_constant`] is read from a table, instead of being an immediate.
     pub constants_in_table: bool,
-    /// Whether each 32-bit [`Word::add_aside`] goes to the multiplier.
-    pub adds_aside: bool,
 }
 
 #[derive(Default)]
 struct Tape {
-    adds_aside: bool,
     statements: String,
     variables: usize,
     /// The round constants' type and values, if they go into a table.
@@ -102,7 +99,7 @@ impl<S: Scalar> Word for Trace<S> {
 
     fn add_aside(self, other: Self) -> Self {
         // The carry of a wider sum would need the ALU after all.
-        match S::BITS == 32 && TAPE.with_borrow(|tape| tape.adds_aside) {
+        match S::BITS == 32 {
             true => Self::of(format_args!("add_aside_u32({self}, {other})")),
             false => self + other,
         }
@@ -121,6 +118,20 @@ impl<S: Scalar> Word for Trace<S> {
         });
         gate
     }
+
+    // A gate is opaque to the compiler. As expressions, these fold and move out of loops.
+
+    fn choose(self, set: Self, clear: Self) -> Self {
+        (set ^ clear) & self ^ clear
+    }
+
+    fn majority(a: Self, b: Self, c: Self) -> Self {
+        a & b | c & (a | b)
+    }
+
+    fn parity(a: Self, b: Self, c: Self) -> Self {
+        a ^ b ^ c
+    }
 }
 
 /// Records one C function. A thread records one at a time.
@@ -133,9 +144,9 @@ impl Tracer {
     }
 
     /// Starts a function in `style`.
-    pub fn begin_in(Style { constants_in_table, adds_aside }: Style) -> Self {
+    pub fn begin_in(Style { constants_in_table }: Style) -> Self {
         let table = constants_in_table.then(Default::default);
-        TAPE.set(Tape { adds_aside, table, ..Tape::default() });
+        TAPE.set(Tape { table, ..Tape::default() });
         Self(PhantomData)
     }
 

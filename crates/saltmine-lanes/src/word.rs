@@ -30,8 +30,8 @@ pub trait Word:
         Self::splat(value)
     }
 
-    /// `self + other`, which a kernel may hand to the GPU's multiplier. That is idle, while the ALU
-    /// has all the logic and rotations to do. The compiler no longer folds such a sum.
+    /// `self + other`, which a kernel hands to the GPU's multiplier. That is idle, while the ALU
+    /// has all the logic and rotations to do. If either is ever constant, it should be `other`.
     #[inline(always)]
     fn add_aside(self, other: Self) -> Self {
         self + other

@@ -70,19 +70,19 @@ fn round_constants_print_as_immediates_or_table_entries() {
         tracer.function("f", "u64 *x")
     };
     assert!(print(Tracer::begin()).contains("u64 t1 = 0x7UL;"));
-    let tabled = print(Tracer::begin_in(Style { constants_in_table: true, ..Style::default() }));
+    let tabled = print(Tracer::begin_in(Style { constants_in_table: true }));
     assert!(tabled.contains("f_k[] = {0x7UL}") && tabled.contains("u64 t1 = k[0];"));
 }
 
 #[test]
-fn sums_go_aside_only_in_that_style() {
-    let print = |adds_aside| {
-        let tracer = Tracer::begin_in(Style { adds_aside, ..Style::default() });
-        let [a, b] = tracer.load::<u32, 2>("x");
+fn only_narrow_sums_go_aside() {
+    fn print<S: Scalar>() -> String {
+        let tracer = Tracer::begin();
+        let [a, b] = tracer.load::<S, 2>("x");
         tracer.store("x", &[a.add_aside(b)]);
-        tracer.function("f", "u32 *x")
-    };
-    assert!(print(false).contains("t0 + t1") && print(true).contains("add_aside_u32(t0, t1)"));
+        tracer.function("f", "word *x")
+    }
+    assert!(print::<u64>().contains("t0 + t1") && print::<u32>().contains("add_aside_u32(t0, t1)"));
 }
 
 struct RowsAgree;

@@ -97,11 +97,8 @@ INLINE u32 opaque_one() {
     return one;
 }
 
-// As a * 1 + b, a sum runs on the multiplier, beside the ALU.
-INLINE u32 add_aside_u32(u32 a, u32 b) {
-    asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(b) : "r"(a), "r"(opaque_one()));
-    return b;
-}
+// As a product, a sum runs on the multiplier, beside the ALU.
+INLINE u32 add_aside_u32(u32 a, u32 b) { return a + b * opaque_one(); }
 
 #else
 

@@ -5,9 +5,7 @@ use super::programs::{self, CONSTANTS_IN_TABLE, HASHES_PER_THREAD, MAX_SPECIALIS
 use super::{Recipe, Shape, rounds};
 use crate::Setting;
 use crate::primitives::BlockHash;
-use crate::search::split::{
-    ADDS_ASIDE, GROUP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches,
-};
+use crate::search::split::{GROUP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches};
 use crate::search::{Batch, Hit, Salt, Searcher, Span, Upload, plant};
 use parking_lot::Mutex;
 use saltmine_devices::gpu::{Deferred, Gpu, Knob, Trial, Tuner, Tuning};
@@ -18,7 +16,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 const KNOBS: &[Knob] =
-    &[ADDS_ASIDE, HASHES_PER_THREAD, CONSTANTS_IN_TABLE, REGISTER_CAP, GROUP, LANES_PER_UNIT];
+    &[HASHES_PER_THREAD, CONSTANTS_IN_TABLE, REGISTER_CAP, GROUP, LANES_PER_UNIT];
 
 /// The device time that a shape gets from the general kernel before its own is compiled.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -34,7 +32,8 @@ pub fn on_gpu<R: Recipe>(recipe: &'static R, gpu: &Arc<Gpu>) -> Result<Box<dyn S
     let untuned = programs::specialised::<R>(typical, &Tuning::default());
     let tuner =
         Tuner::new(gpu, untuned, KNOBS, move |gpu, tuning| measure::<R>(gpu, typical, tuning));
-    Ok(Box::new(GpuSearcher { kernels: Arc::new(kernels), tuner, loops: Mutex::default() }))
+    let (loops, launching) = Default::default();
+    Ok(Box::new(GpuSearcher { kernels: Arc::new(kernels), tuner, loops, launching }))
 }
 
 fn specialised<R: Recipe>(gpu: &Gpu, shape: Shape, tuning: &Tuning) -> Result<Loop> {
@@ -90,6 +89,8 @@ struct GpuSearcher<R: 'static> {
     kernels: Arc<Kernels<R>>,
     tuner: Tuner,
     loops: Mutex<BTreeMap<Shape, Loops>>,
+    /// Batches that took turns would end together, and leave the device idle while both upload.
+    launching: Mutex<()>,
 }
 
 impl<R: Recipe> GpuSearcher<R> {
@@ -133,7 +134,7 @@ impl<R: Recipe> Searcher for GpuSearcher<R> {
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
         let (kernels, tuning) = (&self.kernels, &self.tuner.current()?);
         let work = Work { batch, upload: &Upload::new(&kernels.split.gpu, batch)?, tuning, stop };
-        let mut hits = Vec::new();
+        let (_launching, mut hits) = (self.launching.lock(), Vec::new());
         let mut run =
             |salts: &Range<usize>, guesses: Range<usize>, looping: &Loop, waiting: &[Loops]| {
                 if !guesses.is_empty() {

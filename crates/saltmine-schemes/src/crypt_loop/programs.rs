@@ -3,7 +3,6 @@
 use super::{Inputs, PATTERNS, Recipe, Shape};
 use crate::primitives::{BlockHash, Text};
 use crate::search::batch_source;
-use crate::search::split::ADDS_ASIDE;
 use saltmine_devices::gpu::{Knob, Source, Tuning};
 use saltmine_lanes::{Scalar, Style, Tracer};
 use std::fmt::Write;
@@ -66,9 +65,10 @@ pub fn specialised<R: Recipe>(shape: Shape, tuning: &Tuning) -> Source {
     let counts = blocks.iter().rev().fold(0u32, |counts, blocks| counts << 4 | blocks);
     // Without a default, the compiler would keep the last message alive for the missing case.
     let cases = cases.replacen("case 0:", "default:", 1);
-    let [constants_in_table, adds_aside] =
-        [CONSTANTS_IN_TABLE, ADDS_ASIDE].map(|knob| tuning.get(&knob) != 0);
-    common::<R>(Style { constants_in_table, adds_aside })
+    // Only MD5 is short enough for eight copies to stay in the instruction cache.
+    let has_own_bodies = R::Hash::DIGEST_BYTES <= 16 && blocks == [1; PATTERNS];
+    common::<R>(Style { constants_in_table: tuning.get(&CONSTANTS_IN_TABLE) != 0 })
+        .define("HAS_OWN_BODIES", u8::from(has_own_bodies))
         .define("HASHES_PER_THREAD", tuning.get(&HASHES_PER_THREAD))
         .define("SALT_WORDS", words(shape.salt))
         .define("PASSWORD_WORDS", words(shape.password))

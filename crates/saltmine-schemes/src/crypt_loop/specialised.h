@@ -1,7 +1,23 @@
-// The loop for one password length and salt length, all in registers. A switch assembles each
-// message for a single compression body, since eight SHA-2 bodies overflow the instruction cache.
+// The loop for one password length and salt length, all in registers. Either a switch assembles
+// each message for one compression body, or each pattern has a body, in which its constants fold.
 
 #define EACH_HASH UNROLL for (u32 h = 0; h < HASHES_PER_THREAD; h++)
+
+#define BODY(step)                                                                                 \
+    {                                                                                              \
+        EACH_HASH assemble(step, message[h], digest[h], salt[h], password[h]);                     \
+        EACH_HASH compress(next[h], message[h]);                                                   \
+    }
+// A tree of branches to the eight bodies. A chain of tests compiles to more moves.
+#define BY_PASSWORD(bits)                                                                          \
+    if (pattern & SECOND_PASSWORD)                                                                 \
+    BODY(bits | SECOND_PASSWORD) else BODY(bits)
+#define BY_SALT(bits)                                                                              \
+    if (pattern & WITH_SALT) {                                                                     \
+        BY_PASSWORD(bits | WITH_SALT)                                                              \
+    } else {                                                                                       \
+        BY_PASSWORD(bits)                                                                          \
+    }
 
 // BLOCK_COUNTS has four bits for each pattern. Most shapes need no loop over blocks at all.
 INLINE u32 blocks_in(u32 pattern) {
@@ -27,9 +43,13 @@ KERNEL crypt_loop(GLOBAL const Batch *batch, Lanes lanes, GLOBAL word *state, u3
         u32 pattern = pattern_of(round);
         word next[HASHES_PER_THREAD][DIGEST_WORDS], message[HASHES_PER_THREAD][16];
         EACH_HASH reset(next[h]);
-        ROLLED for (u32 block = 0; block == 0 || block < blocks_in(pattern); block++) {
-            EACH_HASH assemble(8 * block + pattern, message[h], digest[h], salt[h], password[h]);
-            EACH_HASH compress(next[h], message[h]);
+        if (HAS_OWN_BODIES && pattern & DIGEST_LAST) {
+            BY_SALT(DIGEST_LAST)
+        } else if (HAS_OWN_BODIES) {
+            BY_SALT(0)
+        } else {
+            ROLLED for (u32 block = 0; block == 0 || block < blocks_in(pattern); block++)
+                BODY(8 * block + pattern)
         }
         EACH_HASH UNROLL for (u32 i = 0; i < DIGEST_WORDS; i++) digest[h][i] = next[h][i];
     }

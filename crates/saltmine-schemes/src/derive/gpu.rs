@@ -3,9 +3,7 @@
 use super::{Recipe, iterations};
 use crate::Setting;
 use crate::primitives::BlockHash;
-use crate::search::split::{
-    ADDS_ASIDE, GROUP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches,
-};
+use crate::search::split::{GROUP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches};
 use crate::search::{Batch, Hit, Span, Tunable, Upload, batch_source, plant};
 use saltmine_devices::gpu::{Gpu, Info, Knob, Source, Tuning, Usage};
 use saltmine_devices::{Result, Stop};
@@ -33,12 +31,11 @@ impl<R: Recipe> Tunable for Search<R> {
     }
 
     fn knobs(_: &R, _: &Info) -> &'static [Knob] {
-        &[ADDS_ASIDE, BODIES, REGISTER_CAP, GROUP, LANES_PER_UNIT]
+        &[BODIES, REGISTER_CAP, GROUP, LANES_PER_UNIT]
     }
 
     fn program(_: &R, device: &Info, tuning: &Tuning) -> Source {
-        let style = Style { adds_aside: tuning.get(&ADDS_ASIDE) != 0, ..Style::default() };
-        R::Hash::traced(batch_source(), style)
+        R::Hash::traced(batch_source(), Style::default())
             .define("BODIES", if device.is_card { tuning.get(&BODIES) } else { 1 })
             .code(include_str!("../primitives/text.h"))
             .code(include_str!("hmac.h"))

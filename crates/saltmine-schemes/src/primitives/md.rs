@@ -66,8 +66,7 @@ impl<const STEPS: usize> Md<STEPS> {
 
     #[inline(always)]
     fn step<W: Word<Scalar = u32>>(i: usize, [a, b, c, d]: [W; 4], block: &[W; 16]) -> [W; 4] {
-        let sum = a.add_aside(block[Self::word(i)] + Self::constant(i));
-        let sum = sum.add_aside(Self::mix(i, b, c, d));
+        let sum = (a + (block[Self::word(i)] + Self::constant(i))).add_aside(Self::mix(i, b, c, d));
         let rotated = sum.rotate_left(Self::ROTATIONS[i / 16][i % 4]);
         [d, if Self::IS_MD5 { b + rotated } else { rotated }, b, c]
     }
@@ -97,6 +96,8 @@ impl<const STEPS: usize> BlockHash for Md<STEPS> {
 /// The steps from the varying word's last use on are undone. What that leaves is the result of four
 /// steps earlier, plus the varying bits.
 impl<const STEPS: usize> Shortcut for Md<STEPS> {
+    const VALUES_AT_ONCE: usize = 4;
+
     #[inline(always)]
     fn steps(varying: usize) -> usize {
         (0..STEPS).rfind(|&i| Self::word(i) == varying).expect("one of 16 words") - 3

@@ -52,13 +52,17 @@ fn mix<W: Word>(t: usize, b: W, c: W, d: W) -> W {
 
 #[inline(always)]
 fn step<W: Word<Scalar = u32>>(t: usize, [a, b, c, d, e]: [W; 5], word: W) -> [W; 5] {
-    let sum = e.add_aside(word + W::round_constant(ROOTS[t / 20])).add_aside(mix(t, b, c, d));
+    let sum = (word + W::round_constant(ROOTS[t / 20])).add_aside(e).add_aside(mix(t, b, c, d));
     [sum + a.rotate_left(5), a, b.rotate_left(30), c, d]
 }
 
 /// The schedule is linear: that of the fixed bits, XORed with that of the varying ones, which is
 /// the row. The digest gives the last five results, and the sum that the last step began with.
 impl Shortcut for Sha1 {
+    const VALUES_AT_ONCE: usize = 3;
+    // With fewer, the compiler works out the fixed schedule again for each value.
+    const REGISTERS: Option<u32> = Some(128);
+
     fn steps(_: usize) -> usize {
         75
     }

@@ -147,15 +147,14 @@ fn extend<H: Sha2, W: Word>(t: usize, w: &mut [W; 16]) {
 #[inline(always)]
 fn round<H: Sha2, W: Word>([a, b, c, d, e, f, g, h]: [W; 8], w: W, root: u64) -> [W; 8] {
     let k = W::round_constant(Scalar::truncate(root >> (64 - W::Scalar::BITS)));
-    let t1 = h.add_aside(w + k).add_aside(e.choose(f, g));
-    let t1 = t1.add_aside(big_sigma(e, H::BIG_SIGMA[1]));
-    let t2 = W::majority(a, b, c).add_aside(big_sigma(a, H::BIG_SIGMA[0]));
-    [t1.add_aside(t2), a, b, c, d.add_aside(t1), e, f, g]
+    let t1 = (w + k).add_aside(h).add_aside(e.choose(f, g)) + big_sigma(e, H::BIG_SIGMA[1]);
+    [t1 + W::majority(a, b, c) + big_sigma(a, H::BIG_SIGMA[0]), a, b, c, d + t1, e, f, g]
 }
 
+/// A GPU does the last rotation in one instruction with the sum that follows.
 #[inline(always)]
 fn big_sigma<W: Word>(x: W, [p, q, r]: [usize; 3]) -> W {
-    W::parity(x.rotate_right(p), x.rotate_right(q), x.rotate_right(r))
+    W::parity(x, x.rotate_right(q - p), x.rotate_right(r - p)).rotate_right(p)
 }
 
 #[inline(always)]

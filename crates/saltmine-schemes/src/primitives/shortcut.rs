@@ -2,12 +2,16 @@
 
 use super::BlockHash;
 use saltmine_devices::gpu::Source;
-use saltmine_lanes::{Style, Tracer, Word};
+use saltmine_lanes::{Tracer, Word};
 
 /// A test of one-block messages. Each is some fixed bits, and a *value* in bits of word `varying`
 /// that are otherwise zero. It is the target's only if `probe` equals `aim`, which is worked
 /// backwards from the digest once for all values.
 pub trait Shortcut: BlockHash {
+    /// How many values a GPU's thread tests together, and the registers that it may take for that.
+    const VALUES_AT_ONCE: usize = 1;
+    const REGISTERS: Option<u32> = None;
+
     /// How many of the hash's steps `probe` takes.
     fn steps(varying: usize) -> usize;
 
@@ -27,13 +31,13 @@ pub trait Shortcut: BlockHash {
     ) -> W;
 
     /// Appends `aim` and `probe` to a kernel that has the hash.
-    fn traced_shortcut(source: Source, varying: usize, style: Style) -> Source {
+    fn traced_shortcut(source: Source, varying: usize) -> Source {
         let tracer = Tracer::begin();
         let digest = tracer.load_many("digest", Self::IV.len());
         tracer.store("result", &[Self::aim(&digest, &tracer.load("fixed"), varying)]);
         let aim = tracer.function("aim", "word *result, const word *digest, const word *fixed");
 
-        let tracer = Tracer::begin_in(style);
+        let tracer = Tracer::begin();
         let row = tracer.load_many("row", Self::row(varying, Default::default()).len());
         let probe = Self::probe(&tracer.load("block"), varying, Self::steps(varying), &row);
         tracer.store("result", &[probe]);

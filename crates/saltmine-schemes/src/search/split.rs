@@ -8,7 +8,6 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub const ADDS_ASIDE: Knob = Knob { name: "adds-aside", values: &[0, 1] };
 pub const GROUP: Knob = Knob { name: "group", values: &[256, 64, 128, 512] };
 pub const LANES_PER_UNIT: Knob = Knob { name: "lanes-per-unit", values: &[16384, 4096, 32768] };
 const MAX_STATE_BYTES: usize = 256 << 20;

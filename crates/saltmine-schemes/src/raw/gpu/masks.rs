@@ -51,12 +51,12 @@ impl<H: Shortcut> GpuSearcher<H> {
         let sweeper =
             Sweeper { varying: plan.varying, used_words: used_words.unwrap_or(1), has_one_target };
         let row = |&value: &H::Scalar| programs::row::<H>(plan.varying, has_one_target, value);
-        let rows = self.gpu.buffer_of(&Vec::from_iter(plan.values.iter().flat_map(row)))?;
+        // A thread's last few values may lie past the end.
+        let padded = plan.values.iter().cycle().take(plan.values.len() + H::VALUES_AT_ONCE);
+        let rows = self.gpu.buffer_of(&Vec::from_iter(padded.flat_map(row)))?;
         let search =
             |kernel: &Paced, batch: &Batch<'_>| self.sweep(kernel, (&plan, &rows), batch, stop);
-        let build = || {
-            Paced::new(&self.gpu, &programs::sweep::<H>(sweeper, self.gpu.info.is_card), "sweep")
-        };
+        let build = || Paced::new(&self.gpu, &programs::sweep::<H>(sweeper), "sweep");
         let planted = batch.range.start.midpoint(batch.range.end);
         let kernel = self.speller(Speller::Mask(sweeper), build, (batch, planted), search)?;
         let mut hits = search(&kernel, batch)?;
@@ -81,7 +81,8 @@ impl<H: Shortcut> GpuSearcher<H> {
             let count = (lanes.end - lanes.start) as usize;
             let most = (count * values.len() / (16 * self.gpu.fill())).clamp(16, LONGEST_LOOP);
             let slices = values.len().div_ceil(most);
-            let slice = values.len().div_ceil(slices);
+            let slice = values.len().div_ceil(slices).next_multiple_of(H::VALUES_AT_ONCE);
+            let slices = values.len().div_ceil(slice);
             let found = upload.collect(|found| {
                 for (place, salt) in batch.salts.iter().enumerate() {
                     let layout = self.gpu.buffer_of(&layout(plan, salt, lanes.start))?;

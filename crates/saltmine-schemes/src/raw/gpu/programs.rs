@@ -6,8 +6,6 @@ use crate::search::batch_source;
 use saltmine_devices::gpu::Source;
 use saltmine_lanes::{Scalar, Style};
 
-const STYLE: Style = Style { constants_in_table: false, adds_aside: true };
-
 pub const GROUP: usize = 128;
 /// Each thread's text in shared memory. An odd number of words keeps threads in their own banks.
 const NEAR_BYTES: usize = 68;
@@ -21,7 +19,7 @@ pub struct Sweeper {
 }
 
 fn hashing<H: Shortcut>() -> Source {
-    H::traced(batch_source(), STYLE).code(include_str!("../../primitives/text.h"))
+    H::traced(batch_source(), Style::default()).code(include_str!("../../primitives/text.h"))
 }
 
 fn trying<H: Shortcut>(scheme: &Raw<H>) -> Source {
@@ -56,21 +54,17 @@ pub fn rules<H: Shortcut>(scheme: &Raw<H>, interpreter: &str) -> Source {
 }
 
 /// The kernel `sweep`.
-pub fn sweep<H: Shortcut>(
-    Sweeper { varying, used_words, has_one_target }: Sweeper,
-    is_card: bool,
-) -> Source {
+pub fn sweep<H: Shortcut>(Sweeper { varying, used_words, has_one_target }: Sweeper) -> Source {
     let source = hashing::<H>()
         .define("VARYING", varying)
         .define("USED_WORDS", used_words)
         .define("ROW_WORDS", row::<H>(varying, has_one_target, Default::default()).len())
-        // Only for MD4 and MD5 is the loop's own work worth sharing out.
-        .define("VALUES_AT_ONCE", if is_card && H::DIGEST_BYTES <= 16 { 4 } else { 1 });
+        .define("VALUES_AT_ONCE", H::VALUES_AT_ONCE);
     let test = match has_one_target {
-        true => H::traced_shortcut(source, varying, STYLE).code(include_str!("one_target.h")),
+        true => H::traced_shortcut(source, varying).code(include_str!("one_target.h")),
         false => source.code(include_str!("many_targets.h")),
     };
-    test.code(include_str!("sweep.h"))
+    test.code(include_str!("sweep.h")).cap_registers(H::REGISTERS.unwrap_or(0))
 }
 
 /// What a sweep's kernel reads for one value.
@@ -90,7 +84,7 @@ pub fn examples<H: Shortcut>(scheme: &Raw<H>, length: usize) -> Vec<(&'static st
                 used_words: word(length) + 1,
                 has_one_target,
             };
-            programs.push((name, sweep::<H>(sweeper, true)));
+            programs.push((name, sweep::<H>(sweeper)));
         }
     }
     programs

@@ -12,6 +12,8 @@ typedef struct {
     word count, digit, at, entries;
 } Place;
 
+#define EACH_VALUE UNROLL for (u32 i = 0; i < VALUES_AT_ONCE; i++)
+
 // Long rows are read four words at a time.
 INLINE void load_row(word *row, GLOBAL const word *rows, u32 value) {
     row[0] = rows[ROW_WORDS * value];
@@ -46,10 +48,19 @@ KERNEL sweep(GLOBAL const Batch *batch, GLOBAL const word *layout, GLOBAL const 
     word fixed = block[VARYING], row[ROW_WORDS];
     u32 first = share.first_value + thread / share.lanes * share.slice;
     u32 end = min(first + share.slice, share.end_value);
-    UNROLL_BY(VALUES_AT_ONCE) for (u32 value = first; value < end; value++) {
-        load_row(row, rows, value);
-        block[VARYING] = fixed ^ row[0];
-        if (is_hit(test, block, row))
-            report(hits, share.salt, (u64)lane << 32 | value);
+    ROLLED for (u32 value = first; value < end; value += VALUES_AT_ONCE) {
+        bool are_hits[VALUES_AT_ONCE], has_hit = false;
+        EACH_VALUE {
+            load_row(row, rows + ROW_WORDS * value, i);
+            // The bits are apart. A sum merges with the hash's own, and XOR cancels in a schedule.
+            block[VARYING] = ROW_WORDS > 1 ? fixed ^ row[0] : fixed + row[0];
+            has_hit |= are_hits[i] = is_hit(test, block, row);
+        }
+        if (!has_hit)
+            continue;
+        u32 marks = 0;
+        EACH_VALUE marks |= are_hits[i] << i;
+        ROLLED for (u32 at = value; marks && at < end; at++, marks >>= 1) if (marks & 1)
+            report(hits, share.salt, (u64)lane << 32 | at);
     }
 }
