@@ -27,4 +27,5 @@ pub use error::{Error, Result};
 pub use limits::Limits;
 pub use run::{Attack, Guessing, Learner, OwnGuesses, Source, Split};
 pub use run::{End, Event, Forecast, Outcome, Progress, Setup, Target, Work, forecast, run};
+pub use run::{TripEvent, find_tripcodes, tripcode_keys};
 pub use store::{HashId, PastAudit, PastVerdict, Recovery, Store, UnfinishedRun};

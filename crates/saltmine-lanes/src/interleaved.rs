@@ -62,6 +62,7 @@ impl<V: Vector, const N: usize> Word for Interleaved<V, N> {
 
 impl<V: Vector, const N: usize> Vector for Interleaved<V, N> {
     const INTERLEAVE: usize = N;
+    const HAS_LUT3: bool = V::HAS_LUT3;
 
     #[inline(always)]
     fn lane(&self, lane: usize) -> V::Scalar {

@@ -105,6 +105,9 @@ pub trait Vector: Word + Send + Sync + 'static {
     /// How many of the instruction set's vectors it is made of.
     const INTERLEAVE: usize = 1;
 
+    /// Whether [`lut3`](Word::lut3) is one instruction.
+    const HAS_LUT3: bool = false;
+
     /// The integer in `lane`.
     fn lane(&self, lane: usize) -> Self::Scalar;
 

@@ -80,6 +80,8 @@ macro_rules! vector {
         }
 
         impl Vector for $word {
+            $(const HAS_LUT3: bool = !stringify!($ternary).is_empty();)?
+
             #[inline(always)]
             fn lane(&self, lane: usize) -> $scalar {
                 bytemuck::cast_ref::<_, [$scalar; Self::LANES]>(&self.0)[lane]

@@ -29,6 +29,8 @@ const ALIASES: &[(&str, &str)] = &[
     ("ssha", "111 salted-sha1"),
     ("ssha256", "1411"),
     ("ssha512", "1711"),
+    ("bsdicrypt", "12400 bsdi"),
+    ("tripcode", "16000"),
 ];
 
 /// A scheme's numbers in hashcat, and its names in John the Ripper where those are not its own.

@@ -69,7 +69,9 @@ impl Hash {
         if let Some(scheme) = SCHEMES.iter().find(|scheme| scheme.claims(text)) {
             return Self::parse_as(*scheme, text);
         }
-        let (digits, schemes) = (text.len(), Self::fitting(text).collect::<Vec<_>>());
+        // Too many words could be tripcodes, so only hex digits are taken for a bare digest.
+        let bare = Self::fitting(text).filter(|_| text.len() >= 16);
+        let (digits, schemes) = (text.len(), bare.collect::<Vec<_>>());
         match schemes[..] {
             [] => Err(unsupported::explain(text)),
             [only] if digits > MOST_AMBIGUOUS_DIGITS => {

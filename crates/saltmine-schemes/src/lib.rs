@@ -16,7 +16,9 @@
 mod aliases;
 mod argon2;
 mod bcrypt;
+mod bigcrypt;
 mod bitslice;
+mod bsdicrypt;
 mod crypt_loop;
 mod derive;
 mod descrypt;
@@ -35,6 +37,7 @@ pub mod search;
 mod shacrypt;
 mod smix;
 mod text;
+mod tripcode;
 mod unsupported;
 mod yescrypt;
 
@@ -79,6 +82,9 @@ const ALL: &[&dyn Scheme] = &[
     &raw::SSHA,
     &raw::SSHA256,
     &raw::SSHA512,
+    &bigcrypt::BigCrypt,
+    &bsdicrypt::BsdiCrypt,
+    &tripcode::Tripcode,
 ];
 
 /// The scheme with this name, or with this one of its [`aliases`].

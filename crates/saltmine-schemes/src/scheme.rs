@@ -136,6 +136,11 @@ pub trait Scheme: Sync {
         vec![self.about().significant(guess).into()]
     }
 
+    /// The hashes of stretches of the password, in order, if those can be attacked on their own.
+    fn parts(&self, _setting: &Setting, _digest: &[u8]) -> Vec<crate::Hash> {
+        Vec::new()
+    }
+
     /// Whether it outruns the host's spelling of guesses. Its searches then take
     /// [formulas](crate::search::Formula), and larger batches.
     fn is_fast(&self) -> bool {

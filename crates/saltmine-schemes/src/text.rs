@@ -48,6 +48,16 @@ pub fn decode(
         .map_err(|_| format!("the {what} has a character outside base 64"))
 }
 
+/// Decodes the 11 characters of a block of DES.
+pub fn des_digest(text: &str) -> Result<Vec<u8>, String> {
+    let digest = decode(&HIGH_FIRST64, "digest", text, 8)?;
+    // With no prefix to go by, this is what tells a hash from most words of its length.
+    if HIGH_FIRST64.encode(&digest) != text {
+        return Err("no password gives its last character".into());
+    }
+    Ok(digest)
+}
+
 /// Decodes a digest whose bytes are written in `order`.
 pub fn decode_shuffled(text: &str, order: &[usize]) -> Result<Vec<u8>, String> {
     let mut digest = vec![0; order.len()];

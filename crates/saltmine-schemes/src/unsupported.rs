@@ -22,16 +22,11 @@ const BARE_DIGESTS: [(&str, usize); 4] =
 
 pub fn explain(text: &str) -> Unreadable {
     let digits = text.len();
-    let is_crypt64 = |text: &str| text.bytes().all(crate::text::is_crypt64);
     if let Some((_, name)) = PREFIXES.iter().find(|(prefix, _)| text.starts_with(prefix)) {
         Unreadable::Unsupported(name)
     } else if digits >= 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         let nearest = BARE_DIGESTS.into_iter().min_by_key(|(_, length)| length.abs_diff(digits));
         Unreadable::OddHex { digits, nearest: nearest.expect("the table is not empty") }
-    } else if digits == 20 && text.strip_prefix('_').is_some_and(is_crypt64) {
-        Unreadable::Unsupported("BSDi's extended DES")
-    } else if digits > 13 && digits % 11 == 2 && is_crypt64(text) {
-        Unreadable::Unsupported("bigcrypt")
     } else {
         Unreadable::Unknown
     }

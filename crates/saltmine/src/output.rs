@@ -71,6 +71,15 @@ pub fn count(number: usize, one: &str, many: &str) -> String {
     format!("{} {}", HumanCount(number as u64), if number == 1 { one } else { many })
 }
 
+/// Such as `262,144` or `3.6e15`.
+pub fn large_number(number: f64) -> String {
+    if number < 1e15 {
+        HumanCount(number.round() as u64).to_string()
+    } else {
+        format!("{number:.1e}")
+    }
+}
+
 /// Such as `81.0 MH/s`.
 pub fn rate(hashes_a_second: f64) -> String {
     let power = (hashes_a_second.log10() / 3.0).clamp(0.0, 4.0) as usize;

@@ -3,7 +3,10 @@
 use crate::output::{self, count, note};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use saltmine_engine::{Accounts, Attack, Event, Outcome, Progress, Recovery, Setup, Store, Target};
+use saltmine_devices::Stop;
+use saltmine_engine::{
+    Account, Accounts, Attack, Event, Outcome, Progress, Recovery, Setup, Store, Target,
+};
 use saltmine_schemes::{MAX_PASSWORD, SCHEMES};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
@@ -13,9 +16,15 @@ use std::time::Duration;
 
 const BAR_STEPS: f64 = 1000.0;
 /// How long the devices run before their speed is believed.
-const SETTLING: Duration = Duration::from_secs(1);
+pub const SETTLING: Duration = Duration::from_secs(1);
 /// How many progress events the rate is averaged over.
 const RATE_WINDOW: usize = 50;
+
+pub fn stop_on_signals(stop: &Stop) -> io::Result<()> {
+    let (mut signals, stop) = (Signals::new([SIGINT, SIGTERM])?, stop.clone());
+    std::thread::spawn(move || signals.forever().for_each(|_| stop.request()));
+    Ok(())
+}
 
 /// Runs `attack`, passing recoveries to `on_recovered` as they come.
 pub fn run(
@@ -25,9 +34,7 @@ pub fn run(
     store: &mut Store,
     mut on_recovered: impl FnMut(&[(usize, Recovery)]) -> io::Result<()>,
 ) -> Result<Outcome> {
-    let (mut signals, stop) = (Signals::new([SIGINT, SIGTERM])?, setup.stop.clone());
-    std::thread::spawn(move || signals.forever().for_each(|_| stop.request()));
-
+    stop_on_signals(&setup.stop)?;
     let mut meter = Meter::new(
         setup.time,
         accounts.hashes.len(),
@@ -70,9 +77,11 @@ fn closing_notes(accounts: &Accounts, outcome: &Outcome) {
     note_skipped(outcome.skipped);
     for about in SCHEMES.iter().map(|scheme| scheme.about()) {
         let Some(bytes) = about.significant_bytes else { continue };
-        let was_cut = accounts.hashes.iter().zip(&outcome.targets).any(|(hash, target)| {
-            hash.scheme.about().name == about.name
-                && target.recovery().is_some_and(|found| found.password.len() == bytes)
+        let was_cut = accounts.list.iter().filter_map(Account::target).any(|target| {
+            accounts.hashes[target].scheme.about().name == about.name
+                && outcome.targets[target]
+                    .recovery()
+                    .is_some_and(|found| found.password.len() == bytes)
         });
         if was_cut {
             note(format_args!(

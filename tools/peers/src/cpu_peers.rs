@@ -41,7 +41,7 @@ impl CpuPeer {
             Self::Hashcat(mode) => {
                 Ok(Hashcat { program, mode, on_cpu: true }.mask_rate(hash, length)?.1)
             }
-            Self::John(format) => john(format),
+            Self::John(format) => john(format, false),
             Self::Argon2(arguments) => repeat(length, |password| argon2(arguments, password)),
         }
     }
@@ -57,12 +57,13 @@ fn repeat(length: usize, mut hash: impl FnMut(&str) -> Result<()>) -> Result<f64
     Ok(f64::from(count) / start.elapsed().as_secs_f64())
 }
 
-/// The last figure that John prints is the one for a single salt.
-fn john(format: &str) -> Result<f64> {
+/// John prints its figure for many salts first, and that for one last.
+pub fn john(format: &str, has_many_salts: bool) -> Result<f64> {
     let arguments = ["--test=1".into(), format!("--format={format}")];
     let report = output_of(Command::new("john").args(arguments).env("OMP_NUM_THREADS", "1"))?;
-    let figure =
-        report.rsplit_once(" c/s real").and_then(|(before, _)| before.split_whitespace().last());
+    let unit = " c/s real";
+    let around = if has_many_salts { report.split_once(unit) } else { report.rsplit_once(unit) };
+    let figure = around.and_then(|(before, _)| before.split_whitespace().last());
     let figure = figure.with_context(|| format!("John printed no rate: {report}"))?;
     Ok(figure.replace('K', "e3").replace('M', "e6").parse()?)
 }

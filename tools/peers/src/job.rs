@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -13,18 +14,15 @@ pub struct Job {
     pub first_hash: String,
 }
 
-fn letters(rng: &mut Rng, count: usize) -> String {
-    (0..count).map(|_| rng.lowercase()).collect()
-}
-
 impl Job {
-    /// Copies of `hash`, which has `SALT`, each with another salt.
-    pub fn of_salts(hash: &str, salts: usize, words: usize) -> Result<Self> {
-        let rng = &mut Rng::with_seed(1);
-        Self::of_hashes(
-            &Vec::from_iter((0..salts).map(|_| hash.replace(&SALT[..16], &letters(rng, 16)))),
-            words,
-        )
+    /// Copies of `hash`, which has `SALT`, each with other characters in its first `length`.
+    pub fn of_salts(hash: &str, (salts, length): (usize, usize), words: usize) -> Result<Self> {
+        let (rng, mut hashes) = (&mut Rng::with_seed(1), BTreeSet::new());
+        while hashes.len() < salts {
+            let salt = String::from_iter((0..length).map(|_| rng.alphanumeric()));
+            hashes.insert(hash.replacen(&SALT[..length], &salt, 1));
+        }
+        Self::of_hashes(&Vec::from_iter(hashes), words)
     }
 
     /// Digests of 32 hex digits, and the first `rules` of a rule file.
@@ -50,16 +48,19 @@ impl Job {
             .flat_map(|path| ["-r".into(), path])
     }
 
-    /// The words have 6 to 12 letters.
+    /// The words have 6 to 12 letters, or to 8 for descrypt.
     pub fn of_hashes(hashes: &[String], words: usize) -> Result<Self> {
         let rng = &mut Rng::with_seed(2);
-        let word = |_| {
-            let length = rng.usize(6..=12);
-            letters(rng, length) + "\n"
-        };
+        let mut text = Vec::new();
+        for _ in 0..words {
+            // hashcat drops what descrypt would cut.
+            let length = rng.usize(6..=if hashes[0].len() == 13 { 8 } else { 12 });
+            let random = rng.u128(..).to_le_bytes();
+            text.extend(random[..length].iter().map(|byte| b'a' + byte % 26).chain([b'\n']));
+        }
         let job = Self { folder: TempDir::new()?, first_hash: hashes[0].clone() };
         fs::write(job.path("hashes"), hashes.join("\n") + "\n")?;
-        fs::write(job.path("words"), (0..words).map(word).collect::<String>())?;
+        fs::write(job.path("words"), text)?;
         Ok(job)
     }
 

@@ -10,6 +10,7 @@ mod saltmine;
 use anyhow::{Context, Result, ensure};
 use cases::{CASES, Case};
 use clap::{Parser, ValueEnum};
+use cpu_peers::CpuPeer;
 use hashcat::Hashcat;
 use job::Job;
 use saltmine::Saltmine;
@@ -49,7 +50,7 @@ struct Peers {
 enum Shape {
     /// The steady rate of a mask against one hash
     OneSalt,
-    /// A whole job of 1,000 salts and a short wordlist
+    /// A whole job of 1,000 salts and a wordlist
     ManySalts,
     /// A million NT hashes, and a wordlist by 10,000 rules, on a GPU
     Rules,
@@ -105,57 +106,52 @@ impl Peers {
             let hashcat = self.theirs(case, |hashcat| {
                 hashcat.mask_rate(case.for_hashcat.unwrap_or(&hash), length)
             })?;
+            let on_core = || {
+                let rate = case.cpu_peer.rate((case.setting, &hash), length, &self.hashcat)?;
+                Ok((case.cpu_peer.to_string(), rate))
+            };
             for ours in self.ours(case) {
+                let (row, peers) = ((case, ours.device), (&hashcat, &on_core as _));
                 let job = format!("one salt, length {length}");
-                if ours.device != "cpu" {
-                    print_row(
-                        case,
-                        &job,
-                        ours.device,
-                        ours.mask_rate(case.setting, length)?,
-                        hashcat.clone(),
-                    );
-                    continue;
+                compare(row, &job, || ours.mask_rate(case.setting, length), peers)?;
+                if case.name == "tripcode" {
+                    compare(row, "a prefix, beside recovery", || ours.prefix_rate(), peers)?;
                 }
-                let (mut rate, mut peer) = (0f64, 0f64);
-                for _ in 0..CPU_TURNS {
-                    rate = rate.max(ours.mask_rate(case.setting, length)?);
-                    peer = peer.max(case.cpu_peer.rate(
-                        (case.setting, &hash),
-                        length,
-                        &self.hashcat,
-                    )?);
-                }
-                print_row(case, &job, "one core", rate, Some((case.cpu_peer.to_string(), peer)));
             }
         }
         Ok(())
     }
 
     fn many_salts(&self, case: &Case) -> Result<()> {
-        let Some((setting, words)) = case.many_salts else { return Ok(()) };
-        let hash =
-            self.ours(case).next().context("no device")?.hash(&[setting, job::SALT].concat())?;
-        let job = Job::of_salts(&hash, 1000, words)?;
-        let hashcat = self.theirs(case, |hashcat| hashcat.job_rate(&job))?;
+        let Some(many) = case.many_salts else { return Ok(()) };
+        let hash = self
+            .ours(case)
+            .next()
+            .context("no device")?
+            .hash(&[many.prefix, job::SALT].concat())?;
+        let job_of = |words: usize| Job::of_salts(&hash, (1000, many.salt_length), words);
+        let for_cards = job_of(if self.device == ["cpu"] { 0 } else { many.words })?;
+        let (for_core, hashcat) = (
+            job_of(many.words_on_cpu)?,
+            self.theirs(case, |hashcat| hashcat.job_rate(&for_cards))?,
+        );
         for ours in self.ours(case) {
-            let name = format!("1,000 salts × {words} words");
-            if ours.device == "cpu" {
-                let (mut rate, mut one_salt) = (0f64, 0f64);
-                for _ in 0..CPU_TURNS {
-                    rate = rate.max(ours.job_rates(&job)?[0]);
-                    one_salt = one_salt.max(ours.mask_rate(&job.first_hash, 7)?);
-                }
-                print_row(
-                    case,
-                    &name,
-                    "one core",
-                    rate,
-                    Some(("itself on one salt".into(), one_salt)),
-                );
+            let (job, words) = if ours.device == "cpu" {
+                (&for_core, many.words_on_cpu)
             } else {
-                print_row(case, &name, ours.device, ours.job_rates(&job)?[0], hashcat.clone());
-            }
+                (&for_cards, many.words)
+            };
+            let on_core = || match case.cpu_peer {
+                CpuPeer::John(format) => Ok(("John".into(), cpu_peers::john(format, true)?)),
+                _ => Ok(("itself on one salt".into(), ours.mask_rate(&job.first_hash, 7)?)),
+            };
+            let name = format!("1,000 salts × {words} words");
+            compare(
+                (case, ours.device),
+                &name,
+                || Ok(ours.job_rates(job)?[0]),
+                (&hashcat, &on_core),
+            )?;
         }
         Ok(())
     }
@@ -184,6 +180,26 @@ impl Peers {
         }
         Ok(())
     }
+}
+
+/// Prints our rate beside hashcat's, or on the CPU beside that of the peer that it takes turns with.
+fn compare(
+    (case, device): (&Case, &str),
+    job: &str,
+    ours: impl Fn() -> Result<f64>,
+    (hashcat, on_core): (&Option<Figure>, &dyn Fn() -> Result<Figure>),
+) -> Result<()> {
+    if device != "cpu" {
+        print_row(case, job, device, ours()?, hashcat.clone());
+        return Ok(());
+    }
+    let (mut rate, mut peer) = (0f64, Figure::default());
+    for _ in 0..CPU_TURNS {
+        rate = rate.max(ours()?);
+        peer = on_core().map(|(name, rate)| (name, rate.max(peer.1)))?;
+    }
+    print_row(case, job, "one core", rate, Some(peer));
+    Ok(())
 }
 
 fn print_row(case: &Case, job: &str, device: &str, rate: f64, peer: Option<Figure>) {

@@ -17,7 +17,10 @@ pub struct Saltmine<'a> {
 impl Saltmine<'_> {
     fn command(&self, name: &str) -> Command {
         let mut command = Command::new(self.program);
-        command.args([name, "--json", "--device", self.device, "--scheme", self.scheme]);
+        command.args([name, "--json", "--device", self.device]);
+        command.args(
+            if name == "trip" { None } else { Some(["--scheme", self.scheme]) }.iter().flatten(),
+        );
         if self.device == "cpu" {
             command.args(["--threads", "1"]);
         }
@@ -52,25 +55,44 @@ impl Saltmine<'_> {
         measured["hashes_per_second"].as_f64().context("bench printed no rate")
     }
 
-    /// The report and the wall time of the job's second run. A core is given only 5 seconds.
+    /// The rate of a search for a tripcode's prefix, with its start.
+    pub fn prefix_rate(&self) -> Result<f64> {
+        let mut command = self.command("trip");
+        let report: Value = serde_json::from_str(&output_of(command.args([
+            "^saltmine",
+            "--count",
+            "1000",
+            "--time",
+            "5s",
+        ]))?)?;
+        Ok(figure(&report, "hashes")? / figure(&report, "seconds")?)
+    }
+
+    /// The report and the wall time of the job, after a short run that leaves its kernels cached. A core
+    /// is given only 5 seconds.
     pub fn whole_job(&self, job: &Job) -> Result<(Value, f64)> {
-        let mut command = self.command("crack");
-        command.arg(job.path("hashes")).arg("--wordlist").arg(job.path("words"));
-        command.args(job.rule_arguments()).arg("--state").arg(job.path("state"));
-        if self.device == "cpu" {
-            command.args(["--time", "5s"]);
-        } else {
-            output_of(&mut command)?;
+        let crack = |time: &str| {
+            let mut command = self.command("crack");
+            command.arg(job.path("hashes")).arg("--wordlist").arg(job.path("words"));
+            command.args(job.rule_arguments()).arg("--state").arg(job.path("state"));
+            output_of(command.args(["--time", time]))
+        };
+        if self.device != "cpu" {
+            crack("6s")?;
         }
         let start = Instant::now();
-        Ok((serde_json::from_str(&output_of(&mut command)?)?, start.elapsed().as_secs_f64()))
+        let report = crack(if self.device == "cpu" { "5s" } else { "1h" })?;
+        Ok((serde_json::from_str(&report)?, start.elapsed().as_secs_f64()))
     }
 
     /// The rate over the wall time, and over the time after the files were read.
     pub fn job_rates(&self, job: &Job) -> Result<[f64; 2]> {
         let (report, wall) = self.whole_job(job)?;
-        let figure =
-            |name: &str| report[name].as_f64().with_context(|| format!("crack printed no {name}"));
-        Ok([figure("hashes")? / wall, figure("hashes")? / figure("seconds")?])
+        let hashes = figure(&report, "hashes")?;
+        Ok([hashes / wall, hashes / figure(&report, "seconds")?])
     }
+}
+
+fn figure(report: &Value, name: &str) -> Result<f64> {
+    report[name].as_f64().with_context(|| format!("saltmine printed no {name}"))
 }

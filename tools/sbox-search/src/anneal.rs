@@ -1,105 +1,113 @@
 //! Shrinks a circuit by a random walk. Each step rebuilds one gate from other signals, free to
 //! differ in the rows where no output would notice; gates that nothing reads then fall away.
 
-use crate::circuit::{Circuit, Gate, INPUTS, cell_rows};
+use crate::circuit::{Circuit, Gate, INPUTS, Kind};
+use crate::cover::{Inputs, Pool, Wanted};
 use fastrand::Rng;
 
-/// How far the walk may climb above the smallest circuit seen.
-const SLACK: usize = 3;
+/// How far a walk may climb above the smallest circuit that it has seen.
+const SLACK: usize = 6;
 /// The share of steps that try to rebuild a gate as two.
-const SPLIT_SHARE: f64 = 0.3;
-/// The chance of keeping a step that adds a gate.
-const GROWTH_CHANCE: f64 = 0.15;
+const SPLIT_SHARE: f32 = 0.3;
+/// The share of steps that may add a gate.
+const GROWTH_SHARE: f32 = 0.1;
+/// How often a split reads a signal that the old gate did not.
+const STRANGER_SHARE: f32 = 0.35;
 
-/// The smallest circuit met in `steps` steps from `circuit`.
-pub fn shrink(mut circuit: Circuit, steps: u64, rng: &mut Rng) -> Circuit {
-    let mut best = circuit.clone();
-    for _ in 0..steps {
-        let Some(next) = step(&circuit, rng) else { continue };
-        let size = next.gates.len();
-        if size <= circuit.gates.len()
-            || size <= best.gates.len() + SLACK && rng.f64() < GROWTH_CHANCE
-        {
-            circuit = next;
-        }
-        if size < best.gates.len() {
-            best = circuit.clone();
-        }
-    }
-    best
+pub struct Walk {
+    circuit: Circuit,
+    pub best: Circuit,
+    /// The sum of its sizes over the last stretch of steps.
+    pub bulk: u64,
+    kind: Kind,
+    results: [u64; 4],
+    rng: Rng,
 }
 
-fn step(circuit: &Circuit, rng: &mut Rng) -> Option<Circuit> {
-    let signal = rng.usize(INPUTS..circuit.signals.len());
-    let (care, mut usable) = circuit.freedom(signal);
-    rng.shuffle(&mut usable);
-    let wanted = Wanted { value: circuit.signals[signal], care };
-    let mut next = circuit.clone();
-    let inputs = if rng.f64() < SPLIT_SHARE {
-        let old = circuit.gates[signal - INPUTS].inputs;
-        let (a, b) = (if rng.bool() { old[rng.usize(..3)] } else { usable[1] }, usable[0]);
-        let third = wanted.third_input(circuit.signals[a], circuit.signals[b], rng);
-        let inputs = third.find_inputs(&circuit.signals, &usable)?;
-        [a, b, next.push(third.gate(inputs, &circuit.signals, rng))]
-    } else {
-        wanted.find_inputs(&circuit.signals, &usable)?
-    };
-    next.gates[signal - INPUTS] = wanted.gate(inputs, &next.signals, rng);
-    Some(next.swept())
-}
-
-/// A signal that must equal `value` in the rows of `care`.
-#[derive(Clone, Copy)]
-struct Wanted {
-    value: u64,
-    care: u64,
-}
-
-impl Wanted {
-    fn is_mixed(self, rows: u64) -> bool {
-        rows & self.value != 0 && rows & !self.value != 0
+impl Walk {
+    pub fn new(circuit: Circuit, kind: Kind, rng: Rng) -> Self {
+        Self { best: circuit.clone(), results: circuit.results(), circuit, bulk: 0, kind, rng }
     }
 
-    /// The rows for each value of `a` and `b`, where those two do not yet decide the result.
-    fn undecided(self, a: u64, b: u64) -> [u64; 4] {
-        [a & b, a & !b, !a & b, !a & !b]
-            .map(|rows| rows & self.care)
-            .map(|rows| if self.is_mixed(rows) { rows } else { 0 })
-    }
-
-    /// One of the signals that, with `a` and `b`, would decide the result.
-    fn third_input(self, a: u64, b: u64, rng: &mut Rng) -> Self {
-        self.undecided(a, b).iter().fold(Self { care: 0, ..self }, |third, &rows| Self {
-            value: third.value ^ if rng.bool() { rows } else { 0 },
-            care: third.care | rows,
-        })
-    }
-
-    /// The first three of `usable` that decide the result.
-    fn find_inputs(self, signals: &[u64], usable: &[usize]) -> Option<[usize; 3]> {
-        let errors: Vec<u64> = usable.iter().map(|&signal| signals[signal] ^ self.value).collect();
-        for (i, &a) in usable.iter().enumerate() {
-            for (j, &b) in usable.iter().enumerate().skip(i + 1) {
-                let cells = self.undecided(signals[a], signals[b]);
-                let widest = cells.into_iter().max_by_key(|rows| rows.count_ones())?;
-                let follows = |error: u64, rows: u64| (error & rows == 0) | (!error & rows == 0);
-                let decides = |&error: &u64| {
-                    follows(error, widest) && cells.iter().all(|&rows| follows(error, rows))
-                };
-                if let Some(k) = errors[j + 1..].iter().position(decides) {
-                    return Some([a, b, usable[j + 1 + k]]);
-                }
+    pub fn go(&mut self, steps: u64) {
+        self.bulk = 0;
+        for _ in 0..steps {
+            let (size, least) = (self.circuit.gates.len(), self.best.gates.len());
+            self.bulk += size as u64;
+            let may_grow = size < least + SLACK && self.rng.f32() < GROWTH_SHARE;
+            let Some(next) = self.step(may_grow) else { continue };
+            if next.gates.len() <= least && next.merit() < self.best.merit() {
+                self.best = next.clone();
+            }
+            if next.gates.len() <= size || may_grow {
+                self.circuit = next;
             }
         }
-        None
     }
 
-    /// The gate over deciding `inputs`, with random entries where the result does not matter.
-    fn gate(self, inputs: [usize; 3], signals: &[u64], rng: &mut Rng) -> Gate {
-        let table = (0..8).fold(0, |table, cell| {
-            let rows = cell_rows(cell, inputs.map(|input| signals[input])) & self.care;
-            table | u8::from(if rows == 0 { rng.bool() } else { rows & self.value != 0 }) << cell
-        });
-        Gate { table, inputs }
+    fn step(&mut self, may_grow: bool) -> Option<Circuit> {
+        let Self { circuit, kind, results, rng, .. } = self;
+        let place = rng.usize(..circuit.gates.len() + 4);
+        let output = place.checked_sub(circuit.gates.len());
+        let old = output.map_or_else(|| circuit.gates[place], |output| circuit.outputs[output]);
+        let splits = rng.f32() < SPLIT_SHARE;
+        if splits && !may_grow && !frees_a_gate(circuit, old) {
+            return None;
+        }
+        let (width, wanted, dependent) = match output {
+            Some(output) => (kind.output_inputs(), Wanted::new(results[output], u64::MAX), 0),
+            None => {
+                let (care, dependent) = circuit.freedom(INPUTS + place, *results);
+                (kind.gate_inputs(), Wanted::new(circuit.values[INPUTS + place], care), dependent)
+            }
+        };
+        let pool = Pool::new(circuit, dependent, rng);
+        if output.is_none()
+            && let Some(same) = pool.inputs_for(wanted, 1, |_| true)
+        {
+            return Some(bypassed(circuit, place, wanted, same.first().copied()));
+        }
+
+        let mut next = circuit.clone();
+        let inputs = if splits {
+            let other = |_| match rng.f32() < STRANGER_SHARE {
+                true => pool.signals[rng.usize(..pool.signals.len())],
+                false => old.inputs[rng.usize(..3)],
+            };
+            let mut inputs: Inputs = (1..width).map(other).collect();
+            inputs.push(next.push(pool.gate_beside(wanted, &inputs, kind.gate_inputs(), rng)?));
+            inputs
+        } else {
+            let is_new = |inputs: &[u8]| old.inputs.iter().any(|input| !inputs.contains(input));
+            let kept = || old.inputs.into_iter().take(width).collect();
+            pool.inputs_for(wanted, width, is_new).unwrap_or_else(kept)
+        };
+        let gate = wanted.gate(&inputs, &next.values, rng);
+        *output.map_or_else(|| &mut next.gates[place], |output| &mut next.outputs[output]) = gate;
+        (gate != old).then(|| next.swept())
     }
+}
+
+/// Whether `gate` is the only reader of another.
+fn frees_a_gate(circuit: &Circuit, gate: Gate) -> bool {
+    let (mut read, mut read_again) = (0u128, (1 << INPUTS) - 1);
+    let set_of = |gate: &Gate| gate.inputs.iter().fold(0, |set, input| set | 1 << (input & 127));
+    for inputs in circuit.gates.iter().chain(&circuit.outputs).map(set_of) {
+        (read, read_again) = (read | inputs, read_again | read & inputs);
+    }
+    set_of(&gate) & !read_again != 0
+}
+
+/// The circuit without gate `place`, for which another signal serves, or else a constant.
+fn bypassed(circuit: &Circuit, place: usize, wanted: Wanted, other: Option<u8>) -> Circuit {
+    let mut next = circuit.clone();
+    if let Some(other) = other {
+        let is_inverse = !wanted.is_met_by(circuit.values[usize::from(other)]);
+        for gate in next.gates.iter_mut().chain(&mut next.outputs) {
+            gate.rewire((INPUTS + place) as u8, other, is_inverse);
+        }
+    } else {
+        next.gates[place] = Gate { table: if wanted.set == 0 { 0 } else { 0xff }, inputs: [0; 3] };
+    }
+    next.swept()
 }

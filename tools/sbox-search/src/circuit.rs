@@ -1,97 +1,162 @@
-//! A circuit of three-input gates over six inputs. A signal is its truth table: one bit for
-//! each of the 64 input values.
+//! A circuit over six inputs. A signal's value is its truth table: one bit for each of the 64 *rows*
+//! of input values.
+
+use arrayvec::ArrayVec;
 
 /// The number of input signals, which come before the gates.
 pub const INPUTS: usize = 6;
+pub const MOST_SIGNALS: usize = 128;
 
-/// One gate: bit `4a + 2b + c` of `table` is its output for inputs `a`, `b`, `c`.
-#[derive(Clone, Copy, Default)]
+/// The instructions that a circuit is made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Kind {
+    /// Three-input gates, as published records count them
+    ThreeInput,
+    /// The same, where the XOR into the left half also does a last gate of two inputs
+    Absorbing,
+    /// Two-input gates
+    TwoInput,
+}
+
+impl Kind {
+    /// How many signals a gate reads.
+    pub fn gate_inputs(self) -> usize {
+        if self == Self::TwoInput { 2 } else { 3 }
+    }
+
+    /// How many signals an output reads at no cost.
+    pub fn output_inputs(self) -> usize {
+        if self == Self::Absorbing { 2 } else { 1 }
+    }
+}
+
+/// Bit `4a + 2b + c` of `table` is the result for inputs `a`, `b`, `c`. A narrower gate repeats its
+/// last input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Gate {
     pub table: u8,
-    pub inputs: [usize; 3],
-}
-
-/// Gates in an order that can be evaluated. Signal `INPUTS + i` is the output of gate `i`.
-#[derive(Clone)]
-pub struct Circuit {
-    pub gates: Vec<Gate>,
-    pub signals: Vec<u64>,
-    pub outputs: [usize; 4],
-}
-
-/// The rows in which three signals have the values spelled by the bits of `cell`.
-pub fn cell_rows(cell: usize, [a, b, c]: [u64; 3]) -> u64 {
-    let pick = |bit: usize, signal: u64| if cell & bit != 0 { signal } else { !signal };
-    pick(4, a) & pick(2, b) & pick(1, c)
+    pub inputs: [u8; 3],
 }
 
 impl Gate {
-    fn evaluate(&self, signals: &[u64]) -> u64 {
-        let inputs = self.inputs.map(|input| signals[input]);
-        (0..8).fold(0, |rows, cell| {
-            rows | cell_rows(cell, inputs) & u64::from(self.table >> cell & 1).wrapping_neg()
-        })
+    #[inline(always)]
+    pub fn evaluate(&self, values: &[u64]) -> u64 {
+        let [a, b, c] = self.inputs.map(|input| values[usize::from(input)]);
+        let entry = |cell: usize| u64::from(self.table >> cell & 1).wrapping_neg();
+        let choose = |by: u64, clear: u64, set: u64| clear ^ by & (clear ^ set);
+        let pair = |cell: usize| choose(c, entry(cell), entry(cell + 1));
+        choose(a, choose(b, pair(0), pair(2)), choose(b, pair(4), pair(6)))
+    }
+
+    /// Reads `new`, or its inverse, in place of `old`.
+    pub fn rewire(&mut self, old: u8, new: u8, is_inverse: bool) {
+        for (input, (shift, clear)) in self.inputs.iter_mut().zip([(4, 0x0f), (2, 0x33), (1, 0x55)])
+        {
+            if *input == old {
+                *input = new;
+                if is_inverse {
+                    self.table = (self.table & clear) << shift | self.table >> shift & clear;
+                }
+            }
+        }
+    }
+}
+
+/// Gates in an order that can be evaluated. Signal `INPUTS + i` is the result of gate `i`.
+#[derive(Clone, Debug)]
+pub struct Circuit {
+    pub gates: ArrayVec<Gate, MOST_SIGNALS>,
+    pub values: ArrayVec<u64, MOST_SIGNALS>,
+    /// No other gate reads these, and they are not counted.
+    pub outputs: [Gate; 4],
+}
+
+impl Default for Circuit {
+    fn default() -> Self {
+        let input = |i: usize| !(u64::MAX / ((1 << (32 >> i)) + 1));
+        Self {
+            gates: ArrayVec::new(),
+            values: (0..INPUTS).map(input).collect(),
+            outputs: Default::default(),
+        }
     }
 }
 
 impl Circuit {
-    /// A large but correct starting point: a tree of multiplexers for each output.
-    pub fn multiplexers(targets: [u64; 4]) -> Self {
-        let input = |i: usize| (0..64).fold(0, |rows, row: u64| rows | (row >> (5 - i) & 1) << row);
-        let signals = (0..INPUTS).map(input).collect();
-        let mut circuit = Self { gates: Vec::new(), signals, outputs: [0; 4] };
-        circuit.outputs = targets.map(|target| circuit.select(target, 0));
-        circuit
-    }
-
-    fn select(&mut self, rows: u64, input: usize) -> usize {
-        if input == 3 {
-            return self.push(Gate { table: rows as u8, inputs: [3, 4, 5] });
-        }
-        let low = self.select(rows, input + 1);
-        let high = self.select(rows >> (32 >> input), input + 1);
-        self.push(Gate { table: 0xca, inputs: [input, high, low] })
-    }
-
-    /// Adds a gate and returns its signal's number.
-    pub fn push(&mut self, gate: Gate) -> usize {
-        self.signals.push(gate.evaluate(&self.signals));
+    /// Adds a gate and returns its signal.
+    pub fn push(&mut self, gate: Gate) -> u8 {
+        self.values.push(gate.evaluate(&self.values));
         self.gates.push(gate);
-        self.signals.len() - 1
+        self.values.len() as u8 - 1
     }
 
-    /// The rows in which `signal` decides an output, and the signals that do not depend on it.
-    pub fn freedom(&self, signal: usize) -> (u64, Vec<usize>) {
-        let mut flipped = self.signals.clone();
+    pub fn results(&self) -> [u64; 4] {
+        self.outputs.map(|output| output.evaluate(&self.values))
+    }
+
+    /// The rows in which `signal` decides an output, and the set of signals that depend on it.
+    pub fn freedom(&self, signal: usize, results: [u64; 4]) -> (u64, u128) {
+        let mut flipped = self.values.clone();
         flipped[signal] = !flipped[signal];
         let mut dependent = 1u128 << signal;
-        for (later, gate) in (INPUTS..).zip(&self.gates).skip(signal + 1 - INPUTS) {
-            if gate.inputs.iter().any(|input| dependent >> input & 1 != 0) {
-                dependent |= 1 << later;
-                flipped[later] = gate.evaluate(&flipped);
-            }
+        for (later, gate) in (signal + 1..).zip(&self.gates[signal + 1 - INPUTS..]) {
+            let [a, b, c] = gate.inputs.map(|input| dependent >> (input & 127));
+            dependent |= ((a | b | c) & 1) << later;
+            flipped[later] = gate.evaluate(&flipped);
         }
-        let care = self.outputs.iter().fold(0, |care, &o| care | flipped[o] ^ self.signals[o]);
-        (care, (0..flipped.len()).filter(|other| dependent >> other & 1 == 0).collect())
+        let changes = self.outputs.iter().zip(results).map(|(o, was)| o.evaluate(&flipped) ^ was);
+        (changes.fold(0, |care, rows| care | rows), dependent)
     }
 
     /// The same circuit in evaluation order, without the gates that no output needs.
     pub fn swept(&self) -> Self {
-        let mut signals = Vec::with_capacity(self.signals.len() + 1);
-        signals.extend(&self.signals[..INPUTS]);
-        let gates = Vec::with_capacity(self.gates.len() + 1);
-        let mut swept = Self { gates, signals, outputs: [0; 4] };
-        let mut moved: Vec<Option<usize>> =
-            (0..self.signals.len()).map(|signal| (signal < INPUTS).then_some(signal)).collect();
-        swept.outputs = self.outputs.map(|output| self.copy(output, &mut swept, &mut moved));
+        self.swept_in([0, 1, 2, 3])
+    }
+
+    /// The same, with the gates of one output after another in `order`.
+    pub fn swept_in(&self, order: [usize; 4]) -> Self {
+        let (mut swept, mut moved) = (Self::default(), [u8::MAX; MOST_SIGNALS]);
+        moved[..INPUTS].copy_from_slice(&[0, 1, 2, 3, 4, 5]);
+        for output in order {
+            swept.outputs[output] = self.copy(self.outputs[output], &mut swept, &mut moved);
+        }
         swept
     }
 
-    fn copy(&self, signal: usize, into: &mut Self, moved: &mut [Option<usize>]) -> usize {
-        moved[signal].unwrap_or_else(|| {
-            let Gate { table, inputs } = self.gates[signal - INPUTS];
-            let inputs = inputs.map(|input| self.copy(input, into, moved));
-            *moved[signal].insert(into.push(Gate { table, inputs }))
-        })
+    /// The most signals that have to be kept at once, if each output is done as soon as it can be.
+    pub fn live_registers(&self) -> usize {
+        let mut last_use: Vec<usize> = (0..self.values.len()).collect();
+        let ready = |output: &Gate| usize::from(*output.inputs.iter().max().expect("three"));
+        let outputs = self.outputs.iter().map(|output| (ready(output), output));
+        for (time, gate) in (INPUTS..).zip(&self.gates).chain(outputs) {
+            for input in gate.inputs.map(usize::from) {
+                last_use[input] = last_use[input].max(time);
+            }
+        }
+        let live = |time: usize| 1 + last_use[..time].iter().filter(|&&last| last > time).count();
+        (INPUTS..self.values.len()).map(live).max().unwrap_or(INPUTS)
+    }
+
+    /// What circuits are compared by; less is better.
+    pub fn merit(&self) -> (usize, usize) {
+        (self.gates.len(), self.live_registers())
+    }
+
+    fn copy(&self, mut gate: Gate, into: &mut Self, moved: &mut [u8; MOST_SIGNALS]) -> Gate {
+        for input in &mut gate.inputs {
+            let signal = usize::from(*input);
+            if moved[signal] == u8::MAX {
+                let source = self.copy(self.gates[signal - INPUTS], into, moved);
+                moved[signal] = into.push(source);
+            }
+            *input = moved[signal];
+        }
+        gate
+    }
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(clap::ValueEnum::to_possible_value(self).expect("none is hidden").get_name())
     }
 }

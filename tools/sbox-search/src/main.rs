@@ -1,90 +1,136 @@
-//! Finds circuits for the eight DES S-boxes and prints them as saltmine's `circuits.rs`.
+//! Finds small circuits for the eight DES S-boxes, and prints them as Rust.
 
 mod anneal;
 mod circuit;
+mod cover;
+mod decompose;
+mod found;
+mod print;
 // Included by path, so that the search builds even while the circuits are missing or broken.
 #[expect(dead_code, reason = "only the S-boxes are needed here")]
 #[path = "../../../crates/saltmine-schemes/src/primitives/des/tables.rs"]
 mod tables;
+mod tournament;
 
-use circuit::{Circuit, INPUTS};
-use clap::Parser;
-use fastrand::Rng;
+use anyhow::Result;
+use circuit::Kind;
+use clap::{Args, Parser, Subcommand, value_parser};
+use found::Found;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
 
-/// Prints three-input-gate circuits for the DES S-boxes. Equal arguments give equal circuits.
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/found");
+
+/// Finds small circuits for the DES S-boxes
 #[derive(Parser)]
-struct Search {
-    /// Seed of the random walks
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    /// Walks for each S-box
-    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u64).range(1..))]
-    walks: u64,
-    /// Steps in each walk
-    #[arg(long, default_value_t = 1_000_000)]
-    steps: u64,
+struct Arguments {
+    /// Where the best circuits are kept
+    #[arg(long, default_value = FOLDER, global = true)]
+    folder: PathBuf,
+    #[command(subcommand)]
+    command: Command,
 }
 
-/// The truth tables of an S-box's outputs, the most significant first.
-fn targets(sbox: usize) -> [u64; 4] {
-    [3, 2, 1, 0].map(|bit| {
-        (0..64).fold(0, |rows, row| rows | u64::from(tables::sbox(sbox, row) >> bit & 1) << row)
-    })
+#[derive(Subcommand)]
+enum Command {
+    /// Play tournaments on all cores, and keep the best circuits. Run it again to go on
+    Search(Search),
+    /// Print the best circuits as a Rust module
+    Print { kind: Kind },
+}
+
+#[derive(Args)]
+struct Search {
+    kind: Kind,
+    /// Only these S-boxes
+    #[arg(long, value_delimiter = ',', default_value = "1,2,3,4,5,6,7,8", value_parser = value_parser!(u8).range(1..=8))]
+    sbox: Vec<u8>,
+    /// The first seed. Equal seeds and steps give equal circuits
+    #[arg(long, default_value_t = 1)]
+    seed: u32,
+    /// How many seeds to try
+    #[arg(long, default_value_t = 1)]
+    seeds: u32,
+    /// The steps of a walk in the first heat. A tournament takes 80 times as many
+    #[arg(long, default_value_t = 500_000)]
+    steps: u32,
 }
 
 impl Search {
-    fn smallest(&self, sbox: usize) -> Circuit {
-        let mut seeds = Rng::with_seed(self.seed * 8 + sbox as u64);
-        let walk = |_| {
-            let start = Circuit::multiplexers(targets(sbox));
-            let circuit = anneal::shrink(start, self.steps, &mut seeds.fork());
-            eprintln!("S{}: {} gates", sbox + 1, circuit.gates.len());
-            circuit
-        };
-        (0..self.walks).map(walk).min_by_key(|circuit| circuit.gates.len()).expect("a walk ran")
+    fn run(&self, folder: &Path) -> Result<()> {
+        let (kind, steps, found) =
+            (self.kind, self.steps.into(), Mutex::new(Found::read(folder, self.kind)?));
+        let seeds = (u64::from(self.seed)..).take(self.seeds as usize);
+        let games =
+            seeds.flat_map(|seed| self.sbox.iter().map(move |&n| (usize::from(n - 1), seed)));
+        let left = games.filter(|&(sbox, seed)| !found.lock().has_tried(sbox, seed, steps));
+        left.par_bridge().try_for_each(|(sbox, seed)| {
+            let circuit = tournament::play(sbox, kind, seed, steps);
+            let (gates, registers) = circuit.merit();
+            eprintln!("S{}, seed {seed}: {gates} gates, {registers} registers", sbox + 1);
+            let mut found = found.lock();
+            found.add(sbox, kind, (seed, steps), &circuit);
+            found.write(folder, kind)
+        })
     }
 }
 
-fn print_function(sbox: usize, circuit: &Circuit) {
-    let name = |signal: usize| match signal.checked_sub(INPUTS) {
-        Some(gate) => format!("g{gate}"),
-        None => format!("x[{signal}]"),
-    };
-    println!("\n/// {} gates.\n#[inline(always)]", circuit.gates.len());
-    println!("pub fn s{}<W: Word>(x: [W; 6]) -> [W; 4] {{", sbox + 1);
-    for (i, gate) in circuit.gates.iter().enumerate() {
-        let inputs = gate.inputs.map(name).join(", ");
-        println!("    let g{i} = W::lut3::<{:#04x}>({inputs});", gate.table);
+fn main() -> Result<()> {
+    let Arguments { folder, command } = Arguments::parse();
+    match command {
+        Command::Search(search) => search.run(&folder)?,
+        Command::Print { kind } => print!("{}", print::module(&Found::read(&folder, kind)?, kind)?),
     }
-    println!("    [{}]\n}}", circuit.outputs.map(name).join(", "));
-}
-
-fn main() {
-    let search = Search::parse();
-    let circuits: Vec<Circuit> = (0..8).map(|sbox| search.smallest(sbox)).collect();
-    let gates: usize = circuits.iter().map(|circuit| circuit.gates.len()).sum();
-    let Search { seed, walks, steps } = search;
-    println!("//! The DES S-boxes in {gates} three-input gates, most significant bits first.");
-    println!("//!\n//! Generated by");
-    println!(
-        "//! `cargo run --release -p sbox-search -- --seed {seed} --walks {walks} --steps {steps}`"
-    );
-    println!("\nuse saltmine_lanes::Word;");
-    for (sbox, circuit) in circuits.iter().enumerate() {
-        print_function(sbox, circuit);
-    }
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use clap::ValueEnum;
+
+    fn widest(gates: &[circuit::Gate]) -> usize {
+        let width =
+            |gate: &circuit::Gate| 1 + gate.inputs.windows(2).filter(|w| w[0] != w[1]).count();
+        gates.iter().map(width).max().unwrap()
+    }
+
+    fn assert_is_of(kind: Kind, circuit: &circuit::Circuit) {
+        assert!(widest(&circuit.gates) <= kind.gate_inputs());
+        assert!(widest(&circuit.outputs) <= kind.output_inputs());
+    }
 
     #[test]
-    fn a_walk_shrinks_the_circuit_and_keeps_its_outputs() {
-        for sbox in 0..8 {
-            let circuit = Search { seed: 1, walks: 1, steps: 5000 }.smallest(sbox);
-            assert_eq!(circuit.outputs.map(|output| circuit.signals[output]), targets(sbox));
-            assert!(circuit.gates.len() < Circuit::multiplexers(targets(sbox)).gates.len());
+    fn a_search_is_seeded_and_goes_on_where_it_stopped() {
+        for &kind in Kind::value_variants() {
+            let search = |folder: &Path, seeds| {
+                Search { kind, sbox: vec![1, 4], seed: 1, seeds, steps: 100 }.run(folder).unwrap();
+                Found::read(folder, kind).unwrap()
+            };
+            let [whole, parts] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+            let first = search(parts.path(), 1);
+            assert!(first.has_tried(3, 1, 100) && !first.has_tried(3, 2, 100));
+            let [whole, parts] = [whole, parts].map(|folder| search(folder.path(), 3));
+            for sbox in [0, 3] {
+                let circuit = whole.circuit(sbox).unwrap();
+                assert_is_of(kind, &circuit);
+                assert_eq!(circuit.merit(), parts.circuit(sbox).unwrap().merit());
+            }
+        }
+    }
+
+    #[test]
+    fn every_stored_circuit_gives_its_table_and_is_the_one_in_use() {
+        let des = Path::new(FOLDER).join("../../../crates/saltmine-schemes/src/primitives/des");
+        for &kind in Kind::value_variants() {
+            let found = Found::read(FOLDER.as_ref(), kind).unwrap();
+            (0..8).for_each(|sbox| assert_is_of(kind, &found.circuit(sbox).unwrap()));
+            if kind != Kind::ThreeInput {
+                let module = des.join(format!("{kind}.rs").replace('-', "_"));
+                let printed = print::module(&found, kind).unwrap();
+                assert_eq!(std::fs::read_to_string(module).unwrap(), printed);
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::arena::Arena;
 use super::driver::{Argument, Function};
-use super::{Gpu, Usage};
+use super::{Gpu, Info, Usage};
 use crate::{Result, Stop};
 use parking_lot::{Mutex, MutexGuard};
 use std::cell::Cell;
@@ -62,10 +62,9 @@ impl Turn<'_> {
         group: usize,
         arguments: &[Argument<'_>],
     ) -> Result<Duration> {
-        // Smaller groups spread a small launch over all units. A CPU's OpenCL driver compiles
-        // anew for each group size, so there it stays fixed.
-        let spread = (threads / self.gpu.info.units / 16).next_power_of_two().max(32);
-        let group = if self.gpu.info.is_card { group.min(spread) } else { 8 };
+        // A CPU's OpenCL driver compiles anew for each group size, so there it stays fixed.
+        let Info { is_card, units, .. } = self.gpu.info;
+        let group = if is_card { even_group(threads, group, units) } else { 8 };
         let group = group.min(kernel.function.max_group());
         self.launch_groups(kernel, threads.div_ceil(group), group, arguments)
     }
@@ -96,6 +95,16 @@ impl Turn<'_> {
         self.held.longest_launch = time.max(self.held.longest_launch);
         Ok(time)
     }
+}
+
+/// The largest group that loads the `units` about as evenly as single warps would. Large groups are
+/// faster, since their warps start together and share instruction fetches.
+fn even_group(threads: usize, mut group: usize, units: usize) -> usize {
+    let load = |group: usize| threads.div_ceil(group).div_ceil(units) * group;
+    while group > 32 && 15 * load(group) > 16 * load(32) {
+        group /= 2;
+    }
+    group
 }
 
 /// What one kernel has shown of its speed, in the caller's own unit of work.
@@ -183,6 +192,12 @@ mod tests {
             assert_eq!(next, steps);
             assert!(launches < 8 + total.unwrap().as_millis() / 20);
         }
+    }
+
+    #[test]
+    fn groups_shrink_only_to_spread_the_load() {
+        let groups = [1, 32, 256, 384, 100_001].map(|each| even_group(10 * each, 256, 10));
+        assert_eq!(groups, [32, 32, 256, 128, 256]);
     }
 
     #[test]

@@ -100,9 +100,23 @@ INLINE u32 opaque_one() {
 // As a product, a sum runs on the multiplier, beside the ALU.
 INLINE u32 add_aside_u32(u32 a, u32 b) { return a + b * opaque_one(); }
 
+// x ^ mask on the multiplier, for a mask of equal bits and its `sign_of`.
+INLINE u32 flip_aside(u32 x, u32 sign, u32 mask) {
+    asm("mad.lo.u32 %0, %0, %1, %2;" : "+r"(x) : "r"(sign), "r"(mask));
+    return x;
+}
+
+INLINE u32 sign_of(u32 mask) { return mask | opaque_one(); }
+
+// Warps that keep in step share their instruction fetches, which bound a long loop.
+INLINE void keep_in_step() { asm volatile("bar.sync 0;"); }
+
 #else
 
 INLINE u32 add_aside_u32(u32 a, u32 b) { return a + b; }
+INLINE u32 flip_aside(u32 x, u32 sign, u32 mask) { return x ^ mask; }
+INLINE u32 sign_of(u32 mask) { return mask | 1; }
+INLINE void keep_in_step() {}
 
 INLINE u32 pick_bytes(u32 x, u32 selector) {
     u32 result = 0;

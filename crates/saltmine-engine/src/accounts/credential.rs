@@ -2,7 +2,7 @@
 
 use super::entry::Field;
 use super::{Accounts, Credential, windows};
-use crate::HashId;
+use crate::{HashId, Split};
 use saltmine_schemes::{Hash, Scheme};
 
 impl Accounts {
@@ -37,7 +37,12 @@ impl Accounts {
         let is_presumed = warning.is_some() && hash.scheme.fits(text);
         let is_news = !is_presumed || only.is_none() && !self.presumed.contains(&scheme);
         self.presumed.extend((is_presumed && is_news).then_some(scheme));
+        let parts = hash.scheme.parts(&hash.setting, &hash.digest);
         let target = self.target_of(hash);
+        if !parts.is_empty() {
+            let parts = parts.into_iter().map(|part| Some(self.target_of(part))).collect();
+            self.splits.push(Split { whole: target, parts });
+        }
         lm.into_iter().for_each(|lm| self.split(target, &lm));
         let text = keeps_text.then(|| text.into());
         (Credential::Hash { target, text }, warning.filter(|_| is_news).map(Into::into))

@@ -13,6 +13,7 @@ const WRAPPERS: [&str; 4] = ["{CRYPT}", "{ARGON2}", "{BCRYPT}", "bcrypt$"];
 const SHORTEST_HASH: usize = 13;
 /// Django marks an account without a password by `!` and this many random characters.
 const DJANGO_UNUSABLE: usize = 40;
+const PERHAPS_TRIPCODE: &str = "not a known kind of hash; for a tripcode, say --scheme tripcode";
 
 pub struct Entry<'a> {
     pub name: Option<&'a [u8]>,
@@ -74,6 +75,10 @@ impl<'a> Entry<'a> {
             },
             Err(cause @ Unreadable::Ambiguous { .. }) => Self {
                 field: Field::Ambiguous(text, cause.to_string()),
+                ..Self::without_hash(name, Credential::NoHash)
+            },
+            Err(Unreadable::Unknown) if Hash::fitting(text).next().is_some() => Self {
+                field: Field::Ambiguous(text, PERHAPS_TRIPCODE.into()),
                 ..Self::without_hash(name, Credential::NoHash)
             },
             Err(Unreadable::Unknown)

@@ -109,11 +109,11 @@ pub struct ReadOptions {
 pub struct Accounts {
     /// Every account, in the order read.
     pub list: Vec<Account>,
-    /// Each distinct hash once, and the halves of LM hashes, which are no account's.
+    /// Each distinct hash once, and the parts of LM and bigcrypt hashes, which are no account's.
     pub hashes: Vec<Hash>,
     /// What the store calls each of them.
     pub ids: Vec<HashId>,
-    /// The hashes that follow from such halves.
+    /// The hashes that follow from such parts.
     pub splits: Vec<Split>,
     /// The files, as they were named.
     pub files: Vec<Arc<Path>>,

@@ -75,6 +75,6 @@ impl Accounts {
                 Hash { scheme: half, setting: half.new_setting(0, [0; 16]), digest: digest.into() };
             (digest != EMPTY_HALF).then(|| self.target_of(hash))
         });
-        self.splits.push(Split { whole, halves });
+        self.splits.push(Split { whole, parts: halves.into() });
     }
 }

@@ -183,7 +183,7 @@ impl Guesses {
         }
         let own = AccountGuesses::new(accounts, self.tailor.clone(), self.encoding);
         sources.push(Source::new("own", Guessing::Own(Arc::new(own)), OWN, reason::ACCOUNT));
-        if !accounts.splits.is_empty() {
+        if accounts.splits.iter().any(|split| split.is_lm(&accounts.hashes)) {
             let halves =
                 Source::new("lm", Guessing::Fixed(Arc::new(every_half())), LM_HALVES, "an LM half");
             sources.push(Source { only: Some("lm-half"), ..halves });

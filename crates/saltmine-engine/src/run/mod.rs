@@ -13,6 +13,7 @@ mod speed;
 mod split;
 mod tile;
 mod track;
+mod trip;
 mod watch;
 mod worker;
 
@@ -20,6 +21,7 @@ pub use api::{End, Event, Outcome, Progress, Setup, Target, Work};
 pub use attack::{Attack, Guessing, Learner, OwnGuesses, Source};
 pub use forecast::{Forecast, forecast};
 pub use split::Split;
+pub use trip::{TripEvent, find_tripcodes, tripcode_keys};
 
 use crate::{Limits, Result, Store};
 use board::{Board, Role, State};

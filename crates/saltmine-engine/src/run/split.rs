@@ -1,4 +1,4 @@
-//! Joins the halves of an LM hash into a password, and splits a password into them.
+//! Joins the parts of an LM or bigcrypt hash into a password, and splits a password into them.
 
 use super::api::Target;
 use super::board::{Board, Find};
@@ -7,57 +7,66 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use saltmine_schemes::Hash;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-const HALF: usize = 7;
-const JOINED: &str = "given away by its LM hash";
+const BY_LM: &str = "given away by its LM hash";
+const BY_PARTS: &str = "recovered 8 characters at a time";
 
-/// A hash whose password is that of two `lm-half` hashes, in some case. All are named by their places.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A hash whose password is those of some others in turn: of `descrypt` hashes, or in some case of two
+/// `lm-half` hashes. All are named by their places.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Split {
-    /// The NT or LM hash of all of it.
+    /// The NT, LM or bigcrypt hash of all of it.
     pub whole: usize,
-    /// The halves, where they are not empty.
-    pub halves: [Option<usize>; 2],
+    /// The parts, where they are not empty.
+    pub parts: Arc<[Option<usize>]>,
 }
 
-/// The halves are recovered, and in no case give the whole.
+/// The parts are recovered, and in no case give the whole.
 pub struct Mismatch;
 
 impl Split {
-    pub(super) fn targets(self) -> impl Iterator<Item = usize> {
-        self.halves.into_iter().flatten().chain([self.whole])
+    /// Whether its parts are the halves of an LM hash.
+    pub fn is_lm(&self, hashes: &[Hash]) -> bool {
+        hashes[self.whole].scheme.about().name != "bigcrypt"
+    }
+
+    pub(super) fn targets(&self) -> impl Iterator<Item = usize> {
+        self.parts.iter().flatten().copied().chain([self.whole])
     }
 
     /// The recoveries that follow from those in `targets`.
     pub(super) fn consequences(
-        self,
+        &self,
         hashes: &[Hash],
         targets: &[Target],
     ) -> Result<Vec<(usize, Recovery)>, Mismatch> {
+        let is_lm = self.is_lm(hashes);
+        let stored =
+            |place: usize, password: &[u8]| hashes[place].scheme.passwords_in(password).remove(0);
         if let Some(whole) = targets[self.whole].recovery() {
-            let half = |(place, half): (Option<usize>, &[u8])| {
+            let part = |(place, part): (&Option<usize>, &[u8])| {
                 let place = place.filter(|&place| {
-                    targets[place].recovery().is_none() && hashes[place].matches(half)
+                    targets[place].recovery().is_none() && hashes[place].matches(part)
                 })?;
-                Some((place, Recovery { password: half.to_ascii_uppercase(), ..whole.clone() }))
+                Some((place, Recovery { password: stored(place, part), ..whole.clone() }))
             };
-            return Ok(self
-                .halves
-                .into_iter()
-                .zip(whole.password.chunks(HALF))
-                .filter_map(half)
-                .collect());
+            let parts = whole.password.chunks(if is_lm { 7 } else { 8 });
+            return Ok(self.parts.iter().zip(parts).filter_map(part).collect());
         }
-        let halves = self.halves.iter().flatten().map(|&place| targets[place].recovery());
-        let Some(halves) = halves.collect::<Option<Vec<&Recovery>>>() else {
+        let parts = self.parts.iter().flatten().map(|&place| targets[place].recovery());
+        let Some(parts) = parts.collect::<Option<Vec<&Recovery>>>() else {
             return Ok(Vec::new());
         };
-        let upper: Vec<u8> = halves.iter().flat_map(|half| half.password.iter().copied()).collect();
-        let whole = &hashes[self.whole];
-        let password = cases(&upper).find(|password| whole.matches(password)).ok_or(Mismatch)?;
-        let password = whole.scheme.passwords_in(&password).remove(0);
-        let guesses = halves.iter().map(|half| half.guesses).max().unwrap_or(1);
-        Ok(vec![(self.whole, Recovery { password, reason: JOINED.into(), guesses })])
+        let joined: Vec<u8> = parts.iter().flat_map(|part| part.password.iter().copied()).collect();
+        let is_right = |password: &Vec<u8>| hashes[self.whole].matches(password);
+        let (password, reason) = match is_lm {
+            true => (cases(&joined).find(is_right), BY_LM.into()),
+            false => (Some(joined).filter(is_right), BY_PARTS.into()),
+        };
+        let password = stored(self.whole, &password.ok_or(Mismatch)?);
+        let guesses = parts.iter().map(|part| part.guesses).max().unwrap_or(1);
+        Ok(vec![(self.whole, Recovery { password, reason, guesses })])
     }
 }
 
@@ -89,7 +98,7 @@ pub struct Joiner {
 impl Joiner {
     pub fn new(splits: &[Split], board: &Board, targets: &[Target]) -> Self {
         let each =
-            splits.iter().flat_map(|&split| split.targets().map(move |target| (target, split)));
+            splits.iter().flat_map(|split| split.targets().map(|target| (target, split.clone())));
         let splits = Vec::from_iter(BTreeSet::from_iter(each));
         let mut homes = HashMap::default();
         for (index, track) in board.lock().tracks.iter().enumerate().filter(|_| !splits.is_empty())
@@ -109,9 +118,9 @@ impl Joiner {
     pub fn join(&mut self, board: &Board, hashes: &[Hash], targets: &[Target]) -> bool {
         let of_target = |target: usize| {
             let rest = &self.splits[self.splits.partition_point(|(other, _)| *other < target)..];
-            rest.iter().take_while(move |(other, _)| *other == target).map(|(_, split)| *split)
+            rest.iter().take_while(move |(other, _)| *other == target).map(|(_, split)| split)
         };
-        let splits: BTreeSet<Split> = self.waiting.drain(..).flat_map(of_target).collect();
+        let splits: BTreeSet<&Split> = self.waiting.drain(..).flat_map(of_target).collect();
         let results: Vec<_> = splits
             .into_par_iter()
             .map(|split| (split, split.consequences(hashes, targets)))
@@ -119,7 +128,7 @@ impl Joiner {
         let mut follows = false;
         for (split, result) in results {
             let Ok(recoveries) = result else {
-                self.mismatches.insert(split);
+                self.mismatches.insert(split.clone());
                 continue;
             };
             for (target, recovery) in recoveries {

@@ -33,21 +33,21 @@ fn is_of(track: &Track, scheme: &dyn Scheme) -> bool {
     track.scheme.about().name == scheme.about().name
 }
 
-impl Crew {
-    fn workers(&self) -> usize {
-        match &self.device {
-            Device::Cpu(cpu) => cpu.threads,
-            Device::Gpu(_) => GPU_WORKERS,
-        }
+pub fn workers_for(device: &Device) -> usize {
+    match device {
+        Device::Cpu(cpu) => cpu.threads,
+        Device::Gpu(_) => GPU_WORKERS,
     }
+}
 
+impl Crew {
     /// The threads are not joined: the end of a run cannot wait for a compiler or a costly hash.
     pub fn start(self: &Arc<Self>) {
         for scheme in 0..self.searchers.len() {
             let crew = self.clone();
             std::thread::spawn(move || crew.prepare(scheme));
         }
-        for _ in 0..self.workers() {
+        for _ in 0..workers_for(&self.device) {
             let crew = self.clone();
             std::thread::spawn(move || crew.work());
         }
@@ -82,7 +82,8 @@ impl Crew {
                         "one batch would take too long on"
                     }
                     _ => {
-                        let speed = Speed::new(width, self.workers(), tile_seconds, track.cost);
+                        let speed =
+                            Speed::new(width, workers_for(&self.device), tile_seconds, track.cost);
                         return track.abilities[self.index] = Ability::Able(speed.of(scheme));
                     }
                 };
@@ -231,7 +232,7 @@ impl Crew {
 }
 
 /// Turns a panic into an error, since a tile that never came back would hang the run.
-fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let crashed = |_| Err(Error::Driver { call: "a worker", cause: "it crashed".into() });
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(crashed)
 }

@@ -1,19 +1,15 @@
 //! Traditional DES crypt: 25 encryptions of a zero block, keyed by the password's first 8 bytes
 //! and perturbed by a 12-bit salt.
 
-mod reference;
-
-use crate::bitslice::{self, Cipher, Recipe};
+use crate::bitslice::{self, Cipher, ENCRYPTIONS, Form, Recipe};
+use crate::primitives::des::plain;
 use crate::search::Searcher;
 use crate::{About, Advice, Cost, Reading, Scheme, Setting, text};
 use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
 use std::sync::Arc;
 
-const ENCRYPTIONS: usize = 25;
-
-/// Each byte of the password gives its low seven bits.
-static CIPHER: Cipher = Cipher::new(8, ENCRYPTIONS, [0; 8]);
+static CIPHER: Cipher = Cipher::of_crypt(Form::Crypt);
 
 /// Its one parameter is the salt's value.
 pub struct DesCrypt;
@@ -50,12 +46,7 @@ impl Scheme for DesCrypt {
     }
 
     fn read_digest(&self, text: &str, _: &str) -> Result<Vec<u8>, String> {
-        let digest = text::decode(&text::HIGH_FIRST64, "digest", text, 8)?;
-        // With no prefix to go by, this is what tells a hash from most 13-letter words.
-        if text::HIGH_FIRST64.encode(&digest) != text {
-            return Err("no password gives its last character".into());
-        }
-        Ok(digest)
+        text::des_digest(text)
     }
 
     fn write(&self, setting: &Setting, digest: &[u8]) -> String {
@@ -78,7 +69,9 @@ impl Scheme for DesCrypt {
     }
 
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {
-        reference::descrypt(password, setting.parameters[0]).to_vec()
+        plain::encrypt(plain::key_of(password), 0, setting.parameters[0], ENCRYPTIONS)
+            .to_be_bytes()
+            .into()
     }
 
     fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher> {
@@ -89,8 +82,8 @@ impl Scheme for DesCrypt {
         Some(bitslice::on_gpu(self, gpu))
     }
 
-    fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
-        bitslice::programs(self, device)
+    fn programs(&self, device: &Info, length: usize) -> Vec<(&'static str, Source)> {
+        bitslice::programs(self, device, length)
     }
 }
 

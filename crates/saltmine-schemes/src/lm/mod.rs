@@ -2,7 +2,7 @@
 
 mod windows;
 
-use crate::bitslice::{self, Cipher, Recipe};
+use crate::bitslice::{self, Cipher, Form, Recipe};
 use crate::search::Searcher;
 use crate::{About, Advice, Cost, Reading, Scheme, Setting, text};
 use des::cipher::{BlockCipherEncrypt, KeyInit};
@@ -16,7 +16,7 @@ const PLAINTEXT: [u8; 8] = *b"KGS!@#$%";
 /// What John the Ripper marks one with.
 const PREFIX: &str = "$LM$";
 
-static CIPHER: Cipher = Cipher::new(HALF as u8, 1, PLAINTEXT);
+static CIPHER: Cipher = Cipher::new(Form::Once, HALF as u8, PLAINTEXT);
 
 /// A whole hash, or one half, which may come from either half of a guess.
 pub struct Lm {
@@ -106,8 +106,8 @@ impl Scheme for Lm {
         Some(bitslice::on_gpu(self, gpu).map(|search| in_windows(search, self.halves == 1)))
     }
 
-    fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
-        bitslice::programs(self, device)
+    fn programs(&self, device: &Info, length: usize) -> Vec<(&'static str, Source)> {
+        bitslice::programs(self, device, length)
     }
 }
 

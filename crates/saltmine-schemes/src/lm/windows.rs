@@ -17,7 +17,7 @@ pub fn in_windows(inner: Box<dyn Searcher>, takes_both: bool) -> Box<dyn Searche
             let salts = &batch.salts[skipped..]
                 [..if batch.paired { range.len() } else { batch.salts.len() }];
             let part = Batch { salts, guesses: &guesses, range: 0..range.len(), ..*batch };
-            let placed = |hit: Hit| Hit { salt: skipped + hit.salt, ..hit }.after(range.start);
+            let placed = |hit: Hit| hit.after_salts(skipped).after(range.start);
             inner.search(&part, stop).map(|found| hits.extend(found.into_iter().map(placed)))
         };
         search(batch.range.clone(), 0)?;

@@ -1,6 +1,7 @@
 //! A search for a scheme that changes passwords before it hashes them.
 
-use super::{Batch, Guesses, Hit, Searcher};
+use super::guesses::Run;
+use super::{Batch, Block, Guesses, Hit, Searcher, Words};
 use crate::Setting;
 use saltmine_devices::gpu::Trial;
 use saltmine_devices::{Result, Stop};
@@ -9,17 +10,43 @@ use std::borrow::Cow;
 /// What a scheme hashes in place of a password: at most [`MAX_PASSWORD`](crate::MAX_PASSWORD) bytes.
 pub type Adjust = fn(&[u8]) -> Cow<'_, [u8]>;
 
+/// Bounds the memory of the changed guesses.
+const ADJUSTED_AT_ONCE: usize = 1 << 21;
+
 /// The host changes each guess, which suits only a slow hash.
 pub fn adjusted(inner: Box<dyn Searcher>, adjust: Adjust) -> Box<dyn Searcher> {
+    adjusted_unless(inner, adjust, |_| false)
+}
+
+/// The same, where `is_plain` can tell at a glance that a block's guesses stay as they are.
+pub fn adjusted_unless(
+    inner: Box<dyn Searcher>,
+    adjust: Adjust,
+    is_plain: fn(&Block) -> bool,
+) -> Box<dyn Searcher> {
     Box::new(Wrapped::new(inner, move |inner, batch, stop| {
         let is_kept = |_, guess: &[u8]| if adjust(guess) == guess { Ok(()) } else { Err(()) };
-        if batch.guesses.try_for_each(batch.range.clone(), is_kept).is_ok() {
+        let is_unchanged = |run: Run<'_>| {
+            is_plain(run.block) || batch.guesses.try_for_each(run.guesses, is_kept).is_ok()
+        };
+        if batch.guesses.runs(batch.range.clone()).all(is_unchanged) {
             return inner.search(batch, stop);
         }
-        let word = |guess: usize| adjust(&batch.guesses.get(guess)).into_owned();
-        let guesses = &Guesses::of_words(&batch.range.clone().map(word).collect::<Vec<_>>());
-        let hits = inner.search(&Batch { guesses, range: 0..guesses.count(), ..*batch }, stop)?;
-        Ok(hits.into_iter().map(|hit| hit.after(batch.range.start)).collect())
+        let mut hits = Vec::new();
+        let most = if batch.paired { usize::MAX } else { ADJUSTED_AT_ONCE };
+        for first in batch.range.clone().step_by(most) {
+            let mut words = Words::default();
+            let part = first..batch.range.end.min(first.saturating_add(most));
+            batch.guesses.try_for_each(part, |_, guess| {
+                words.push(&adjust(guess));
+                stop.check()
+            })?;
+            let guesses = &Guesses::of_words(&Vec::from_iter(words.iter()));
+            let found =
+                inner.search(&Batch { guesses, range: 0..guesses.count(), ..*batch }, stop)?;
+            hits.extend(found.into_iter().map(|hit| hit.after(first)));
+        }
+        Ok(hits)
     }))
 }
 

@@ -10,7 +10,7 @@ typedef struct {
 } Run;
 
 typedef struct {
-    u32 parameters[6], bytes, length, keys, key_count, filter, filter_mask;
+    u32 parameters[6], bytes, length, keys, key_count, filter, filter_mask, automaton;
 } Salt;
 
 // The hashes of one launch. Salts change fastest, so neighbours have guesses of one length.

@@ -1,9 +1,10 @@
 //! A batch: some salts × some guesses.
 
-use super::Guesses;
 use super::filter::Filter;
+use super::{Guesses, Pattern};
 use crate::{Scheme, Setting};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The first 8 bytes of a digest, which is all that fast paths compare.
 pub fn key_of(digest: &[u8]) -> u64 {
@@ -24,6 +25,14 @@ pub struct Salt {
 struct Shortcuts {
     filter: Filter,
     only_digest: Option<Vec<u8>>,
+    pattern: Option<Arc<Pattern>>,
+}
+
+/// The keys that have `value` in the bits of `care`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cube {
+    pub care: u64,
+    pub value: u64,
 }
 
 impl Salt {
@@ -40,8 +49,29 @@ impl Salt {
         let shortcuts = || Shortcuts {
             filter: Filter::new(&salt.sorted_keys),
             only_digest: if let [only] = digests { Some(only.as_ref().into()) } else { None },
+            pattern: None,
         };
         Self { shortcuts: scheme.is_fast().then(|| shortcuts().into()), ..salt }
+    }
+
+    /// A salt that looks for any tripcode that matches `pattern`.
+    pub fn matching(pattern: Arc<Pattern>) -> Self {
+        let shortcuts =
+            Shortcuts { filter: Filter::OPEN, only_digest: None, pattern: Some(pattern) };
+        Self { shortcuts: Some(shortcuts.into()), ..Self::new(Setting::new(&[], &[]), []) }
+    }
+
+    pub(super) fn pattern(&self) -> Option<&Pattern> {
+        self.shortcuts.as_ref()?.pattern.as_deref()
+    }
+
+    /// Up to `most` cubes that hold every key that it wants, if that is enough. It may also give none.
+    pub(crate) fn cubes(&self, most: usize) -> Option<Vec<Cube>> {
+        let of_keys = self.sorted_keys.iter().map(|&value| Cube { care: !0, value });
+        let of_pattern =
+            self.pattern().into_iter().flat_map(|pattern| pattern.cubes.iter().copied());
+        Some(Vec::from_iter(of_keys.chain(of_pattern).take(most + 1)))
+            .filter(|all| all.len() <= most)
     }
 
     pub(crate) fn filter(&self) -> &Filter {
@@ -56,7 +86,9 @@ impl Salt {
     /// Whether a target has this key.
     #[inline]
     pub fn wants(&self, key: u64) -> bool {
-        self.filter().passes(key as u32) && self.sorted_keys.binary_search(&key).is_ok()
+        let is_listed = || self.sorted_keys.binary_search(&key).is_ok();
+        self.filter().passes(key as u32)
+            && self.pattern().map_or_else(is_listed, |p| p.matches(key))
     }
 }
 
@@ -86,6 +118,11 @@ impl Hit {
     /// The same hit, with so many more guesses before it.
     pub(crate) fn after(self, guesses: usize) -> Self {
         Self { guess: guesses + self.guess, ..self }
+    }
+
+    /// The same hit, with so many more salts before it.
+    pub(crate) fn after_salts(self, salts: usize) -> Self {
+        Self { salt: salts + self.salt, ..self }
     }
 }
 
@@ -138,6 +175,13 @@ impl<'a> Batch<'a> {
 
     pub(crate) fn hashes_in(&self, span: &Span) -> usize {
         span.guesses.len() * if self.paired { 1 } else { span.salts.len() }
+    }
+
+    /// The part that has the salts at `places`.
+    pub(crate) fn of_salts(&self, places: Range<usize>) -> Self {
+        let own = self.range.start + places.start..self.range.start + places.end;
+        let range = if self.paired { own } else { self.range.clone() };
+        Self { salts: &self.salts[places], range, ..*self }
     }
 
     pub(crate) fn whole(&self) -> Span {

@@ -42,6 +42,10 @@ impl Column {
         self.rows(row..row + 1)
     }
 
+    pub(crate) fn is_ascii(&self) -> bool {
+        self.bytes.is_ascii()
+    }
+
     /// Those `bytes` that its strings have, in upper case.
     pub(crate) fn upper_case(&self, bytes: Range<usize>) -> Self {
         let bytes = bytes.start.min(self.width)..bytes.end.min(self.width);

@@ -47,6 +47,7 @@ struct Salt {
     key_count: u32,
     filter: u32,
     filter_mask: u32,
+    automaton: u32,
 }
 
 /// The hashes of one launch: `count` of a span's pairs, from `first` on.
@@ -113,6 +114,7 @@ fn pack(batch: &Batch<'_>) -> Vec<u8> {
             key_count: salt.sorted_keys.len() as u32,
             filter: image.add(salt.filter().words()),
             filter_mask: salt.filter().words().len() as u32 - 1,
+            automaton: salt.pattern().map_or(0, |pattern| image.add(pattern.automaton())),
         })
         .collect();
     let header = Header {

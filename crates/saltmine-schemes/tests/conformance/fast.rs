@@ -3,6 +3,7 @@
 use crate::devices::{on_every_cpu_variant, on_gpu};
 use crate::planted::scheme;
 use fastrand::Rng;
+use rayon::prelude::*;
 use saltmine_devices::{Stop, When};
 use saltmine_schemes::search::{Batch, Column, Formula, Guesses, Hit, Masked, Salt, Searcher};
 use saltmine_schemes::{SCHEMES, Scheme, Setting};
@@ -78,7 +79,6 @@ fn masks_of_every_length_are_swept_on_every_cpu_variant() {
 /// Each length is two programs. With `SALTMINE_TEST_GPU` set, every length is tried.
 #[test]
 fn masks_are_swept_on_the_gpu() {
-    let rng = &mut Rng::with_seed(2);
     let some: [(&str, &[usize]); 5] = [
         ("nt", &[8, 27, 28]),
         ("md5", &[7, 55, 56]),
@@ -90,10 +90,9 @@ fn masks_are_swept_on_the_gpu() {
     for (name, lengths) in some {
         let searcher = on_gpu(scheme(name), When::Upfront).unwrap();
         let more = every.iter().filter(|_| std::env::var_os("SALTMINE_TEST_GPU").is_some());
-        lengths
-            .iter()
-            .chain(more)
-            .for_each(|&length| assert_finds_at(length, scheme(name), &*searcher, rng));
+        lengths.iter().chain(more).par_bridge().for_each(|&length| {
+            assert_finds_at(length, scheme(name), &*searcher, &mut Rng::with_seed(length as u64));
+        });
         assert!(searcher.variant().contains("masks"));
     }
 }

@@ -123,7 +123,7 @@ fn refusals_name_the_cause() {
         (&"a".repeat(31), "31 hex digits; MD5 has 32"),
         (&"A".repeat(32), "may be nt or lm or md5; say which with --scheme"),
         ("$sha1$40000$salt$digest", "sha1crypt is not supported"),
-        ("_J9..CCCCXBrJUJV154M", "BSDi"),
+        ("_J9..CCCCXBrJUJV154N", "no password gives its last character"),
         ("SCRYPT:1000:8:1:c2FsdA==:c2FsdA==", "N is not a power of two"),
         ("$scrypt$ln=4,r=0,p=1$c2FsdA$c2FsdA", "r or p is zero"),
         ("$scrypt$ln=4,r=8$c2FsdA$c2FsdA", "p is missing"),

@@ -15,6 +15,7 @@ mod resume;
 mod schemes;
 mod selftest;
 mod show;
+mod trip;
 
 use crate::invocation::Invocation;
 
@@ -54,6 +55,8 @@ pub enum Command {
     Identify(identify::Identify),
     /// Hash passwords
     Hash(hash::MakeHash),
+    /// Find keys whose tripcodes match a pattern
+    Trip(trip::Trip),
     /// List the schemes
     Schemes(schemes::List),
     /// List the devices, and why one cannot be used
@@ -80,6 +83,7 @@ impl Command {
             Self::Show(command) => command.run(),
             Self::Identify(command) => command.run(),
             Self::Hash(command) => command.run(),
+            Self::Trip(command) => command.run(),
             Self::Schemes(command) => command.run(),
             Self::Devices(command) => command.run(),
             Self::Selftest(command) => command.run(),

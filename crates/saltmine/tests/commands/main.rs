@@ -3,6 +3,7 @@
 mod archive;
 mod audit;
 mod crack;
+mod des;
 mod guide;
 mod others;
 mod report;

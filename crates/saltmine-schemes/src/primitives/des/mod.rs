@@ -8,15 +8,16 @@
     reason = "`seq!` writes each index out as a number"
 )]
 
-mod circuits;
+#[rustfmt::skip]
+mod absorbing;
+pub mod plain;
 pub mod tables;
+#[rustfmt::skip]
+mod two_input;
 
 use saltmine_lanes::Word;
 use seq_macro::seq;
 use tables::{EXPANSION, PERMUTATION};
-
-/// How many bits of crypt's salt there are.
-pub const SALT_BITS: usize = 12;
 
 /// Where P sends each output bit of the S-boxes.
 const DESTINATIONS: [usize; 32] = inverse(PERMUTATION);
@@ -32,32 +33,10 @@ pub const fn inverse<const N: usize>(permutation: [u8; N]) -> [usize; N] {
     inverse
 }
 
-/// One round: `left ^= f(right, key)`. Where salt bit `i` is set, bits `i` and `i + 24` of the
-/// expansion change places; doing that by masks lets every block have its own salt.
+/// Bit number `bit` of the expansion of `right`. Where salt bit `i` is set, bits `i` and `i + 24`
+/// change places; doing that by masks lets every block have its own salt.
 #[inline(always)]
-pub fn round<W: Word>(
-    left: &mut [W; 32],
-    right: &[W; 32],
-    key: impl Fn(usize) -> W,
-    salt: &[W; SALT_BITS],
-) {
-    seq!(S in 1..=8 {
-        mix_in(left, S - 1, circuits::s~S(sbox_inputs(right, &key, salt, 6 * (S - 1))));
-    });
-}
-
-#[inline(always)]
-fn sbox_inputs<W: Word>(
-    right: &[W; 32],
-    key: &impl Fn(usize) -> W,
-    salt: &[W; SALT_BITS],
-    first: usize,
-) -> [W; 6] {
-    seq!(J in 0..6 { [#(expanded(right, salt, first + J) ^ key(first + J),)*] })
-}
-
-#[inline(always)]
-fn expanded<W: Word>(right: &[W; 32], salt: &[W; SALT_BITS], bit: usize) -> W {
+pub fn expanded<W: Word>(right: &[W; 32], salt: &[W], bit: usize) -> W {
     let plain = right[usize::from(EXPANSION[bit]) - 1];
     match salt.get(bit % 24) {
         Some(swap) => swap.choose(right[usize::from(EXPANSION[(bit + 24) % 48]) - 1], plain),
@@ -65,12 +44,26 @@ fn expanded<W: Word>(right: &[W; 32], salt: &[W; SALT_BITS], bit: usize) -> W {
     }
 }
 
+/// The same for one salt in all blocks: the bit of the right half behind each bit of the expansion.
+pub fn sources(salt: u32) -> [u8; 48] {
+    std::array::from_fn(|bit| EXPANSION[(bit + 24 * (salt as usize >> (bit % 24) & 1)) % 48] - 1)
+}
+
+/// The rest of a round: XORs into `left` what the S-boxes give for their 48 `input` bits. `has_lut3`
+/// says whether any function of three bits is one instruction.
 #[inline(always)]
-fn mix_in<W: Word>(left: &mut [W; 32], sbox: usize, outputs: [W; 4]) {
-    seq!(J in 0..4 {
-        let bit = &mut left[DESTINATIONS[4 * sbox + J]];
-        *bit = *bit ^ outputs[J];
+pub fn substitute<W: Word>(left: &mut [W; 32], input: impl Fn(usize) -> W, has_lut3: bool) {
+    seq!(S in 1..=8 {
+        let (inputs, old) = operands(left, &input, S - 1);
+        let new = if has_lut3 { absorbing::s~S(inputs, old) } else { two_input::s~S(inputs, old) };
+        seq!(J in 0..4 { left[DESTINATIONS[4 * (S - 1) + J]] = new[J]; });
     });
+}
+
+#[inline(always)]
+fn operands<W: Word>(left: &[W; 32], input: &impl Fn(usize) -> W, sbox: usize) -> ([W; 6], [W; 4]) {
+    let inputs = seq!(J in 0..6 { [#(input(6 * sbox + J),)*] });
+    (inputs, seq!(J in 0..4 { [#(left[DESTINATIONS[4 * sbox + J]],)*] }))
 }
 
 /// Swaps bit `j` of word `i` with bit `i` of word `j`, which takes values into bitslice form and
@@ -103,7 +96,11 @@ mod tests {
         let inputs = [5, 4, 3, 2, 1, 0].map(|bit| rows(&|row| row as u64 >> bit));
         seq!(S in 1..=8 {
             let expected = [3, 2, 1, 0].map(|bit| rows(&|row| u64::from(tables::sbox(S - 1, row)) >> bit));
-            assert_eq!(circuits::s~S(inputs), expected, "S{}", S);
+            for left in [Wrapping(0), Wrapping(u64::MAX)] {
+                for circuit in [absorbing::s~S, two_input::s~S] {
+                    assert_eq!(circuit(inputs, [left; 4]), expected.map(|bits| bits ^ left), "S{}", S);
+                }
+            }
         });
     }
 }

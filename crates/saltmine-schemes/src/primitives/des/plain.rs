@@ -1,8 +1,6 @@
-//! descrypt in plain form, straight from the tables of FIPS 46-3.
+//! crypt's DES in plain form, straight from the tables of FIPS 46-3.
 
-use crate::primitives::des::tables::{
-    self, EXPANSION, INITIAL_PERMUTATION, KEY_SCHEDULE, PERMUTATION,
-};
+use super::tables::{self, EXPANSION, INITIAL_PERMUTATION, KEY_SCHEDULE, PERMUTATION};
 
 /// The bits that `table` names of a value that is `width` bits wide.
 fn select(value: u64, width: u8, table: &[u8]) -> u64 {
@@ -18,13 +16,18 @@ fn feistel(half: u64, round_key: u64, salt: u32) -> u64 {
     select((0..8).fold(0, |outputs, i| outputs << 4 | sbox(i)), 32, &PERMUTATION)
 }
 
-pub fn descrypt(password: &[u8], salt: u32) -> [u8; 8] {
-    let key = std::array::from_fn(|i| password.get(i).map_or(0, |byte| byte << 1));
-    let round_keys = KEY_SCHEDULE.map(|bits| select(u64::from_be_bytes(key), 64, &bits));
+/// The key that crypt makes of the low seven bits of a password's first 8 bytes.
+pub fn key_of(password: &[u8]) -> u64 {
+    u64::from_be_bytes(std::array::from_fn(|i| password.get(i).map_or(0, |byte| byte << 1)))
+}
 
-    // IP leaves the zero block alone, and between encryptions it undoes the final permutation.
-    let (mut left, mut right) = (0, 0);
-    for _ in 0..super::ENCRYPTIONS {
+/// Encrypts `block` so many `times` over.
+pub fn encrypt(key: u64, block: u64, salt: u32, times: u32) -> u64 {
+    let round_keys = KEY_SCHEDULE.map(|bits| select(key, 64, &bits));
+    // Between encryptions, the initial permutation undoes the final one.
+    let block = select(block, 64, &INITIAL_PERMUTATION);
+    let (mut left, mut right) = (block >> 32, block & 0xffff_ffff);
+    for _ in 0..times {
         for round_key in round_keys {
             (left, right) = (right, left ^ feistel(right, round_key, salt));
         }
@@ -32,5 +35,5 @@ pub fn descrypt(password: &[u8], salt: u32) -> [u8; 8] {
     }
     let block = left << 32 | right;
     let undone = |(i, bit): (usize, u8)| (block >> (63 - i) & 1) << (64 - bit);
-    INITIAL_PERMUTATION.into_iter().enumerate().map(undone).sum::<u64>().to_be_bytes()
+    INITIAL_PERMUTATION.into_iter().enumerate().map(undone).sum()
 }

@@ -1,0 +1,150 @@
+//! The kernel whose slices share a head. `headed.h` is the other side.
+
+use super::SLICES;
+use super::programs::{self, Shape};
+use crate::bitslice::sieve::sieve;
+use crate::bitslice::{ENCRYPTIONS, Form, Recipe, pack};
+use crate::search::{Batch, Block, Column, Cube, Guesses, Hit, Salt, Upload};
+use saltmine_devices::gpu::{Argument, Gpu, Kernel, Pace};
+use saltmine_devices::{Error, Result, Stop};
+use std::num::Wrapping;
+use std::sync::Arc;
+
+/// Two warps for each scheduler, which share their instruction fetches by keeping in step.
+const GROUP: usize = 256;
+/// With more cubes, looking each digest up is faster.
+const MOST_CUBES: usize = 8;
+
+pub struct Headed {
+    gpu: Arc<Gpu>,
+    kernel: Kernel,
+    shape: Shape,
+    form: Form,
+    /// Counts a thread's encryptions.
+    pace: Pace,
+}
+
+/// Appends the 32 rows that the bits of `values` make.
+fn add_rows(table: &mut Vec<u32>, values: impl Iterator<Item = u32>) {
+    let mut columns: Vec<[Wrapping<u32>; SLICES]> = Vec::new();
+    for (slice, value) in values.enumerate() {
+        columns.resize(slice / SLICES + 1, Default::default());
+        columns[slice / SLICES][slice % SLICES].0 = value;
+    }
+    columns.iter_mut().for_each(crate::primitives::des::transpose);
+    table.extend((0..32).flat_map(|bit| columns.iter().map(move |column| column[bit].0)));
+}
+
+pub fn packed_tails(block: &Block) -> impl Iterator<Item = u64> + Clone {
+    (0..block.tails.count()).map(|row| pack(block.tails.row(row), block.heads.width()))
+}
+
+impl Headed {
+    /// Compiles the kernel, and proves it on a planted password.
+    pub fn new<R: Recipe>(recipe: &R, gpu: &Arc<Gpu>, shape: Shape) -> Result<Self> {
+        let [kernel] =
+            gpu.kernels(&programs::headed(R::CIPHER, &gpu.info, shape), ["des_search"])?;
+        let form = R::CIPHER.form;
+        let headed = Self { gpu: gpu.clone(), kernel, shape, form, pace: Pace::default() };
+
+        let rng = &mut fastrand::Rng::with_seed(1);
+        let mut column = |width: usize, count: u8| {
+            let mut column = Column::new(width);
+            for row in 0..count {
+                let rest = std::iter::repeat_with(|| rng.u8(b'$'..=b'['));
+                column.push(&Vec::from_iter([b'$' + row].into_iter().chain(rest).take(width)));
+            }
+            column
+        };
+        let (heads, tails) = match shape.varying {
+            [0, 0] => (column(7, 2), column(0, 1)),
+            [first, end] => (column(first, 1), column(end - first, 40)),
+        };
+        let (mut guesses, count) = (Guesses::default(), heads.count() * tails.count());
+        guesses.push(Block { heads, tails: tails.into(), range: 0..count });
+        let mut setting = recipe.new_setting(ENCRYPTIONS, [0x5a; 16]);
+        let salt = &mut setting.parameters[form.salt_parameter()];
+        *salt = shape.salt.unwrap_or(*salt);
+        let digest = recipe.reference(&guesses.get(count - 1), &setting);
+        let salts = &[&Salt::of(recipe, setting, &[digest])];
+        let batch = Batch { salts, guesses: &guesses, range: 0..count, paired: false };
+        match headed.search(&batch, &Stop::default())?[..] {
+            [Hit { salt: 0, guess }] if guess == count - 1 => Ok(headed),
+            _ => Err(Error::WrongResult(format!(
+                "{} missed a planted password",
+                recipe.about().name
+            ))),
+        }
+    }
+
+    /// Unless slices differ in salt, the batch must be within one block and have one salt.
+    pub fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        let placed = |hit: Hit, guess: usize| Hit { guess: batch.range.start + guess, ..hit };
+        if self.shape == Shape::BY_SALT {
+            // Spare slices would let everything through the sieve.
+            let salts = batch.salts.iter().copied().cycle();
+            let salts = salts.take(batch.salts.len().next_multiple_of(SLICES));
+            let found = self.launch(batch, salts, &[0], stop)?;
+            return Ok(found
+                .into_iter()
+                .map(|hit| placed(hit, (hit.guess - batch.range.start) >> 32))
+                .collect());
+        }
+        let block = batch.guesses.runs(batch.range.clone()).next().expect("a guess").block();
+        let (tails, mut heads) = (Vec::from_iter(packed_tails(&block)), Guesses::default());
+        heads.push(Block::of_words(block.heads));
+        let of_heads = Batch { guesses: &heads, range: 0..heads.count(), ..*batch };
+        let found = self.launch(&of_heads, [batch.salts[0]; SLICES].into_iter(), &tails, stop)?;
+        let within = |hit: Hit| {
+            let (head, tail) = (hit.guess >> 32, hit.guess as u32 as usize);
+            let combination = head * tails.len() + tail;
+            (tail < tails.len() && block.range.contains(&combination))
+                .then(|| placed(hit, combination - block.range.start))
+        };
+        Ok(found.into_iter().filter_map(within).collect())
+    }
+
+    /// The table of the slices' `salts`, and its number of cubes.
+    fn salt_table<'a>(&self, salts: impl Iterator<Item = &'a Salt> + Clone) -> (Vec<u32>, usize) {
+        let (mut table, place) = (Vec::new(), self.form.salt_parameter());
+        add_rows(&mut table, salts.clone().map(|salt| salt.setting.parameters[place]));
+        let sieves = Vec::from_iter(salts.map(|salt| sieve(salt, self.form, MOST_CUBES)));
+        let cubes = sieves.iter().map(Vec::len).max().unwrap_or(0);
+        for cube in 0..cubes {
+            let each = sieves.iter().map(|sieve| sieve[cube % sieve.len()]);
+            add_rows(&mut table, each.clone().map(|Cube { care, .. }| care as u32));
+            add_rows(&mut table, each.map(|Cube { value, .. }| value as u32));
+        }
+        (table, cubes)
+    }
+
+    fn launch<'a>(
+        &self,
+        heads: &Batch<'_>,
+        salts: impl Iterator<Item = &'a Salt> + Clone,
+        tails: &[u64],
+        stop: &Stop,
+    ) -> Result<Vec<Hit>> {
+        let (gpu, mut tail_table) = (&self.gpu, Vec::new());
+        add_rows(&mut tail_table, tails.iter().map(|&tail| tail as u32));
+        add_rows(&mut tail_table, tails.iter().map(|&tail| (tail >> 32) as u32));
+        let (salt_table, cubes) = self.salt_table(salts);
+        let (tail_table, salt_table) = (gpu.buffer_of(&tail_table)?, gpu.buffer_of(&salt_table)?);
+        let (upload, fixed) = (Upload::new(gpu, heads)?, tails[0] & !self.shape.varying_bits());
+        let words = tails.len().max(heads.salts.len()).div_ceil(SLICES);
+        let encryptions = self.form.encryptions(&heads.salts[0].setting) as usize;
+        let (threads, fill, mut turn) = (heads.range.len() * words, gpu.fill(), gpu.turn());
+        upload.collect(|found| {
+            let launch = |fills: std::ops::Range<usize>| {
+                let (first, end) = (fills.start * fill, threads.min(fills.end * fill));
+                let [low, high] = [fixed as usize, (fixed >> 32) as usize];
+                let share = [first, end, words, cubes, encryptions, heads.salts.len(), low, high];
+                let share = share.map(|number| number as u32);
+                let [tails, salts] = [&tail_table, &salt_table].map(Argument::Buffer);
+                let arguments = [upload.argument(), tails, salts, Argument::value(&share), found];
+                turn.launch(&self.kernel, end - first, GROUP, &arguments)
+            };
+            self.pace.split(threads.div_ceil(fill), fill * encryptions, stop, launch).map(drop)
+        })
+    }
+}
