@@ -166,7 +166,9 @@ impl Board {
             let memory = (each * offer.speed.width as u64).min(self.memory);
             if state.memory_in_use + memory > self.memory {
                 self.changed.wait(&mut guard);
-            } else if let Some(tile) = state.lane(offer).take(offer.speed.tile_hashes()) {
+            } else if let Some(tile) =
+                state.lane(offer).take(offer.speed.tile_hashes(), offer.speed.grain)
+            {
                 let is_wanted = |&group: &usize| tile.is_paired() || state.unsolved[group] > 0;
                 let groups: Vec<usize> = tile.groups().iter().copied().filter(is_wanted).collect();
                 if !self.roles[device].on_host && state.lane(offer).needs_reading() {

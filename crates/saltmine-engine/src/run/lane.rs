@@ -83,13 +83,14 @@ impl Lane {
         self.is_exhausted &= self.position >= size;
     }
 
-    pub fn take(&mut self, most_hashes: usize) -> Option<Tile> {
-        Tile::take(&mut self.queue, most_hashes).inspect(|tile| _ = self.out.insert(tile.turn()))
+    pub fn take(&mut self, most_hashes: usize, grain: usize) -> Option<Tile> {
+        Tile::take(&mut self.queue, most_hashes, grain)
+            .inspect(|tile| _ = self.out.insert(tile.turn()))
     }
 
     pub fn give_back(&mut self, tile: Tile) {
         self.out.remove(&tile.turn());
-        self.queue.insert(self.queue.partition_point(|other| other.turn() < tile.turn()), tile);
+        tile.put_into(&mut self.queue);
     }
 
     /// Takes a tile that is done, and tells `reach` of groups that have withstood every guess
@@ -139,7 +140,7 @@ mod tests {
             while !lane.is_done() {
                 if lane.is_ready() && rng.bool() {
                     let tile_hashes = rng.usize(1..20);
-                    out.extend(lane.take(tile_hashes).or_else(|| {
+                    out.extend(lane.take(tile_hashes, rng.usize(1..5)).or_else(|| {
                         let mut feed = lane.lend_feed();
                         feed.muster(|_| true);
                         let parcel =

@@ -1,5 +1,6 @@
 //! How fast a device does a track, and so how large its tiles are.
 
+use saltmine_devices::Device;
 use saltmine_schemes::search::Batch;
 use saltmine_schemes::{Cost, Scheme};
 
@@ -10,6 +11,8 @@ const GROWTH: usize = 8;
 #[derive(Clone, Copy)]
 pub struct Speed {
     pub width: usize,
+    /// How many guesses it does best to try on a salt at once.
+    pub grain: usize,
     workers: usize,
     tile_seconds: f64,
     /// The size of its next tile.
@@ -26,6 +29,7 @@ impl Speed {
         let widths = ((tile_seconds / 8.0 / cost.seconds) as usize).clamp(1, GROWTH);
         Self {
             width,
+            grain: 1,
             workers,
             tile_seconds,
             tile_hashes: width * widths,
@@ -36,9 +40,13 @@ impl Speed {
         }
     }
 
-    /// The same, with the tiles that `scheme` allows.
-    pub fn of(self, scheme: &dyn Scheme) -> Self {
-        if scheme.is_fast() { Self { most_hashes: Batch::MAX_FAST_HASHES, ..self } } else { self }
+    /// The same, with the tiles that suit `scheme` on `device`.
+    pub fn of(self, scheme: &dyn Scheme, device: &Device) -> Self {
+        // Bitslice DES on a core is a quarter faster where a whole pass shares its salt.
+        let grain =
+            if matches!(device, Device::Cpu(_)) && self.width >= 64 { self.width } else { 1 };
+        let most_hashes = if scheme.is_fast() { Batch::MAX_FAST_HASHES } else { self.most_hashes };
+        Self { grain, most_hashes, ..self }
     }
 
     pub fn tile_hashes(&self) -> usize {

@@ -74,9 +74,14 @@ impl Tile {
         self.groups.len() * self.depth()
     }
 
+    /// Keeps `queue` in the order of turns.
+    pub fn put_into(self, queue: &mut VecDeque<Self>) {
+        queue.insert(queue.partition_point(|other| other.turn() < self.turn()), self);
+    }
+
     /// Takes at most `most` hashes, and at least one, off the front of `queue`. A guess reaches
-    /// every group before the next reaches any.
-    pub fn take(queue: &mut VecDeque<Self>, most: usize) -> Option<Self> {
+    /// every group before the next reaches any, except that each `grain` of guesses stays together.
+    pub fn take(queue: &mut VecDeque<Self>, most: usize, grain: usize) -> Option<Self> {
         let mut tile = queue.pop_front()?;
         let mut cut = |tile: &mut Self, guesses: Option<usize>, groups: Option<usize>| {
             let mut rest = tile.clone();
@@ -90,15 +95,16 @@ impl Tile {
                 }
             }
             if rest.hashes() > 0 {
-                queue.push_front(rest);
+                rest.put_into(queue);
             }
         };
         if tile.is_paired() {
             cut(&mut tile, Some(most), Some(most));
         } else {
-            let depth = (most / tile.groups.len()).max(1);
-            cut(&mut tile, Some(depth), None);
-            cut(&mut tile, None, Some(most));
+            let depth = (most / tile.groups.len() / grain).max(1) * grain;
+            cut(&mut tile, Some(depth.min(most)), None);
+            let groups = most / tile.depth();
+            cut(&mut tile, None, Some(groups));
         }
         Some(tile)
     }
@@ -125,11 +131,15 @@ mod tests {
                 grid.filter(|(guess, group)| !paired || guess == group).collect()
             };
             let (expected, mut covered) = (pairs(&queue[0]), Vec::new());
+            let grain = 1 + round % 3 * 2;
             while !queue.is_empty() {
                 let most = rng.usize(1..60);
-                let piece = Tile::take(&mut queue, most).unwrap();
+                let piece = Tile::take(&mut queue, most, grain).unwrap();
                 assert!((1..=most).contains(&piece.hashes()));
                 covered.extend(pairs(&piece));
+            }
+            if grain > 1 {
+                covered.sort_unstable();
             }
             assert_eq!(covered, expected);
         }

@@ -84,7 +84,8 @@ impl Crew {
                     _ => {
                         let speed =
                             Speed::new(width, workers_for(&self.device), tile_seconds, track.cost);
-                        return track.abilities[self.index] = Ability::Able(speed.of(scheme));
+                        return track.abilities[self.index] =
+                            Ability::Able(speed.of(scheme, &self.device));
                     }
                 };
                 track.abilities[self.index] = Ability::Unable;
