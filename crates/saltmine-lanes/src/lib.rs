@@ -19,6 +19,7 @@
 //! ```
 
 mod interleaved;
+mod quad;
 mod row;
 mod scalar;
 mod simd;
@@ -27,6 +28,7 @@ mod word;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub use quad::Quad;
 pub use row::{Cell, Row, RowJob, prefetch};
 pub use scalar::Scalar;
 pub use simd::{InstructionSet, Job, Simd};

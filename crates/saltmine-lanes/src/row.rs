@@ -1,7 +1,8 @@
 //! 128 bits of one hash, for the schemes whose memory accesses keep hashes out of shared vectors.
 
-use crate::Vector;
 use crate::interleaved::Interleaved;
+use crate::quad::PlainQuad;
+use crate::{Quad, Vector};
 use bytemuck::{Pod, Zeroable};
 use std::array::from_fn;
 use std::num::Wrapping;
@@ -13,6 +14,11 @@ pub struct Cell(pub [u32; 4]);
 
 /// Four 32-bit words, which are also two little-endian pairs of 64 bits.
 pub trait Row: Vector<Scalar = u32> {
+    /// Four 64-bit words in the same instruction set.
+    type Quad: Quad;
+    /// Its widest vector of such words.
+    type Wide: Vector<Scalar = u64>;
+
     /// Reads a cell.
     #[inline(always)]
     fn of(cell: &Cell) -> Self {
@@ -47,6 +53,9 @@ pub trait Row: Vector<Scalar = u32> {
 pub type PlainRow = Interleaved<Wrapping<u32>, 4>;
 
 impl Row for PlainRow {
+    type Quad = PlainQuad;
+    type Wide = Wrapping<u64>;
+
     #[inline(always)]
     fn turn(self, places: usize) -> Self {
         Self::of(&Cell(from_fn(|i| self.lane((i + places) % 4))))

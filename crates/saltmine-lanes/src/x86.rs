@@ -8,7 +8,8 @@
 //! [`Simd::run`]: crate::Simd::run
 #![expect(unsafe_code)]
 
-use crate::{Cell, Row, Vector, Word};
+use crate::quad::PlainQuad;
+use crate::{Cell, Quad, Row, Vector, Word};
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
@@ -175,9 +176,20 @@ vector!(Avx512Row(__m128i) of u32, "avx512f,avx512vl,bmi2":
     _mm_set1_epi32, _mm_add_epi32, _mm_and_si128, _mm_or_si128, _mm_xor_si128,
     _mm_sll_epi32, _mm_srl_epi32; _mm_rolv_epi32, _mm_ternarylogic_epi32);
 
+vector!(Avx512Quad(__m256i) of u64, "avx512f,avx512vl":
+_mm256_set1_epi64x, _mm256_add_epi64, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256,
+_mm256_sll_epi64, _mm256_srl_epi64; _mm256_rolv_epi64, _mm256_ternarylogic_epi64
+=> _mm256_mul_epu32, |a, b| [
+    _mm256_permutex2var_epi64(a, _mm256_setr_epi64x(0, 4, 1, 5), b),
+    _mm256_permutex2var_epi64(a, _mm256_setr_epi64x(2, 6, 3, 7), b),
+]);
+
 macro_rules! rows {
-    ($($row:ident),*) => {$(
+    ($($row:ident: $quad:ty, $wide:ty;)*) => {$(
         impl Row for $row {
+            type Quad = $quad;
+            type Wide = $wide;
+
             #[inline(always)]
             fn turn(self, places: usize) -> Self {
                 Self(detected!(match places % 4 {
@@ -215,7 +227,34 @@ macro_rules! rows {
     )*};
 }
 
-rows!(Sse2x32, Avx2Row, Avx512Row);
+rows! {
+    Sse2x32: PlainQuad, Sse2x64;
+    Avx2Row: Avx2x64, Avx2x64;
+    Avx512Row: Avx512Quad, Avx512x64;
+}
+
+macro_rules! quads {
+    ($($quad:ident),*) => {$(
+        impl Quad for $quad {
+            #[inline(always)]
+            fn turn(self, places: usize) -> Self {
+                Self(detected!(match places % 4 {
+                    0 => self.0,
+                    1 => _mm256_permute4x64_epi64::<0b00_11_10_01>(self.0),
+                    2 => _mm256_permute4x64_epi64::<0b01_00_11_10>(self.0),
+                    _ => _mm256_permute4x64_epi64::<0b10_01_00_11>(self.0),
+                }))
+            }
+
+            #[inline(always)]
+            fn straddle(self, next: Self) -> Self {
+                Self(detected!(_mm256_permute2x128_si256::<0x21>(self.0, next.0)))
+            }
+        }
+    )*};
+}
+
+quads!(Avx2x64, Avx512Quad);
 
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {

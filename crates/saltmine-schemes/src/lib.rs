@@ -15,19 +15,27 @@
 
 mod aliases;
 mod argon2;
+mod battcrypt;
 mod bcrypt;
 mod bigcrypt;
 mod bitslice;
 mod bsdicrypt;
+mod catena;
 mod crypt_loop;
 mod derive;
 mod descrypt;
+mod finalist;
 mod hash;
 mod lm;
+mod lyra2;
+mod makwa;
 mod md5crypt;
+mod parallel;
 mod pbkdf2;
 mod phpass;
+mod pomelo;
 mod primitives;
+mod pufferfish;
 mod rar5;
 mod raw;
 mod scheme;
@@ -44,6 +52,8 @@ mod yescrypt;
 pub use aliases::aliases;
 pub use hash::{Hash, Unreadable};
 pub use scheme::{About, Advice, Cost, CostScale, Reading, Scheme, Setting};
+
+use finalist::Finalist;
 
 /// The longest password that is tried, in bytes. libxcrypt accepts 511.
 pub const MAX_PASSWORD: usize = 512;
@@ -85,6 +95,15 @@ const ALL: &[&dyn Scheme] = &[
     &bigcrypt::BigCrypt,
     &bsdicrypt::BsdiCrypt,
     &tripcode::Tripcode,
+    &Finalist::<pomelo::Pomelo>::SCHEME,
+    &Finalist::<lyra2::Lyra2<false>>::SCHEME,
+    &Finalist::<lyra2::Lyra2<true>>::SCHEME,
+    &Finalist::<battcrypt::Battcrypt>::SCHEME,
+    &Finalist::<catena::Catena<false>>::SCHEME,
+    &Finalist::<catena::Catena<true>>::SCHEME,
+    &Finalist::<makwa::Makwa>::SCHEME,
+    &Finalist::<parallel::Parallel>::SCHEME,
+    &Finalist::<pufferfish::Pufferfish>::SCHEME,
 ];
 
 /// The scheme with this name, or with this one of its [`aliases`].

@@ -28,6 +28,11 @@ impl About {
         self.costs.as_ref().map_or(0, |costs| costs.usual)
     }
 
+    /// The lowest cost, and zero if it has none.
+    pub fn least_cost(&self) -> u32 {
+        self.costs.as_ref().map_or(0, |costs| *costs.range.start())
+    }
+
     /// The part of `password` that counts.
     pub fn significant<'a>(&self, password: &'a [u8]) -> &'a [u8] {
         &password[..password.len().min(self.significant_bytes.unwrap_or(usize::MAX))]
@@ -120,6 +125,12 @@ pub trait Scheme: Sync {
     /// A setting for new hashes. `cost` is within [`About::costs`], or unused if there are none.
     fn new_setting(&self, cost: u32, random: [u8; 16]) -> Setting;
 
+    /// `setting` with its second cost, which adds time and no memory, at `step` from its least
+    /// sound value. There is none past the last step, or if administrators can set only one cost.
+    fn with_time_cost(&self, _setting: &Setting, _step: u32) -> Option<Setting> {
+        None
+    }
+
     /// What one guess takes under `setting`.
     fn cost(&self, setting: &Setting) -> Cost;
 
@@ -130,6 +141,11 @@ pub trait Scheme: Sync {
 
     /// Why new passwords should not be hashed with `setting`, if so.
     fn advice(&self, setting: &Setting) -> Option<Advice>;
+
+    /// Whether it exists on paper alone: no login program offers it.
+    fn is_research_design(&self) -> bool {
+        false
+    }
 
     /// The passwords that a search tries for `guess`, as they are to be reported.
     fn passwords_in(&self, guess: &[u8]) -> Vec<Vec<u8>> {

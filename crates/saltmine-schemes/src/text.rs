@@ -118,19 +118,25 @@ pub fn any_digest(text: &str) -> Result<Vec<u8>, String> {
 
 /// The values in a PHC string's costs, such as `m=65536,t=3,p=1`, which come in any order.
 pub fn named_numbers<const N: usize>(text: &str, names: [&str; N]) -> Result<[u32; N], String> {
-    let mut numbers = [None; N];
+    let mut numbers = [0; N];
+    read_named_numbers(text, &names, &mut numbers).map(|()| numbers)
+}
+
+/// The same, into the start of `numbers`.
+pub fn read_named_numbers(text: &str, names: &[&str], numbers: &mut [u32]) -> Result<(), String> {
+    let mut given = vec![false; names.len()];
     for pair in text.split(',') {
         let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
         let place = (names.iter().position(|known| *known == name))
             .ok_or_else(|| format!("it has a setting other than {}", names.join(", ")))?;
-        let number = value.parse().map_err(|_| format!("{name} is not a number below 2^32"))?;
-        if numbers[place].replace(number).is_some() {
+        numbers[place] = value.parse().map_err(|_| format!("{name} is not a number below 2^32"))?;
+        if std::mem::replace(&mut given[place], true) {
             return Err(format!("{name} is given twice"));
         }
     }
-    match numbers.iter().position(Option::is_none) {
+    match given.iter().position(|is_given| !is_given) {
         Some(place) => Err(format!("{} is missing", names[place])),
-        None => Ok(numbers.map(Option::unwrap_or_default)),
+        None => Ok(()),
     }
 }
 

@@ -65,6 +65,12 @@ pub struct Info {
 }
 
 impl Info {
+    /// How many groups with `shared_bytes` each run on a multiprocessor at once.
+    pub fn groups_per_unit(&self, shared_bytes: usize) -> usize {
+        // NVIDIA keeps 1 KiB for each group.
+        (self.shared_per_unit / (shared_bytes + 1024)).max(1)
+    }
+
     /// A data-centre card, to compile for where there is none.
     pub fn example() -> Self {
         Self {

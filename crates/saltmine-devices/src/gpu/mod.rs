@@ -22,7 +22,7 @@ pub use driver::{Api, Argument, Info};
 pub use launch::{Kernel, Pace, Turn};
 pub use nvrtc::Nvrtc;
 pub use source::{Binary, Source, Usage};
-pub use tuning::{Knob, Trial, Tuner, Tuning};
+pub use tuning::{Knob, Launches, Trial, Tuner, Tuning};
 
 use crate::{Error, Options, Result};
 use cache::Cache;
@@ -104,12 +104,6 @@ impl Gpu {
     /// The fewest threads that keep every unit busy.
     pub fn fill(&self) -> usize {
         self.info.units * if self.info.is_card { 256 } else { 16 }
-    }
-
-    /// How many groups with `shared_bytes` each run on the device at once.
-    pub fn resident_groups(&self, shared_bytes: usize) -> usize {
-        // NVIDIA keeps 1 KiB for each group.
-        self.info.units * (self.info.shared_per_unit / (shared_bytes + 1024)).max(1)
     }
 
     /// The longest that one launch has taken.

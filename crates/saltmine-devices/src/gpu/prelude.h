@@ -90,6 +90,20 @@ INLINE u64 rotl_u64(u64 x, u32 bits) {
     return result;
 }
 
+INLINE u32 reverse_bits(u32 x) {
+    asm("brev.b32 %0, %0;" : "+r"(x));
+    return x;
+}
+
+// One instruction. Written in any other way, the compiler makes it three.
+INLINE u64 multiply_add(u32 a, u32 b, u64 sum) {
+    u32 low = sum, high = sum >> 32;
+    asm("mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.u32 %1, %2, %3, %1;"
+        : "+r"(low), "+r"(high)
+        : "r"(a), "r"(b));
+    return (u64)high << 32 | low;
+}
+
 // The grid's second dimension: a one that the compiler cannot see through.
 INLINE u32 opaque_one() {
     u32 one;
@@ -117,6 +131,15 @@ INLINE u32 add_aside_u32(u32 a, u32 b) { return a + b; }
 INLINE u32 flip_aside(u32 x, u32 sign, u32 mask) { return x ^ mask; }
 INLINE u32 sign_of(u32 mask) { return mask | 1; }
 INLINE void keep_in_step() {}
+INLINE u64 multiply_add(u32 a, u32 b, u64 sum) { return (u64)a * b + sum; }
+
+INLINE u32 reverse_bits(u32 x) {
+    UNROLL for (u32 bits = 1; bits < 32; bits *= 2) {
+        u32 low = ~0u / ((1u << bits) + 1);
+        x = (x & low) << bits | (x >> bits & low);
+    }
+    return x;
+}
 
 INLINE u32 pick_bytes(u32 x, u32 selector) {
     u32 result = 0;

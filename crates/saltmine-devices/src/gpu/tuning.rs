@@ -56,6 +56,21 @@ pub struct Trial {
     pub rate: f64,
     /// What that kernel takes, where the compiler says.
     pub usage: Option<Usage>,
+    /// How its work was split, where that was measured.
+    pub launches: Option<Launches>,
+}
+
+/// The launches that one kernel's work is split into.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Launches {
+    /// The groups of a launch.
+    pub groups: usize,
+    /// The threads of each.
+    pub threads_per_group: usize,
+    /// The time of the longest.
+    pub milliseconds: f64,
+    /// The part of that which goes into starting, ending, and carrying state over.
+    pub splitting_share: f64,
 }
 
 /// The outcome of a search.
@@ -159,7 +174,12 @@ mod tests {
         let b = Knob { name: "b", values: &[10, 99, 20, 5] };
         let tuned = search(&[a, b], |tuning| match tuning.get(&b) {
             99 => Err(Error::Compile("too many registers".into())),
-            size => Ok(Trial { rate: (tuning.get(&a) * size).into(), tuning, usage: None }),
+            size => Ok(Trial {
+                rate: (tuning.get(&a) * size).into(),
+                tuning,
+                usage: None,
+                launches: None,
+            }),
         });
         assert_eq!(tuned.unwrap().best.to_string(), "a=3 b=20");
     }

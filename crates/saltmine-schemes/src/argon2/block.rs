@@ -9,7 +9,8 @@
 )]
 
 use super::outer::Words;
-use saltmine_lanes::{Vector, Word};
+use crate::primitives::blake2;
+use saltmine_lanes::Vector;
 use seq_macro::seq;
 use std::array::from_fn;
 
@@ -30,22 +31,6 @@ impl Block {
     }
 }
 
-#[inline(always)]
-fn add<V: Vector<Scalar = u64>>(a: V, b: V) -> V {
-    let product = a.multiply_low(b);
-    a + b + (product + product)
-}
-
-#[inline(always)]
-fn mix<V: Vector<Scalar = u64>>(v: &mut [V; 16], [a, b, c, d]: [usize; 4]) {
-    seq!(HALF in 0..2 {
-        v[a] = add(v[a], v[b]);
-        v[d] = Word::rotate_right(v[d] ^ v[a], [32, 16][HALF]);
-        v[c] = add(v[c], v[d]);
-        v[b] = Word::rotate_right(v[b] ^ v[c], [24, 63][HALF]);
-    });
-}
-
 /// Permutes the rows in `v`, which begin at `first_row`, and gives `put` the pieces of the block
 /// whose rows are this one's pairs of columns. Doing that twice restores the order.
 #[inline(always)]
@@ -54,8 +39,7 @@ fn permute_and_turn<V: Vector<Scalar = u64>>(
     first_row: usize,
     mut put: impl FnMut(usize, usize, V),
 ) {
-    seq!(I in 0..4 { mix(&mut v, [I, 4 + I, 8 + I, 12 + I]); });
-    seq!(I in 0..4 { mix(&mut v, [I, 4 + (I + 1) % 4, 8 + (I + 2) % 4, 12 + (I + 3) % 4]); });
+    blake2::round::<V, true>(&mut v, &[V::zero(); 16]);
     // Each stage moves one bit of a word's lane into its vector's number, and one the other way.
     seq!(STAGE in 0..3 {
         if 1 << STAGE < V::LANES {

@@ -94,6 +94,14 @@ impl Scheme for Argon2 {
         Setting::new(&[cost, 3, 1, 19, 32], &random)
     }
 
+    fn with_time_cost(&self, setting: &Setting, step: u32) -> Option<Setting> {
+        // With fewer than three passes, Argon2i can be computed in a fraction of its memory.
+        let (least, mut setting) =
+            (if matches!(self.kind, Kind::Independent) { 3 } else { 1 }, setting.clone());
+        setting.parameters[1] = step.checked_add(least)?;
+        Some(setting)
+    }
+
     fn cost(&self, setting: &Setting) -> Cost {
         let Parameters { m, t, p, .. } = self.parameters(setting);
         let seconds = f64::from(m) * f64::from(t) * 0.5e-6 + f64::from(p) * 12e-6;

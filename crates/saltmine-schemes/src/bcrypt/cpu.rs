@@ -1,8 +1,8 @@
 //! bcrypt on the CPU. Its lookups keep it out of vectors, so a few hashes alternate in scalar code.
 
-use super::pi::PI;
 use super::{FIRST_BLOCK, Input, key_of_block};
 use crate::Setting;
+use crate::primitives::blowfish::{PI, encrypt, expand};
 use crate::search::{Batch, Hit, Pair, Searcher, in_waves};
 use saltmine_devices::{Cpu, Result, Stop};
 use saltmine_lanes::{Row, RowJob, Simd};
@@ -33,54 +33,6 @@ impl Searcher for CpuSearcher {
     fn variant(&self) -> String {
         self.0.to_string()
     }
-}
-
-/// Subkeys and then S-boxes, in the order that an expansion rewrites them.
-type State = [u32; PI.len()];
-
-#[inline(always)]
-fn encrypt<const N: usize>(states: &[State; N], blocks: &mut [[u32; 2]; N]) {
-    for hash in 0..N {
-        blocks[hash][0] ^= states[hash][0];
-    }
-    seq_macro::seq!(ROUND in 1..=16 {
-        for hash in 0..N {
-            let (state, [left, right]) = (&states[hash], blocks[hash]);
-            let lookup = |sbox: usize| state[18 + 256 * sbox + (left as usize >> (24 - 8 * sbox) & 255)];
-            let mixed = (lookup(0).wrapping_add(lookup(1)) ^ lookup(2)).wrapping_add(lookup(3));
-            blocks[hash] = [right ^ state[ROUND] ^ mixed, left];
-        }
-    });
-    for hash in 0..N {
-        blocks[hash] = [blocks[hash][1] ^ states[hash][17], blocks[hash][0]];
-    }
-}
-
-/// Blowfish's key schedule, with `salts` mixed into every block if there are any.
-fn expand<R: Row, const N: usize, const SALTED: bool>(
-    states: &mut [State; N],
-    keys: &[[u32; 18]; N],
-    salts: &[[u32; 18]; N],
-) {
-    R::outlined(
-        #[inline(always)]
-        || {
-            for (state, key) in states.iter_mut().zip(keys) {
-                state.iter_mut().zip(key).for_each(|(subkey, word)| *subkey ^= word);
-            }
-            let mut blocks = [[0; 2]; N];
-            for pair in 0..PI.len() / 2 {
-                for hash in 0..if SALTED { N } else { 0 } {
-                    let [left, right] = salts[hash].as_chunks().0[pair % 2];
-                    blocks[hash] = [blocks[hash][0] ^ left, blocks[hash][1] ^ right];
-                }
-                encrypt(states, &mut blocks);
-                for hash in 0..N {
-                    [states[hash][2 * pair], states[hash][2 * pair + 1]] = blocks[hash];
-                }
-            }
-        },
-    );
 }
 
 struct Wave<'a> {

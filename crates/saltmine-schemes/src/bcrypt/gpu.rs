@@ -1,22 +1,15 @@
 //! bcrypt on a GPU, for as many hashes at once as its shared memory holds.
 
-use super::pi::PI;
 use super::{Bcrypt, FIRST_BLOCK, Input, key_of_block};
 use crate::Setting;
-use crate::search::{Batch, Boxes, Hit, Pair, Seating, Tunable, in_waves, plant};
+use crate::primitives::blowfish::{self, PI};
+use crate::search::{Batch, Hit, Pair, Seating, Tunable, in_waves, plant};
 use saltmine_devices::gpu::{Argument, Gpu, Info, Kernel, Knob, Pace, Source, Tuning, Usage};
 use saltmine_devices::{Result, Stop};
 use std::sync::Arc;
 
-const HASHES_PER_WARP: Knob = Knob { name: "hashes-per-warp", values: &[28, 14, 8] };
-const COLUMNS: Knob = Knob { name: "columns", values: &[32, 1] };
 /// The kernel counts its key schedules in 32 bits.
 const MAX_COST: u32 = 30;
-
-fn seating(device: &Info, tuning: &Tuning) -> Seating {
-    let [columns, per_warp] = [COLUMNS, HASHES_PER_WARP].map(|knob| tuning.get(&knob) as usize);
-    Seating::new(device, Boxes { count: 4, entry_bytes: 4, threads: 1 }, columns, per_warp)
-}
 
 pub struct Search {
     gpu: Arc<Gpu>,
@@ -51,12 +44,11 @@ impl Tunable for Search {
     const TRIAL_WIDTHS: usize = 4;
 
     fn knobs(_: &Bcrypt, _: &Info) -> &'static [Knob] {
-        &[HASHES_PER_WARP, COLUMNS]
+        blowfish::KNOBS
     }
 
     fn program(_: &Bcrypt, device: &Info, tuning: &Tuning) -> Source {
-        (seating(device, tuning).describe(Source::default()))
-            .define("PI_WORDS", PI.map(|word| format!("{word:#x}")).join(", "))
+        blowfish::describe(Source::default(), device, tuning)
             .define("FIRST_LEFT", FIRST_BLOCK[0])
             .define("FIRST_RIGHT", FIRST_BLOCK[1])
             .code(include_str!("search.h"))
@@ -67,7 +59,7 @@ impl Tunable for Search {
         let search = Self {
             gpu: gpu.clone(),
             kernel,
-            seating: seating(&gpu.info, tuning),
+            seating: blowfish::seating(&gpu.info, tuning),
             pace: Pace::default(),
         };
         plant::prove(scheme, plant::cheap_setting(scheme, 1), &[0, 7, 21], |batch| {

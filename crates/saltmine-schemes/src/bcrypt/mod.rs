@@ -4,7 +4,6 @@ mod cpu;
 mod django;
 mod gpu;
 mod key;
-mod pi;
 mod reference;
 
 pub use django::BcryptSha256;

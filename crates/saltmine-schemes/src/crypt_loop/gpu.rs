@@ -44,7 +44,7 @@ fn specialised<R: Recipe>(gpu: &Gpu, shape: Shape, tuning: &Tuning) -> Result<Lo
 fn measure<R: Recipe>(gpu: &Arc<Gpu>, shape: Shape, tuning: Tuning) -> Result<Trial> {
     let looping = specialised::<R>(gpu, shape, &tuning)?;
     let rate = looping.measure(gpu, programs::state_bytes::<R::Hash>(shape.password), &tuning)?;
-    Ok(Trial { tuning, rate, usage: looping.kernel.usage })
+    Ok(Trial { tuning, rate, usage: looping.kernel.usage, launches: None })
 }
 
 struct Kernels<R: 'static> {

@@ -1,6 +1,8 @@
 //! The hash functions and ciphers under the schemes, each written once over
 //! [`Word`](saltmine_lanes::Word).
 
+pub mod blake2;
+pub mod blowfish;
 pub mod des;
 mod md;
 pub mod plain;

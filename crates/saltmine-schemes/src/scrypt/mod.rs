@@ -154,6 +154,11 @@ impl Scheme for Scrypt {
             .expect("a cost in range")
     }
 
+    fn with_time_cost(&self, given: &Setting, step: u32) -> Option<Setting> {
+        let Parameters { log_n, r, .. } = Parameters::of(given);
+        setting([log_n, r, step.checked_add(1)?], &given.salt, digest_bytes(given) as u32).ok()
+    }
+
     fn cost(&self, setting: &Setting) -> Cost {
         Parameters::of(setting).cost()
     }

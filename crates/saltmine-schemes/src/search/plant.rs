@@ -6,8 +6,10 @@ use saltmine_devices::{Error, Result};
 
 /// The cheapest setting of a scheme, with a salt that depends only on `seed`.
 pub fn cheap_setting(scheme: &dyn Scheme, seed: u64) -> Setting {
-    let cost = scheme.about().costs.as_ref().map_or(0, |costs| *costs.range.start());
-    scheme.new_setting(cost, fastrand::Rng::with_seed(seed).u128(..).to_le_bytes())
+    scheme.new_setting(
+        scheme.about().least_cost(),
+        fastrand::Rng::with_seed(seed).u128(..).to_le_bytes(),
+    )
 }
 
 /// Plants a password of each of `lengths` under `setting`, each behind a wrong guess, and

@@ -46,7 +46,7 @@ impl Seating {
         Self { boxes, columns, per_warp: hashes, hashes, threads: hashes * boxes.threads }
     }
 
-    fn shared_bytes(&self) -> usize {
+    pub fn shared_bytes(&self) -> usize {
         (self.hashes * self.boxes.count).next_multiple_of(self.columns)
             * ENTRIES
             * self.boxes.entry_bytes
@@ -56,7 +56,7 @@ impl Seating {
     pub fn resident(&self, gpu: &Gpu) -> usize {
         self.hashes
             * if gpu.info.is_card {
-                gpu.resident_groups(self.shared_bytes())
+                gpu.info.units * gpu.info.groups_per_unit(self.shared_bytes())
             } else {
                 gpu.info.units
             }

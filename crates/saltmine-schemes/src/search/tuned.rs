@@ -2,7 +2,7 @@
 
 use super::{Batch, Block, Column, Guesses, Hit, Salt, Searcher};
 use crate::{Scheme, Setting};
-use saltmine_devices::gpu::{Gpu, Info, Knob, Source, Trial, Tuner, Tuning, Usage};
+use saltmine_devices::gpu::{Gpu, Info, Knob, Launches, Source, Trial, Tuner, Tuning, Usage};
 use saltmine_devices::{Result, Stop};
 use std::sync::{Arc, OnceLock};
 
@@ -30,6 +30,11 @@ pub trait Tunable: Sized + Send + Sync + 'static {
     fn width(&self, setting: &Setting) -> usize;
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>>;
     fn usage(&self) -> Option<Usage>;
+
+    /// How a search under `setting` was split, once one has run.
+    fn launches(&self, _setting: &Setting) -> Result<Option<Launches>> {
+        Ok(None)
+    }
 }
 
 pub fn tuned<T: Tunable>(scheme: &'static T::Scheme, gpu: &Arc<Gpu>) -> Result<Box<dyn Searcher>> {
@@ -49,7 +54,13 @@ fn measure<T: Tunable>(
 ) -> Result<Trial> {
     const TAILS: usize = 4096;
     let search = T::build(scheme, gpu, &tuning)?;
-    let salt = Salt::new(T::trial_setting(scheme), [0]);
+    // A CPU's driver would take minutes over the usual costs.
+    let setting = if gpu.info.is_card {
+        T::trial_setting(scheme)
+    } else {
+        scheme.new_setting(scheme.about().least_cost(), [0; 16])
+    };
+    let salt = Salt::new(setting, [0]);
     let count = (T::TRIAL_WIDTHS * search.width(&salt.setting)).clamp(1, Batch::MAX_HASHES);
     let numbers = |count: usize| {
         let mut column = Column::new(4);
@@ -66,7 +77,12 @@ fn measure<T: Tunable>(
     let before = Gpu::time_launched_by_this_thread();
     search.search(&batch, &Stop::default())?;
     let seconds = (Gpu::time_launched_by_this_thread() - before).as_secs_f64();
-    Ok(Trial { tuning, rate: count as f64 / seconds, usage: search.usage() })
+    Ok(Trial {
+        tuning,
+        rate: count as f64 / seconds,
+        usage: search.usage(),
+        launches: search.launches(&salt.setting)?,
+    })
 }
 
 struct Tuned<T: Tunable> {

@@ -8,9 +8,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub fn gpu(specialise: When) -> Arc<Gpu> {
+    gpu_with(specialise, When::Never)
+}
+
+pub fn gpu_with(specialise: When, tune: When) -> Arc<Gpu> {
     let name = std::env::var("SALTMINE_TEST_GPU").unwrap_or("opencl:0".into());
     let cache = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).join("kernels"));
-    let options = Options { cache, specialise, tune: When::Never, ..Options::default() };
+    let options = Options { cache, specialise, tune, ..Options::default() };
     match name.parse::<Choice>().and_then(|choice| choice.open(&options)).as_deref() {
         Ok([Device::Gpu(gpu), ..]) => gpu.clone(),
         Ok(_) => panic!("{name} is not a GPU"),

@@ -5,6 +5,7 @@
 mod des;
 mod devices;
 mod fast;
+mod finalists;
 mod kernels;
 mod memory_hard;
 mod planted;

@@ -138,6 +138,10 @@ fn a_gpu_has_no_width_for_costs_beyond_it() {
         ("yescrypt", "$y$jQT$salt"),
         ("scrypt", "$7$6./.../....salt"),
         ("argon2id", "$argon2id$v=19$m=4000000000,t=1,p=1$c2FsdHNhbHQ"),
+        ("pomelo", "$pomelo$v=2$t=0,m=25$"),
+        ("lyra2", "$lyra2$v=3$t=1,r=1073741824,c=1048576$"),
+        ("battcrypt", "$battcrypt$v=0$t=0,u=0,m=50$"),
+        ("catena-dragonfly", "$catena-dragonfly$l=1,g0=1,g=63$"),
     ] {
         let setting = scheme(name).read_setting(setting).unwrap().setting;
         assert_eq!(on_gpu(scheme(name), When::Never).unwrap().width(&setting), 0, "{name}");

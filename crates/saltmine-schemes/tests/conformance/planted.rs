@@ -61,7 +61,7 @@ pub fn scheme(name: &str) -> &'static dyn Scheme {
 }
 
 pub fn known_to_libxcrypt() -> impl Iterator<Item = &'static dyn Scheme> {
-    let is_known = |name: &str| name.ends_with("crypt");
+    let is_known = |name: &str| name.ends_with("crypt") && name != "battcrypt";
     SCHEMES.iter().copied().filter(move |scheme| is_known(scheme.about().name))
 }
 

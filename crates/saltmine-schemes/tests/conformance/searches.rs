@@ -131,6 +131,13 @@ fn a_stop_ends_a_hash_that_would_take_hours() {
         ("yescrypt", "$y$j75/yzzzz$salt"),
         ("yescrypt", "$y$/75/yzzzz$salt"),
         ("argon2id", "$argon2id$v=19$m=1024,t=999999999,p=1$c2FsdHNhbHQ"),
+        ("pomelo", "$pomelo$v=2$t=25,m=7$"),
+        ("lyra2", "$lyra2$v=3$t=999999999,r=9,c=256$"),
+        ("battcrypt", "$battcrypt$v=0$t=62,u=63,m=3$"),
+        ("catena-butterfly", "$catena-butterfly$l=255,g0=17,g=18$"),
+        ("makwa", "$makwa$v=1$w=4294967295$"),
+        ("parallel", "$parallel$v=1$t=106,u=126$"),
+        ("pufferfish", "$pufferfish$v=1$t=30,m=3$"),
     ] {
         assert_stops(scheme(name), setting);
     }
