@@ -1,8 +1,11 @@
 //! The `saltmine` command.
 
+mod calculator;
 mod commands;
+mod destination;
 mod flags;
 mod invocation;
+mod measure;
 mod output;
 mod progress;
 mod recovered;

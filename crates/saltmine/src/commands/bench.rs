@@ -1,17 +1,13 @@
 use super::Exit;
 use super::hash::{new_setting, read_setting};
+use crate::measure::Measure;
 use crate::{flags, output};
-use anyhow::{Context, Result};
-use saltmine_candidates::Mask;
+use anyhow::Result;
 use saltmine_devices::gpu::Trial;
-use saltmine_devices::{Options, When};
-use saltmine_engine::{Attack, Event, Progress, Setup, Store, Target, Work};
-use saltmine_schemes::{Hash, MAX_PASSWORD, Scheme, Setting};
+use saltmine_engine::Work;
+use saltmine_schemes::{MAX_PASSWORD, Scheme, Setting};
 use serde::Serialize;
 use std::time::Duration;
-
-/// The time that batches are given to grow to their full size.
-const WARM_UP: Duration = Duration::from_millis(700);
 
 #[derive(clap::Args)]
 pub struct Bench {
@@ -61,8 +57,10 @@ impl Bench {
     pub fn run(self) -> Result<Exit> {
         let jobs: Vec<(&'static dyn Scheme, Vec<Setting>)> = match &self.setting {
             Some(text) => {
-                let named = if let [only] = self.schemes.list() { Some(*only) } else { None };
-                vec![read_setting(named, text).map(|(scheme, setting)| (scheme, vec![setting]))?]
+                vec![
+                    read_setting(self.schemes.only(), text)
+                        .map(|(scheme, setting)| (scheme, vec![setting]))?,
+                ]
             }
             None => {
                 let settings = |scheme| {
@@ -77,7 +75,7 @@ impl Bench {
         };
         let mut measurements = Vec::new();
         for (scheme, settings) in jobs {
-            let measurement = self.measure(scheme, settings)?;
+            let measurement = self.measure(scheme, &settings)?;
             if !self.json {
                 self.print(&measurement)?;
             }
@@ -89,52 +87,10 @@ impl Bench {
         Ok(Exit::Success)
     }
 
-    /// A real attack by mask, so that every password differs and every stage takes part.
-    fn measure(&self, scheme: &'static dyn Scheme, settings: Vec<Setting>) -> Result<Measurement> {
-        let template = Hash::new(
-            scheme,
-            b"",
-            new_setting(scheme, scheme.about().costs.as_ref().map(|c| *c.range.start()))?,
-        );
-        let hashes: Vec<Hash> =
-            settings.into_iter().map(|setting| Hash { setting, ..template.clone() }).collect();
-        // The places that vary are those that the scheme counts.
-        let varying = scheme.about().significant(&vec![0; self.length.into()]).len();
-        let mask: Mask =
-            ("?a".repeat(varying) + &"x".repeat(usize::from(self.length) - varying)).parse()?;
-        let options =
-            Options { specialise: When::Upfront, tune: When::Upfront, ..self.devices.options() };
-        let setup = Setup { options, ..self.devices.setup(None) };
-
-        let (mut first, mut warm, mut rate): (Option<Duration>, Option<Progress>, _) =
-            (None, None, None);
-        let listen = |event: Event<'_>| match event {
-            Event::Notice(notice) => output::note(format_args!("Note: {notice}.")),
-            Event::Progress(now) if now.hashes > 0 && rate.is_none() => match &warm {
-                None if now.hashes_at > *first.get_or_insert(now.hashes_at) + WARM_UP => {
-                    warm = Some(now.clone())
-                }
-                Some(then) if now.hashes_at >= then.hashes_at + self.time => {
-                    rate = Some(
-                        (now.hashes - then.hashes) as f64
-                            / (now.hashes_at - then.hashes_at).as_secs_f64(),
-                    );
-                    setup.stop.request();
-                }
-                _ => {}
-            },
-            _ => {}
-        };
-        let outcome = saltmine_engine::run(
-            &hashes,
-            &Attack::new(std::sync::Arc::new(mask), ""),
-            &setup,
-            &mut Store::in_memory()?,
-            listen,
-        )?;
-        if let Target::Refused(cause) = &outcome.targets[0] {
-            anyhow::bail!("{}: {cause}", scheme.about().name);
-        }
+    fn measure(&self, scheme: &'static dyn Scheme, settings: &[Setting]) -> Result<Measurement> {
+        let (setup, length) = (self.devices.setup(None), self.length.into());
+        let (hashes_per_second, work) =
+            Measure { setup, length, time: self.time }.rate(scheme, settings)?;
         let detail = |work: Work| DeviceDetail {
             device: work.device,
             variant: work.variant,
@@ -143,8 +99,8 @@ impl Bench {
         };
         Ok(Measurement {
             scheme: scheme.about().name,
-            hashes_per_second: rate.context("the passwords ran out; raise --length")?,
-            devices: outcome.work.into_iter().map(detail).collect(),
+            hashes_per_second,
+            devices: work.into_iter().map(detail).collect(),
         })
     }
 
@@ -170,14 +126,28 @@ impl Bench {
                     .as_ref()
                     .map(|usage| [usage.registers, usage.spilled_bytes].map(|n| n.to_string()));
                 let [registers, spilled] = usage.unwrap_or_default();
+                let launches = trial.launches.map(|launches| {
+                    [
+                        format!("{} × {}", launches.groups, launches.threads_per_group),
+                        format!("{:.1} ms", launches.milliseconds),
+                        format!("{:.2}%", 100.0 * launches.splitting_share),
+                    ]
+                });
+                let [work_size, launch, splitting] = launches.unwrap_or_default();
                 [
                     format!("  {:.1}%", 100.0 * trial.rate / best),
                     registers,
                     spilled,
+                    work_size,
+                    launch,
+                    splitting,
                     trial.tuning.to_string(),
                 ]
             };
-            output::table(["  SPEED", "REGISTERS", "SPILLED", "VARIANT"], trials.iter().map(row))?;
+            output::table(
+                ["  SPEED", "REGISTERS", "SPILLED", "WORK SIZE", "LAUNCH", "SPLITTING", "VARIANT"],
+                trials.iter().map(row),
+            )?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod audit;
 mod bench;
 mod candidates;
+mod cost;
 mod crack;
 mod devices;
 mod forget;
@@ -57,6 +58,8 @@ pub enum Command {
     Hash(hash::MakeHash),
     /// Find keys whose tripcodes match a pattern
     Trip(trip::Trip),
+    /// Find the hash that costs an attacker most for a login's delay, or rate one
+    Cost(cost::Cost),
     /// List the schemes
     Schemes(schemes::List),
     /// List the devices, and why one cannot be used
@@ -84,6 +87,7 @@ impl Command {
             Self::Identify(command) => command.run(),
             Self::Hash(command) => command.run(),
             Self::Trip(command) => command.run(),
+            Self::Cost(command) => command.run(),
             Self::Schemes(command) => command.run(),
             Self::Devices(command) => command.run(),
             Self::Selftest(command) => command.run(),

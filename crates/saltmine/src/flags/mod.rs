@@ -142,6 +142,11 @@ pub struct Schemes {
 }
 
 impl Schemes {
+    /// The scheme, if just one was named.
+    pub fn only(&self) -> Option<&'static dyn Scheme> {
+        if let [only] = self.named[..] { Some(only) } else { None }
+    }
+
     pub fn list(&self) -> &[&'static dyn Scheme] {
         if self.named.is_empty() { SCHEMES } else { &self.named }
     }

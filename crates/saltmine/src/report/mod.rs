@@ -12,6 +12,7 @@ pub use plan::Plan;
 pub use summary::Run;
 
 use crate::commands::Exit;
+use crate::destination::Destination;
 use crate::output;
 use anyhow::Result;
 use entry::Entry;
@@ -27,7 +28,7 @@ use summary::{ChangeCounts, Counts};
 pub struct Flags {
     /// Write it to this .html, .json or .csv file too, replacing that; may be repeated
     #[arg(long = "report", value_name = "FILE", value_parser = files::destination)]
-    destinations: Vec<files::Destination>,
+    destinations: Vec<Destination>,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
@@ -76,7 +77,7 @@ impl<'a> Report<'a> {
     pub fn deliver(&self) -> Result<()> {
         let printed = if self.flags.json { output::json(self) } else { terminal::print(self) };
         let written: Vec<Result<()>> =
-            self.flags.destinations.iter().map(|file| file.write(self)).collect();
+            self.flags.destinations.iter().map(|file| files::write(self, file)).collect();
         written.into_iter().collect::<Result<()>>()?;
         Ok(printed?)
     }

@@ -2,6 +2,7 @@
 
 mod archive;
 mod audit;
+mod cost;
 mod crack;
 mod des;
 mod guide;

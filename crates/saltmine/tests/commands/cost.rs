@@ -1,0 +1,56 @@
+use crate::scratch::{Scratch, crypt};
+
+#[test]
+fn schemes_are_ranked_within_the_budget_with_the_settings_to_paste() {
+    let scratch = Scratch::new();
+    let finished = scratch.run(
+        "cost --latency 300ms --memory 2MiB,512KiB --price-per-hour 2 --time 50ms --device cpu \
+         --scheme yescrypt --scheme pomelo --scheme parallel --report cost.html --report cost.json",
+    );
+    let report: serde_json::Value = serde_json::from_str(&scratch.read("cost.json")).unwrap();
+    let (ratings, mut slowest) = (report["ratings"].as_array().unwrap(), 0.0);
+    for rating in ratings {
+        let figure = |name: &str| rating[name].as_f64().unwrap();
+        assert!(figure("login_seconds") <= 0.3 && figure("memory_bytes") < 2.2e6, "{rating}");
+        assert!(std::mem::replace(&mut slowest, figure("hashes_per_second")) <= slowest);
+        assert!((figure("price_per_billion") * slowest * 3600.0 / 2e9 - 1.0).abs() < 1e-9);
+        assert_eq!(rating["standing"] == "deployed", rating["scheme"] == "yescrypt");
+        assert!(rating["gpu_advantage"].is_null());
+    }
+    assert_eq!(ratings.len(), 4);
+    for text in [finished.out, scratch.read("cost.html")] {
+        assert!(text.contains("YESCRYPT_COST_FACTOR 2") && text.contains("these are CPU figures"));
+    }
+    assert_eq!(scratch.read("cost.html").matches("<circle").count(), 4);
+}
+
+#[test]
+fn a_hash_is_rated_on_both_devices_and_never_repeated() {
+    let hash = crypt("secret", "$2b$04$abcdefghijklmnopqrstuu");
+    let finished = Scratch::new().run(&format!("cost {hash} --time 50ms --device opencl --json"));
+    let rating = &finished.json()["ratings"][0];
+    assert!(rating["standing"] == "deployed" && rating["gpu_advantage"].as_f64().unwrap() > 0.0);
+    assert!(rating["advice"].is_string() && !(finished.out + &finished.err).contains(&hash));
+}
+
+#[test]
+fn impossible_budgets_and_costs_are_refused() {
+    for (arguments, cause) in [
+        ("--memory 64", "with its unit"),
+        ("--memory 900TiB", "can be spared"),
+        ("--latency 1h", "from 1ms to 10s"),
+        ("--price-per-hour nan", "above zero"),
+        ("--memory 4KiB --scheme argon2id", "no costs fit the budget"),
+        ("--scheme md5", "has no cost to choose"),
+        ("$catena-dragonfly$l=1,g0=63,g=63$", "can be spared"),
+        ("$parallel$v=1$t=106,u=126$", "would take about"),
+        ("$pomelo$v=2$t=26,m=0$", "t is not from 0 to 25"),
+    ] {
+        let finished = Scratch::new().run(&format!("cost {arguments}"));
+        assert!(
+            finished.code == 2 && finished.err.contains(cause),
+            "{arguments}: {}",
+            finished.err
+        );
+    }
+}
