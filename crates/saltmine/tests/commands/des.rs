@@ -39,7 +39,7 @@ fn a_tripcode_is_read_when_it_is_marked_or_asked_for() {
     let marked = scratch.run("crack codes -w words");
     assert!(marked.out == "◆SQ2Wyjdi7M:テスト\n" && marked.err.contains("codes:1: not a known"));
     let asked = scratch.run("crack codes -w words --scheme tripcode");
-    assert_eq!(asked.sorted_lines(), ["PtQSduB23o:a:_", "SQ2Wyjdi7M:テスト"]);
+    assert_eq!(asked.sorted_lines(), ["PtQSduB23o:a:_", "◆SQ2Wyjdi7M:テスト"]);
 }
 
 #[test]
