@@ -204,6 +204,11 @@ INLINE u32 shuffle(SHARED u32 *exchange, u32 value, u32 source) {
     return result;
 }
 
+INLINE u64 shuffle_u64(SHARED u32 *exchange, u64 value, u32 source) {
+    u32 low = shuffle(exchange, (u32)value, source);
+    return (u64)shuffle(exchange, (u32)(value >> 32), source) << 32 | low;
+}
+
 // Whether `value` is not zero in some thread of a full warp.
 INLINE u32 any_in_warp(SHARED u32 *exchange, u32 value) {
     u32 result;
@@ -251,7 +256,7 @@ INLINE u32 scaled_byte(u32 x, u32 index, u32 scale, u32 base) {
 
 #else
 
-#define DECLARE_EXCHANGE(name) __local u32 name[32]
+#define DECLARE_EXCHANGE(name) __local u32 name[64]
 // Such a group is launched without surplus threads.
 #define LEAVE_WARP_IF(is_surplus)
 
@@ -261,6 +266,15 @@ INLINE u32 shuffle(SHARED u32 *exchange, u32 value, u32 source) {
     exchange[index_in_group()] = value;
     sync_warp();
     u32 result = exchange[source];
+    sync_warp();
+    return result;
+}
+
+// Two shuffles would be twice the barriers, which PoCL is slow to compile.
+INLINE u64 shuffle_u64(SHARED u32 *exchange, u64 value, u32 source) {
+    exchange[index_in_group()] = value, exchange[32 + index_in_group()] = value >> 32;
+    sync_warp();
+    u64 result = (u64)exchange[32 + source] << 32 | exchange[source];
     sync_warp();
     return result;
 }

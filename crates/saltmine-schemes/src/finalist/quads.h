@@ -40,9 +40,7 @@ INLINE Quad rotated(Quad x, u32 bits) {
 
 // The `value` of the thread at `place` in this hash.
 INLINE u64 value_at(EXCHANGE, u64 value, u32 place) {
-    u32 source = hash_in_group() * THREADS + place;
-    u32 low = shuffle(exchange, (u32)value, source);
-    return (u64)shuffle(exchange, (u32)(value >> 32), source) << 32 | low;
+    return shuffle_u64(exchange, value, hash_in_group() * THREADS + place);
 }
 
 // One of the four words, for every thread.

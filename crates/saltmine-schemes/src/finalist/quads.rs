@@ -20,7 +20,7 @@ pub fn describe(source: Source, device: &Info, tuning: &Tuning) -> Source {
     source
         .define("THREADS", tuning.get(&THREADS_PER_HASH))
         .define("HASHES", shape(0, device, tuning).hashes)
-        .define("PREFETCHES", tuning.get(&PREFETCH))
+        .define("PREFETCHES", if device.is_nvidia { tuning.get(&PREFETCH) } else { 0 })
         .code(include_str!("quads.h"))
 }
 

@@ -22,8 +22,8 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
     }
 
     ROLLED for (u32 distance = 1; distance < 32; distance *= 2) {
-        UNROLL_ON_CARDS for (u32 i = 0; i < 16; i++) sum[i / 2] ^=
-            (u64)shuffle(exchange, sum[i / 2] >> i % 2 * 32, lane ^ distance) << i % 2 * 32;
+        UNROLL_ON_CARDS for (u32 i = 0; i < 8; i++) sum[i] ^=
+            shuffle_u64(exchange, sum[i], lane ^ distance);
     }
     if (lane == 0)
         UNROLL for (u32 i = 0; i < 8; i++) state->sum[i] ^= sum[i];

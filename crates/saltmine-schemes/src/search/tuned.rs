@@ -72,11 +72,15 @@ fn measure<T: Tunable>(
     guesses.push(Block { heads, tails, range: 0..count });
     let batch = Batch { salts: &[&salt], guesses: &guesses, range: 0..count, paired: false };
 
-    // The first run finds the pace. Only this thread's launches count, since a job may be running.
-    search.search(&batch, &Stop::default())?;
-    let before = Gpu::time_launched_by_this_thread();
-    search.search(&batch, &Stop::default())?;
-    let seconds = (Gpu::time_launched_by_this_thread() - before).as_secs_f64();
+    // Only this thread's launches count, since a job may be running.
+    let time = || -> Result<f64> {
+        let before = Gpu::time_launched_by_this_thread();
+        search.search(&batch, &Stop::default())?;
+        Ok((Gpu::time_launched_by_this_thread() - before).as_secs_f64())
+    };
+    // The first run finds the pace, which slows it unless it is long.
+    let first = time()?;
+    let seconds = if first > 0.4 { first } else { time()? };
     Ok(Trial {
         tuning,
         rate: count as f64 / seconds,

@@ -1,6 +1,6 @@
 //! Masks that devices spell for fast hashes. The references are RustCrypto's.
 
-use crate::devices::{on_every_cpu_variant, on_gpu};
+use crate::devices::{gpu, on_every_cpu_variant, on_gpu};
 use crate::planted::scheme;
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -86,14 +86,15 @@ fn masks_are_swept_on_the_gpu() {
         ("sha256", &[12]),
         ("ssha512", &[107, 108]),
     ];
-    let every = Vec::from_iter(4..=56);
+    let (every, gpu) = (Vec::from_iter(4..=56), gpu(When::Upfront));
     for (name, lengths) in some {
-        let searcher = on_gpu(scheme(name), When::Upfront).unwrap();
         let more = every.iter().filter(|_| std::env::var_os("SALTMINE_TEST_GPU").is_some());
         lengths.iter().chain(more).par_bridge().for_each(|&length| {
+            // A searcher compiles one program at a time.
+            let searcher = scheme(name).on_gpu(&gpu).unwrap().unwrap();
             assert_finds_at(length, scheme(name), &*searcher, &mut Rng::with_seed(length as u64));
+            assert!(length != lengths[0] || searcher.variant().contains("masks"));
         });
-        assert!(searcher.variant().contains("masks"));
     }
 }
 
