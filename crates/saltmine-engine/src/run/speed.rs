@@ -42,7 +42,7 @@ impl Speed {
 
     /// The same, with the tiles that suit `scheme` on `device`.
     pub fn of(self, scheme: &dyn Scheme, device: &Device) -> Self {
-        // Bitslice DES on a core is a quarter faster where a whole pass shares its salt.
+        // Bitslice DES on a core is faster where a whole pass shares its salt.
         let grain =
             if matches!(device, Device::Cpu(_)) && self.width >= 64 { self.width } else { 1 };
         let most_hashes = if scheme.is_fast() { Batch::MAX_FAST_HASHES } else { self.most_hashes };
