@@ -3,8 +3,8 @@
 mod fast;
 mod reference;
 
-use crate::finalist::upgrades::{first_key, loops, next_key, sha512};
-use crate::finalist::{Design, Numbers, Parameters, Staged, Task};
+use crate::finalist::upgrades::{Upgraded, first_key, loops, next_key, sha512};
+use crate::finalist::{Design, Numbers, Parameters};
 use crate::{About, Cost, CostScale};
 use std::ops::RangeInclusive;
 
@@ -65,37 +65,20 @@ pub struct State {
 }
 
 impl State {
-    fn new(key: [u8; 64]) -> Self {
-        let state = Self { working: bytemuck::cast(first_block(&key)), key: bytemuck::cast(key) };
-        state.swapped()
-    }
-
     fn swapped(&self) -> Self {
         Self { working: self.working.map(u32::from_be), key: self.key.map(u32::from_be) }
     }
-
-    fn next_key(&self, parameters: Parameters) -> [u8; 64] {
-        let Self { working, key } = self.swapped();
-        next_key(parameters, bytemuck::bytes_of(&working), &bytemuck::cast(key))
-    }
 }
 
-impl Staged for Battcrypt {
+impl Upgraded for Battcrypt {
     type State = State;
 
-    fn start(_: Parameters, password: &[u8], salt: &[u8]) -> State {
-        State::new(first_key(password, salt))
+    fn state_of(key: [u8; 64]) -> State {
+        State { working: bytemuck::cast(first_block(&key)), key: bytemuck::cast(key) }.swapped()
     }
 
-    fn tasks(numbers: Numbers) -> impl Iterator<Item = Task> {
-        (0..loops(numbers[1])).map(move |_| numbers)
-    }
-
-    fn between(parameters: Parameters, _: Task, _: &[u8], state: &mut State) {
-        *state = State::new(state.next_key(parameters));
-    }
-
-    fn finish(parameters: Parameters, state: &State) -> Vec<u8> {
-        state.next_key(parameters).into()
+    fn key_after(parameters: Parameters, state: &State) -> [u8; 64] {
+        let State { working, key } = state.swapped();
+        next_key(parameters, bytemuck::bytes_of(&working), &bytemuck::cast(key))
     }
 }

@@ -2,8 +2,8 @@
 
 mod fast;
 
-use crate::finalist::upgrades::{first_key, loops, next_key, sha512};
-use crate::finalist::{Design, Numbers, Parameters, Staged, Task};
+use crate::finalist::upgrades::{Upgraded, first_key, loops, next_key, sha512};
+use crate::finalist::{Design, Numbers, Parameters};
 use crate::{About, Cost, CostScale};
 use std::ops::RangeInclusive;
 
@@ -57,34 +57,16 @@ pub struct State {
     sum: [u64; 8],
 }
 
-impl State {
-    fn new(key: [u8; 64]) -> Self {
-        Self { key: bytemuck::cast::<_, [u64; 8]>(key).map(u64::from_be), sum: [0; 8] }
-    }
-
-    fn next_key(&self, parameters: Parameters) -> [u8; 64] {
-        let [sum, key]: [[u8; 64]; 2] =
-            [self.sum, self.key].map(|words| bytemuck::cast(words.map(u64::to_be)));
-        next_key(parameters, &sum, &key)
-    }
-}
-
-impl Staged for Parallel {
+impl Upgraded for Parallel {
     type State = State;
 
-    fn start(_: Parameters, password: &[u8], salt: &[u8]) -> State {
-        State::new(first_key(password, salt))
+    fn state_of(key: [u8; 64]) -> State {
+        State { key: bytemuck::cast::<_, [u64; 8]>(key).map(u64::from_be), sum: [0; 8] }
     }
 
-    fn tasks(numbers: Numbers) -> impl Iterator<Item = Task> {
-        (0..loops(numbers[1])).map(move |_| numbers)
-    }
-
-    fn between(parameters: Parameters, _: Task, _: &[u8], state: &mut State) {
-        *state = State::new(state.next_key(parameters));
-    }
-
-    fn finish(parameters: Parameters, state: &State) -> Vec<u8> {
-        state.next_key(parameters).into()
+    fn key_after(parameters: Parameters, state: &State) -> [u8; 64] {
+        let [sum, key]: [[u8; 64]; 2] =
+            [state.sum, state.key].map(|words| bytemuck::cast(words.map(u64::to_be)));
+        next_key(parameters, &sum, &key)
     }
 }
