@@ -55,8 +55,7 @@ pub fn table<const N: usize>(
     let mut rows = rows.into_iter().peekable();
     while rows.peek().is_some() {
         let rows: Vec<[String; N]> = (&mut rows).take(PAGE).collect();
-        let used: Vec<usize> =
-            (0..N).filter(|&i| rows.iter().any(|row| !row[i].is_empty())).collect();
+        let used = used_columns(&rows);
         let mut table = Table::new();
         table.load_preset(presets::NOTHING).set_header(used.iter().map(|&i| heading[i]));
         table.add_rows(rows.iter().map(|row| used.iter().map(|&i| printable(&row[i]))));
@@ -64,6 +63,11 @@ pub fn table<const N: usize>(
         line(table.trim_fmt())?;
     }
     Ok(())
+}
+
+/// The columns that are not empty throughout.
+pub fn used_columns<const N: usize>(rows: &[[String; N]]) -> Vec<usize> {
+    (0..N).filter(|&i| rows.iter().any(|row| !row[i].is_empty())).collect()
 }
 
 /// Such as `1 hash` or `2,000 hashes`.

@@ -2,6 +2,7 @@
 
 use super::plot::Plot;
 use super::{Comparison, HEADINGS};
+use crate::output;
 use askama::Template;
 use std::io::{self, Write};
 
@@ -11,15 +12,13 @@ struct Page<'a> {
     comparison: &'a Comparison,
     headings: [&'static str; 10],
     rows: Vec<[String; 10]>,
-    /// The columns that are not empty throughout.
     columns: Vec<usize>,
     plot: Plot,
 }
 
 pub fn write(comparison: &Comparison, mut out: &mut dyn Write) -> io::Result<()> {
     let rows = Vec::from_iter(comparison.ratings.iter().map(|rating| rating.cells()));
-    let columns =
-        (0..HEADINGS.len()).filter(|&i| rows.iter().any(|row| !row[i].is_empty())).collect();
+    let columns = output::used_columns(&rows);
     let plot = Plot::of(&comparison.ratings);
     Page { comparison, headings: HEADINGS, rows, columns, plot }.write_into(&mut out)
 }
