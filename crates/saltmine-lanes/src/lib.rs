@@ -19,7 +19,11 @@
 //! ```
 
 mod interleaved;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod quad;
+#[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]
+mod register;
 mod row;
 mod scalar;
 mod simd;

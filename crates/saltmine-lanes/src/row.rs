@@ -92,5 +92,7 @@ pub trait RowJob {
 pub fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
     crate::x86::prefetch(value);
+    #[cfg(target_arch = "aarch64")]
+    crate::neon::prefetch(value);
     let _ = value;
 }

@@ -1,6 +1,8 @@
 //! The one place where a choice made at run time becomes a [`Vector`] type.
 
 use crate::interleaved::Interleaved;
+#[cfg(target_arch = "aarch64")]
+use crate::neon;
 use crate::row::PlainRow;
 #[cfg(target_arch = "x86_64")]
 use crate::x86;
@@ -15,6 +17,8 @@ pub struct InstructionSet(Kind);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
     Scalar,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
     #[cfg(target_arch = "x86_64")]
     Sse2,
     #[cfg(target_arch = "x86_64")]
@@ -38,6 +42,8 @@ impl InstructionSet {
             has_avx2.then_some(Kind::Avx2),
             #[cfg(target_arch = "x86_64")]
             Some(Kind::Sse2),
+            #[cfg(target_arch = "aarch64")]
+            Some(Kind::Neon),
             Some(Kind::Scalar),
         ];
         kinds.into_iter().flatten().map(Self).collect()
@@ -83,6 +89,8 @@ impl Simd {
     pub fn run<J: Job>(self, job: J) -> J::Output {
         match self.set.0 {
             Kind::Scalar => job.run::<Either<J, Wrapping<u32>, Wrapping<u64>>>(),
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon => self.interleave::<J, Either<J, neon::Neon32, neon::Neon64>>(job),
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 => self.interleave::<J, Either<J, x86::Sse2x32, x86::Sse2x64>>(job),
             #[cfg(target_arch = "x86_64")]
@@ -96,6 +104,8 @@ impl Simd {
     pub fn run_rows<J: RowJob>(self, job: J) -> J::Output {
         match self.set.0 {
             Kind::Scalar => job.run::<PlainRow, 1>(),
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon => self.interleave_rows::<J, neon::Neon32>(job),
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 => self.interleave_rows::<J, x86::Sse2x32>(job),
             #[cfg(target_arch = "x86_64")]

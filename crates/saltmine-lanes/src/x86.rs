@@ -1,37 +1,11 @@
 //! SSE2, AVX2 and AVX-512 words.
-//!
-//! These types cannot be named outside the crate. Code gets one only from [`Simd::run`], and a
-//! [`Simd`] exists only for an instruction set that was detected: that is why every intrinsic
-//! here may run.
-//!
-//! [`Simd`]: crate::Simd
-//! [`Simd::run`]: crate::Simd::run
 #![expect(unsafe_code)]
 
 use crate::quad::PlainQuad;
+use crate::register::{detected, lanes_of, operator};
 use crate::{Cell, Quad, Row, Vector, Word};
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
-
-macro_rules! detected {
-    ($intrinsics:expr) => {
-        // SAFETY: the instruction set was detected; see the top of the file.
-        unsafe { $intrinsics }
-    };
-}
-
-macro_rules! operator {
-    ($word:ident, $name:path, $method:ident, |$b:ident: $rhs:ty| $intrinsic:ident($operand:expr)) => {
-        impl $name for $word {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, $b: $rhs) -> Self {
-                Self(detected!($intrinsic(self.0, $operand)))
-            }
-        }
-    };
-}
 
 macro_rules! vector {
     (
@@ -83,26 +57,7 @@ macro_rules! vector {
         impl Vector for $word {
             $(const HAS_LUT3: bool = !stringify!($ternary).is_empty();)?
 
-            #[inline(always)]
-            fn lane(&self, lane: usize) -> $scalar {
-                bytemuck::cast_ref::<_, [$scalar; Self::LANES]>(&self.0)[lane]
-            }
-
-            #[inline(always)]
-            fn set_lane(&mut self, lane: usize, value: $scalar) {
-                bytemuck::cast_mut::<_, [$scalar; Self::LANES]>(&mut self.0)[lane] = value;
-            }
-
-            #[inline(always)]
-            fn load(values: &[$scalar]) -> Self {
-                Self(bytemuck::cast(*values.first_chunk::<{ Self::LANES }>().expect("a vector")))
-            }
-
-            #[inline(always)]
-            fn store(self, values: &mut [$scalar]) {
-                *values.first_chunk_mut::<{ Self::LANES }>().expect("a vector") =
-                    bytemuck::cast(self.0);
-            }
+            lanes_of!($scalar);
 
             $(
                 #[inline(always)]

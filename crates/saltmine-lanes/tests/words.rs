@@ -30,6 +30,7 @@ impl<S: Scalar> Job for Agrees<S> {
         };
         check(a + b, &|a, b, _| a.wrapping_add(b));
         check(a & b | !c ^ a, &|a, b, c| a & b | !c ^ a);
+        check(a.choose(b, c), &|a, b, c| a & b | !a & c);
         check(a.multiply_low(b), &|a, b, _| (a & 0xffff_ffff) * (b & 0xffff_ffff));
         let mut zipped = vec![S::default(); 2 * V::LANES];
         for (half, vector) in zipped.chunks_mut(V::LANES).zip(a.zip(b)) {
@@ -60,6 +61,13 @@ fn every_instruction_set_and_interleave_agrees_with_integers() {
         simd.run(Agrees::<u32>(PhantomData));
         simd.run(Agrees::<u64>(PhantomData));
     }
+}
+
+#[test]
+fn every_processor_of_this_kind_has_vectors() {
+    let sets = Vec::from_iter(InstructionSet::detect().iter().map(ToString::to_string));
+    let least = if cfg!(target_arch = "aarch64") { "neon" } else { "sse2" };
+    assert_eq!(sets[sets.len() - 2..], [least, "scalar"]);
 }
 
 #[test]
