@@ -171,6 +171,18 @@ INLINE u64 rotl_u64(u64 x, u32 bits) { return x << bits | x >> (64 - bits); }
 #define lut3_u32(gate, a, b, c, table) gate = LUT3(u32, a, b, c, table)
 #endif
 
+// A copy that no register waits for. What it brings also stays in the nearest cache.
+#if __CUDA_ARCH__ >= 800
+INLINE void copy_soon(SHARED u64 *to, GLOBAL const u64 *from) {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(shared_address(to)), "l"(from)
+                 : "memory");
+}
+INLINE void await_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
+#else
+INLINE void copy_soon(SHARED u64 *to, GLOBAL const u64 *from) { *to = *from; }
+INLINE void await_copies() {}
+#endif
+
 // The memory of a launch's hashes, as arena.rs passes it.
 #define ARENA_PARAMETERS                                                                           \
     GLOBAL u8 *part0, GLOBAL u8 *part1, GLOBAL u8 *part2, GLOBAL u8 *part3, u64 slot_bytes,        \

@@ -14,6 +14,8 @@ type Block = [[u32; 2]; BLOCK_BYTES / 8];
 
 /// Where the kernel keeps Blowfish's state and the CBC chain between launches.
 const CIPHER_BYTES: usize = size_of_val(&PI) + 8;
+/// The cells of 16 bytes that a thread reads and writes together. Memory moves 64 at a time.
+const AT_ONCE: Knob = Knob { name: "cells-at-once", values: &[4, 2] };
 
 #[inline(always)]
 fn xor(a: [u32; 2], b: [u32; 2]) -> [u32; 2] {
@@ -89,18 +91,19 @@ impl OnCore for Battcrypt {
 }
 
 impl OnGpu for Battcrypt {
-    const KNOBS: &[Knob] = blowfish::KNOBS;
+    const KNOBS: &[Knob] = &[AT_ONCE, blowfish::KNOBS[0], blowfish::KNOBS[1]];
 
     fn program(source: Source, device: &Info, tuning: &Tuning) -> Source {
         (blowfish::describe(source, device, tuning))
             .define("CIPHER_CELLS", CIPHER_BYTES / 16)
+            .define("AT_ONCE", tuning.get(&AT_ONCE))
             .define("KEY_WORDS", KEY_BYTES / 4)
             .code(include_str!("run.h"))
     }
 
     fn shape(numbers: Numbers, device: &Info, tuning: &Tuning) -> Shape {
         let seating = blowfish::seating(device, tuning);
-        let bytes_per_hash = Self::cost(numbers).memory + CIPHER_BYTES as u64;
+        let bytes_per_hash = Self::cost(numbers).memory + (CIPHER_BYTES + BLOCK_BYTES) as u64;
         let per_unit = device.groups_per_unit(seating.shared_bytes());
         Shape { hashes: seating.hashes, threads: seating.threads, bytes_per_hash, per_unit }
     }

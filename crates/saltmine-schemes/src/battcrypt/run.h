@@ -1,6 +1,8 @@
 // An upgrade of battcrypt, with a thread for each hash. A step of the launch encrypts one block.
 
 #define BLOCK_CELLS 128
+#define WORKING(i) cells[(i)*HASHES + seat]
+#define EACH_CELL UNROLL for (u32 k = 0; k < AT_ONCE; k++)
 
 typedef struct {
     Cell working[BLOCK_CELLS];
@@ -24,7 +26,10 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
     GLOBAL State *state = states + group_index() * HASHES + seat;
     u64 count = (u64)4 << launch.task[2];
     GLOBAL u32 *saved = (GLOBAL u32 *)SLOT(group_index()) + seat;
-    GLOBAL Cell *memory = SLOT(group_index()) + CIPHER_CELLS * HASHES + seat * count * BLOCK_CELLS;
+    // The working blocks lie cell by cell. Then come the hashes' first blocks, their second ones,
+    // and so on, which keeps a warp's accesses within few pages.
+    GLOBAL Cell *cells = SLOT(group_index()) + CIPHER_CELLS * HASHES;
+    GLOBAL Cell *memory = cells + (HASHES + seat) * BLOCK_CELLS;
 
     Cipher cipher;
     take_seat(&cipher, shared, seat, launch.first == 0, saved + 2 * HASHES, HASHES);
@@ -34,28 +39,36 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
         UNROLL for (u32 i = 0; i < 18; i++) cipher.subkeys[i] ^= state->key[i % KEY_WORDS];
         expand(&cipher, shared, seat, no_salt);
         cipher.left = cipher.right = 0;
+        UNROLL_BY(8) for (u32 i = 0; i < BLOCK_CELLS; i++) WORKING(i) = state->working[i];
     }
 
     ROLLED for (u64 step = launch.first; step < launch.end; step++) {
         // The fill ends with a block that is not kept.
         bool mixes = step > count, is_kept = step != count;
-        GLOBAL Cell *own = memory + ((step - mixes) & (count - 1)) * BLOCK_CELLS;
+        GLOBAL Cell *own = memory + ((step - mixes) & (count - 1)) * BLOCK_CELLS * HASHES;
         GLOBAL Cell *other =
-            memory + (state->working[BLOCK_CELLS - 1].w & (count - 1)) * BLOCK_CELLS;
-        Cell coming[3] = {state->working[0], own[0], other[0]};
-        ROLLED for (u32 i = 0; i < BLOCK_CELLS; i++) {
-            Cell working = coming[0], mask = coming[1] ^ coming[2];
-            // These arrive while the present cell is encrypted.
-            u32 next = min(i + 1, BLOCK_CELLS - 1u);
-            coming[0] = state->working[next];
-            if (mixes)
-                coming[1] = own[next], coming[2] = other[next];
-            Cell x = chained(&cipher, shared, mixes ? working ^ mask : working);
-            if (is_kept)
-                own[i] = x;
-            state->working[i] = mixes ? working ^ x : x;
+            memory + (WORKING(BLOCK_CELLS - 1).w & (count - 1)) * BLOCK_CELLS * HASHES;
+        Cell coming[AT_ONCE][3];
+        EACH_CELL coming[k][0] = WORKING(k), coming[k][1] = own[k], coming[k][2] = other[k];
+        ROLLED for (u32 i = 0; i < BLOCK_CELLS; i += AT_ONCE) {
+            Cell old[AT_ONCE], x[AT_ONCE];
+            u32 next = min(i + AT_ONCE, (u32)BLOCK_CELLS - AT_ONCE);
+            EACH_CELL {
+                old[k] = coming[k][0], x[k] = mixes ? old[k] ^ coming[k][1] ^ coming[k][2] : old[k];
+                // These arrive while the present cells are encrypted.
+                coming[k][0] = WORKING(next + k);
+                if (mixes)
+                    coming[k][1] = own[next + k], coming[k][2] = other[next + k];
+            }
+            EACH_CELL x[k] = chained(&cipher, shared, x[k]);
+            EACH_CELL {
+                if (is_kept)
+                    own[i + k] = x[k];
+                WORKING(i + k) = mixes ? old[k] ^ x[k] : x[k];
+            }
         }
     }
+    UNROLL_BY(8) for (u32 i = 0; i < BLOCK_CELLS; i++) state->working[i] = WORKING(i);
     saved[0] = cipher.left, saved[HASHES] = cipher.right;
     leave_seat(&cipher, shared, saved + 2 * HASHES, HASHES);
 }

@@ -2,7 +2,7 @@
 //! all go to the same addresses.
 
 use super::{Catena, State, salt_layer_cells};
-use crate::finalist::quads::{self, PREFETCH, THREADS_PER_HASH, WARPS_PER_UNIT};
+use crate::finalist::quads::{self, THREADS_PER_HASH, WARPS_PER_UNIT};
 use crate::finalist::{Design, Memory, Numbers, OnCore, OnGpu, Packing, Shape, Task};
 use crate::primitives::blake2::{self, Chain};
 use saltmine_devices::gpu::{Info, Knob, Source, Tuning};
@@ -78,6 +78,10 @@ fn fill<V: Vector<Scalar = u64>>(garlic: u32, states: &mut [State], memory: &mut
 }
 
 impl<const IS_BUTTERFLY: bool> Catena<IS_BUTTERFLY> {
+    /// Not at all, into the far cache, or into the near one. Butterfly has hashes enough to hide latency.
+    const PREFETCH: Knob =
+        Knob { name: "prefetch", values: if IS_BUTTERFLY { &[0, 1] } else { &[1, 2, 0] } };
+
     /// Where cell `i` of a row is, the first being row 0. Butterfly's rows go round a ring of one and
     /// a half, and Dragonfly puts each cell where its partner was.
     #[inline(always)]
@@ -150,21 +154,36 @@ impl<const IS_BUTTERFLY: bool> OnCore for Catena<IS_BUTTERFLY> {
     }
 }
 
+/// The offsets of the four words that one column of a kernel takes in a round, a byte each.
+fn picks(round: usize, column: usize) -> u64 {
+    let pick = |quarter: usize| {
+        // A diagonal is done in the column of its word of row 1.
+        let digit = quarter / 2 * 8 + (column + quarter / 2 * 3) % 4 * 2 + quarter % 2;
+        (blake2::ORDERS[round % 10] >> (60 - 4 * digit) & 15) << (8 * quarter + 3)
+    };
+    (0..4).map(pick).sum()
+}
+
 impl<const IS_BUTTERFLY: bool> OnGpu for Catena<IS_BUTTERFLY> {
-    const KNOBS: &[Knob] = &[THREADS_PER_HASH, PREFETCH, WARPS_PER_UNIT];
+    const KNOBS: &[Knob] = &[THREADS_PER_HASH, Self::PREFETCH, WARPS_PER_UNIT];
+    const TRIAL: Option<Numbers> = Some(if IS_BUTTERFLY { [1, 14, 14] } else { [1, 21, 21] });
 
     fn program(source: Source, device: &Info, tuning: &Tuning) -> Source {
         let list = |words: &[u64]| {
             Vec::from_iter(words.iter().map(|word| format!("{word:#x}"))).join(", ")
         };
         quads::with_round(source, false, device, tuning)
-            .share(8 * BOARD_WORDS * quads::shape(0, device, tuning).hashes)
+            .share(
+                8 * BOARD_WORDS * quads::shape(0, device, tuning).hashes
+                    + size_of::<[[u32; 4]; 12]>(),
+            )
             .define("BOARD_WORDS", BOARD_WORDS)
             .define("IS_BUTTERFLY", u8::from(IS_BUTTERFLY))
             .define("IV_LOW", list(&blake2::IV[..4]))
             .define("IV_HIGH", list(&blake2::IV[4..]))
             .define("PARAMETERS", blake2::PARAMETERS)
-            .define("ORDERS", list(&blake2::ORDERS.repeat(2)[..12]))
+            .define("ORDERS", list(&Vec::from_iter((0..48).map(|i| picks(i / 4, i % 4)))))
+            .define("PREFETCHES", quads::prefetches(&Self::PREFETCH, device, tuning))
             .define("AHEAD", AHEAD)
             .code(include_str!("run.h"))
     }

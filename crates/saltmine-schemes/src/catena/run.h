@@ -10,7 +10,14 @@ typedef struct {
     Quad low, high;
 } Block;
 
-TABLE u64 orders[12] = {ORDERS};
+// For each round and column, a byte for each quarter: the offset of its word of the message.
+CONSTANT u32 order_table[12 * 4] = {ORDERS};
+// Its copy in shared memory, after the boards.
+#define ORDERS_ON(board) ((SHARED u32 *)((board) + BOARD_WORDS * (HASHES - hash_in_group())))
+
+typedef struct {
+    u32 columns[OWN_WORDS];
+} Order;
 
 #define AT(place, part) memory[(2 * (u64)(place) + (part)) * HASHES * THREADS]
 
@@ -21,6 +28,16 @@ INLINE Block load(GLOBAL const Quad *memory, u32 place) {
 
 INLINE void store(GLOBAL Quad *memory, u32 place, Block cell) {
     AT(place, 0) = cell.low, AT(place, 1) = cell.high;
+}
+
+// A copy to the board's spare words brings the cell closer than a prefetch does.
+INLINE void fetch(GLOBAL const Quad *memory, SHARED u64 *board, u32 place) {
+    UNROLL for (u32 part = 0; part < 2; part++) {
+        if (PREFETCHES == 1)
+            prefetch_line(&AT(place, part));
+        if (PREFETCHES == 2)
+            copy_soon(board + 16 + place_in_hash(), AT(place, part).words);
+    }
 }
 
 INLINE Block masked(Block a, Block b) {
@@ -43,20 +60,23 @@ INLINE void post(SHARED u64 *board, Block a, Block b) {
     sync_warp();
 }
 
-// `bytes` counts all since the chain was fresh.
-INLINE Block compress(EXCHANGE, SHARED const u64 *board, Block chain, u64 bytes, u32 first_round,
+INLINE Order order_of(SHARED const u64 *board, u32 round) {
+    Order order;
+    EACH_WORD order.columns[w] = ORDERS_ON(board)[4 * round + column_of(w)];
+    return order;
+}
+
+// One round in this `order`, or all. `bytes` counts everything since the chain was fresh.
+INLINE Block compress(EXCHANGE, SHARED const u64 *board, Block chain, u64 bytes, Order order,
                       u32 rounds) {
     Quad v[4] = {chain.low, chain.high, quad_of(IV_LOW),
                  combined(quad_of(IV_HIGH), quad_of(bytes, 0, ~(u64)0, 0))};
     ROLLED for (u32 round = 0; round < rounds; round++) {
-        u64 order = orders[first_round + round];
+        if (round > 0)
+            order = order_of(board, round);
         Quad message[4];
-        UNROLL for (u32 quarter = 0; quarter < 4; quarter++) EACH_WORD {
-            // A diagonal is done in the column of its word of row 1.
-            u32 mix = (column_of(w) + quarter / 2 * 3) % 4;
-            u32 digits = quarter < 2 ? order >> 32 : order;
-            message[quarter].words[w] = board[digits >> (28 - 8 * mix - quarter % 2 * 4) & 15];
-        }
+        UNROLL for (u32 quarter = 0; quarter < 4; quarter++) EACH_WORD message[quarter].words[w] =
+            *(SHARED u64 *)((SHARED u8 *)board + scaled_byte(order.columns[w], quarter, 1, 0));
         blake2_round(exchange, v, message);
     }
     Block halves = {combined(v[0], v[2]), combined(v[1], v[3])};
@@ -80,8 +100,8 @@ INLINE Block hashed(EXCHANGE, SHARED u64 *board, Block last, u32 start, u32 i, B
     ROLLED for (u32 pass = 0; pass <= is_whole; pass++) {
         post(board, a, b);
         u64 bytes = is_whole ? (pass ? 65 : 128) : 128 * (u64)(i + 1 - start);
-        last = compress(exchange, board, i <= start ? fresh_chain() : last, bytes, i % 12,
-                        is_whole ? 12 : 1);
+        last = compress(exchange, board, i <= start ? fresh_chain() : last, bytes,
+                        order_of(board, i % 12), is_whole ? 12 : 1);
         post(board, last, last);
         if (is_whole)
             read_tagged(board, &a, &b);
@@ -120,6 +140,9 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
     Block last = {state->cells[0][0][own], state->cells[0][1][own]};
     Block before = {state->cells[1][0][own], state->cells[1][1][own]};
 
+    for (u32 k = index_in_group(); k < 12 * 4; k += HASHES * THREADS)
+        ORDERS_ON(board)[k] = order_table[k];
+    sync_warp();
     u64 picker[16];
     UNROLL for (u32 k = 0; k < 16; k++) picker[k] = state->picker[k];
 
@@ -150,21 +173,23 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
             above = load(memory, place_of(garlic, row, i));
             partner = load(memory, partner_of(garlic, row, distance, i));
         }
+        Block chain = i == 1 ? fresh_chain() : last;
+        u32 round = i % 12;
+        Order coming = order_of(board, round);
         ROLLED for (; i < end; i++) {
-            Block p = IS_BUTTERFLY ? masked(last, above) : last, q = partner;
+            post(board, IS_BUTTERFLY ? masked(last, above) : last, partner);
+            Order order = coming;
+            round = round == 11 ? 0 : round + 1, coming = order_of(board, round);
             above = load(memory, place_of(garlic, row, (i + 1) & (count - 1)));
             partner = load(memory, partner_of(garlic, row, distance, i + 1));
-            UNROLL for (u32 part = 0; part < 2 * PREFETCHES; part++) {
-                prefetch_line(&AT(partner_of(garlic, row, distance, i + AHEAD), part));
-                if (IS_BUTTERFLY)
-                    prefetch_line(&AT(partner_of(garlic, row, 0, i + AHEAD), part));
-            }
-            post(board, p, q);
-            last =
-                compress(exchange, board, i == 1 ? fresh_chain() : last, 128 * (u64)i, i % 12, 1);
+            fetch(memory, board, partner_of(garlic, row, distance, i + AHEAD));
+            if (IS_BUTTERFLY)
+                fetch(memory, board, partner_of(garlic, row, 0, i + AHEAD));
+            chain = last = compress(exchange, board, chain, 128 * (u64)i, order, 1);
             store(memory, place_of(garlic, row + 1, i), last);
         }
     }
+    await_copies();
     UNROLL for (u32 k = 0; k < 16; k++) state->picker[k] = picker[k];
     state->cells[0][0][own] = last.low, state->cells[0][1][own] = last.high;
     state->cells[1][0][own] = before.low, state->cells[1][1][own] = before.high;

@@ -1,8 +1,8 @@
 //! The finalists on a GPU. Each has one kernel, `run`, which does any stretch of a task's steps.
 
 use super::{Finalist, Numbers, OnCore, Parameters, Staged, Task, key, password_of, start};
-use crate::Setting;
 use crate::search::{Batch, Hit, Pair, Tunable, in_waves, plant};
+use crate::{Scheme, Setting};
 use bytemuck::Zeroable;
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -34,6 +34,8 @@ impl Shape {
 
 pub trait OnGpu: Staged {
     const KNOBS: &[Knob];
+    /// Costs that load a card as the usual ones do, if those take too long to tune with.
+    const TRIAL: Option<Numbers> = None;
 
     /// Appends the kernel to `source`, which has `launch.h`.
     fn program(source: Source, device: &Info, tuning: &Tuning) -> Source;
@@ -132,6 +134,11 @@ impl<D: OnGpu> Search<D> {
 impl<D: OnCore + OnGpu> Tunable for Search<D> {
     type Scheme = Finalist<D>;
     const TRIAL_WIDTHS: usize = 1;
+
+    fn trial_setting(scheme: &Finalist<D>) -> Setting {
+        let numbers = D::TRIAL.unwrap_or_else(|| D::numbers(scheme.about().usual_cost()));
+        Parameters { numbers, digest_bytes: 32 }.with_salt(&[0; 16])
+    }
 
     fn knobs(_: &Finalist<D>, _: &Info) -> &'static [Knob] {
         D::KNOBS

@@ -3,7 +3,7 @@
 #![expect(clippy::needless_range_loop, reason = "`hash` numbers the entries of several arrays")]
 
 use super::{Lyra2, State, revisited_rows};
-use crate::finalist::quads::{self, PREFETCH, THREADS_PER_HASH, WARPS_PER_UNIT};
+use crate::finalist::quads::{self, PREFETCH, THREADS_PER_GROUP, THREADS_PER_HASH, WARPS_PER_UNIT};
 use crate::finalist::{Design, Memory, Numbers, OnCore, OnGpu, Packing, Shape, Task};
 use crate::primitives::blake2::round_of_rows;
 use saltmine_devices::gpu::{Info, Knob, Source, Tuning};
@@ -15,6 +15,9 @@ type Cell = [[u64; 4]; 3];
 
 /// How many cells ahead a row is fetched.
 const AHEAD: usize = 8;
+
+/// Where a kernel's next cells wait.
+const NEXT: Knob = Knob { name: "next-global-private-shared", values: &[0, 1, 2] };
 
 #[inline(always)]
 fn load<Q: Quad>(cell: &Cell) -> [Q; 3] {
@@ -195,10 +198,16 @@ impl<const MULTIPLIES: bool> OnCore for Lyra2<MULTIPLIES> {
 }
 
 impl<const MULTIPLIES: bool> OnGpu for Lyra2<MULTIPLIES> {
-    const KNOBS: &[Knob] = &[THREADS_PER_HASH, PREFETCH, WARPS_PER_UNIT];
+    const KNOBS: &[Knob] = &[THREADS_PER_HASH, THREADS_PER_GROUP, PREFETCH, NEXT, WARPS_PER_UNIT];
 
     fn program(source: Source, device: &Info, tuning: &Tuning) -> Source {
-        quads::with_round(source, MULTIPLIES, device, tuning).code(include_str!("run.h"))
+        let waiting_bytes = 2 * 3 * size_of::<Cell>() * quads::shape(0, device, tuning).hashes;
+        quads::with_round(source, MULTIPLIES, device, tuning)
+            .share(if tuning.get(&NEXT) == 2 { waiting_bytes } else { 16 })
+            .define("NEXT_PLACE", tuning.get(&NEXT))
+            .define("PREFETCHES", quads::prefetches(&PREFETCH, device, tuning))
+            .code(include_str!("rows.h"))
+            .code(include_str!("run.h"))
     }
 
     fn shape(numbers: Numbers, device: &Info, tuning: &Tuning) -> Shape {

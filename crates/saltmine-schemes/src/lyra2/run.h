@@ -10,28 +10,7 @@ typedef struct {
     Visits visits;
 } State;
 
-typedef struct {
-    Quad quads[3];
-} Block;
-
-#define EACH_QUAD UNROLL for (u32 q = 0; q < 3; q++)
 #define ROW(row) (matrix + (u64)(row)*columns * 3 * THREADS)
-#define AHEAD 4
-
-INLINE Block load(GLOBAL const Quad *row, u32 column) {
-    Block cell;
-    EACH_QUAD cell.quads[q] = row[(3 * column + q) * THREADS];
-    return cell;
-}
-
-INLINE void store(GLOBAL Quad *row, u32 column, Block cell) {
-    EACH_QUAD row[(3 * column + q) * THREADS] = cell.quads[q];
-}
-
-INLINE void fetch_ahead(GLOBAL const Quad *row, u32 column, u32 columns) {
-    if (PREFETCHES && column + AHEAD < columns)
-        prefetch_line(row + (3 * (column + AHEAD) + 2) * THREADS);
-}
 
 INLINE Block sum(Block a, Block b) {
     EACH_QUAD a.quads[q] = plus(a.quads[q], b.quads[q]);
@@ -58,8 +37,12 @@ INLINE void duplex(EXCHANGE, Quad *sponge, Block cell) {
     blake2_round(exchange, sponge, none);
 }
 
-INLINE u32 reduced(u64 word, u32 count) {
-    return count & (count - 1) ? word % count : (u32)word & (count - 1);
+// Words 0 and 2 of `x`, modulo `count`.
+INLINE void pick(EXCHANGE, Quad x, u32 count, u32 *picks) {
+    u64 words[2] = {word_of(exchange, x, 0), word_of(exchange, x, 2)};
+    UNROLL for (u32 k = 0; k < 2; k++) picks[k] = (u32)words[k] & (count - 1);
+    if (count & (count - 1))
+        UNROLL for (u32 k = 0; k < 2; k++) picks[k] = words[k] % count;
 }
 
 // Moves on to `row` of the setup.
@@ -78,6 +61,7 @@ INLINE void revisit(Visits *visits, u32 row) {
 }
 
 KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
+    DECLARE_SHARED(shared);
     DECLARE_EXCHANGE(exchange);
     GLOBAL State *state = states + hash_index();
     u32 rows = launch.task[1], columns = launch.task[2];
@@ -91,7 +75,8 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
     ROLLED for (; row * columns < launch.end; row++) {
         u32 first = max(launch.first, row * columns) - row * columns;
         u32 end = min(launch.end - row * columns, (u64)columns);
-        u64 drawn[2] = {word_of(exchange, sponge[0], 0), word_of(exchange, sponge[0], 2)};
+        u32 drawn[2];
+        pick(exchange, sponge[0], rows, drawn);
         if (first == 0) {
             UNROLL for (u32 k = 0; k < 2; k++) visits.previous[k] = visits.rows[k];
             if (row < 3)
@@ -99,21 +84,28 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
             else if (row < rows)
                 revisit(&visits, row);
             else
-                UNROLL for (u32 k = 0; k < 2; k++) visits.rows[k] = reduced(drawn[k], rows);
+                UNROLL for (u32 k = 0; k < 2; k++) visits.rows[k] = drawn[k];
         }
         GLOBAL Quad *own = ROW(visits.rows[0]), *other = ROW(visits.rows[1]);
         GLOBAL Quad *above = ROW(visits.previous[0]), *beside = ROW(visits.previous[1]);
 
+        Readers readers = {{other, row < rows ? above : own, beside}};
+        readers.waiting = (SHARED Quad *)shared + index_in_group(), readers.columns = columns;
+        Block cells[3];
+        if (NEXT_PLACE == 2)
+            await_copies();
+        request(&readers, 3, first);
+
         ROLLED for (u32 column = first; column < (row < rows ? end : 0); column++) {
             Quad zero = quad_of(0, 0, 0, 0);
-            Block last = {{zero, zero, zero}}, old = last, earlier = last;
-            Block shown = masked(last, sponge);
+            Block none = {{zero, zero, zero}}, shown = masked(none, sponge);
+            Block last = none, old = none, earlier = none;
+            take(&readers, 3, column, cells);
+            request(&readers, 3, column + 1);
             if (row > 0)
-                last = load(above, column), fetch_ahead(above, column, columns);
-            if (row > 2) {
-                old = load(other, column), fetch_ahead(other, column, columns);
-                earlier = load(beside, column), fetch_ahead(beside, column, columns);
-            }
+                last = cells[1];
+            if (row > 2)
+                old = cells[0], earlier = cells[2];
             duplex(exchange, sponge, sum(sum(last, old), earlier));
             store(own, columns - 1 - column, row > 0 ? masked(last, sponge) : shown);
             old = masked_askew(exchange, old, sponge);
@@ -121,12 +113,15 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
                 store(other, column, old);
         }
 
+        u32 picks[2];
+        pick(exchange, sponge[1], columns, picks);
         ROLLED for (u32 column = first; column < (row < rows ? 0 : end); column++) {
-            Block a = load(own, column), b = load(other, column);
-            Block c = load(above, reduced(word_of(exchange, sponge[1], 0), columns));
-            Block d = load(beside, reduced(word_of(exchange, sponge[1], 2), columns));
-            fetch_ahead(own, column, columns), fetch_ahead(other, column, columns);
+            take(&readers, 2, column, cells);
+            Block a = cells[1], b = cells[0];
+            Block c = load(above, picks[0]), d = load(beside, picks[1]);
+            request(&readers, 2, column + 1);
             duplex(exchange, sponge, sum(sum(a, b), sum(c, d)));
+            pick(exchange, sponge[1], columns, picks);
             a = masked(a, sponge);
             store(own, column, a);
             store(other, column, masked_askew(exchange, own == other ? a : b, sponge));
@@ -139,4 +134,5 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
     }
     UNROLL for (u32 q = 0; q < 4; q++) state->sponge[q][place_in_hash()] = sponge[q];
     state->visits = visits;
+    await_copies();
 }

@@ -1,7 +1,7 @@
 //! POMELO's fast paths. Both fetch ahead: a step's addresses are all but certain six steps before.
 
 use super::{Element, Pomelo, REACH, State, elements, next_random};
-use crate::finalist::quads::{self, PREFETCH, THREADS_PER_HASH, WARPS_PER_UNIT};
+use crate::finalist::quads::{self, PREFETCH, THREADS_PER_GROUP, THREADS_PER_HASH, WARPS_PER_UNIT};
 use crate::finalist::{Design, Memory, Numbers, OnCore, OnGpu, Packing, Shape, Task};
 use saltmine_devices::gpu::{Info, Knob, Source, Tuning};
 use saltmine_devices::{Result, Stop};
@@ -10,11 +10,17 @@ use saltmine_lanes::{Quad, Row, prefetch};
 const AHEAD: usize = 6;
 /// The steps that share one draw of the global index.
 const RUN: usize = 32;
+/// How many runs without lookups take a GPU as long as one with them.
+const QUICK_RUNS: usize = 8;
 
 /// Where the last 13 elements are kept: in registers, in shared memory, or only in global memory.
 const RECENT: Knob = Knob { name: "recent-private-shared-global", values: &[0, 1, 2] };
-/// Whether the elements of a warp's hashes lie side by side.
-const INTERLEAVE: Knob = Knob { name: "interleave", values: &[0, 1] };
+/// Few suit the first half, whose lookups are the same for a warp's hashes, and many the second.
+const SIDE_BY_SIDE: Knob = Knob { name: "elements-side-by-side", values: &[2, 1, 4] };
+
+/// Marks its branch as the unlikely one.
+#[cold]
+fn rarely() {}
 
 /// One hash's memory, whose indices count round.
 struct Ring<'a>(&'a mut [Element]);
@@ -38,7 +44,7 @@ impl Ring<'_> {
     fn exchange<Q: Quad>(&mut self, i: usize, own: Q, other: usize, shift: usize) -> Q {
         let is_itself = (i ^ other) & (self.0.len() - 1) == 0;
         if is_itself {
-            std::hint::cold_path();
+            rarely();
             let own = own + (own << 1);
             return own + (own << shift);
         }
@@ -122,14 +128,18 @@ impl OnCore for Pomelo {
 }
 
 impl OnGpu for Pomelo {
-    const KNOBS: &[Knob] = &[THREADS_PER_HASH, RECENT, INTERLEAVE, PREFETCH, WARPS_PER_UNIT];
+    const KNOBS: &[Knob] =
+        &[PREFETCH, SIDE_BY_SIDE, THREADS_PER_HASH, THREADS_PER_GROUP, RECENT, WARPS_PER_UNIT];
+    const TRIAL: Option<Numbers> = Some([1, 11, 0]);
 
     fn program(source: Source, device: &Info, tuning: &Tuning) -> Source {
         let shared_bytes = 16 * size_of::<Element>() * quads::shape(0, device, tuning).hashes;
         quads::describe(source, device, tuning)
             .share(if tuning.get(&RECENT) == 1 { shared_bytes } else { 16 })
             .define("RECENT_PLACE", tuning.get(&RECENT))
-            .define("INTERLEAVES", tuning.get(&INTERLEAVE))
+            .define("SIDE_BY_SIDE", tuning.get(&SIDE_BY_SIDE))
+            .define("PREFETCHES", quads::prefetches(&PREFETCH, device, tuning))
+            .define("QUICK_RUNS", QUICK_RUNS)
             .define("AHEAD", AHEAD)
             .code(include_str!("run.h"))
     }
@@ -139,6 +149,6 @@ impl OnGpu for Pomelo {
     }
 
     fn steps([t, m, _]: Task) -> u64 {
-        (elements(m) / RUN) as u64 * (2 + (1 << t))
+        (elements(m) / RUN / QUICK_RUNS) as u64 * (2 + ((QUICK_RUNS as u64) << t))
     }
 }

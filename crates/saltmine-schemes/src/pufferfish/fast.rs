@@ -15,7 +15,7 @@ use std::array::from_fn;
 /// The words of a box that one step of the kernel rewrites.
 const STEP_WORDS: usize = 32;
 /// The hashes of a multiprocessor when the boxes are in global memory. Few keep them in the cache.
-const UNSEATED: Knob = Knob { name: "hashes-per-unit", values: &[256, 64, 16, 2] };
+const UNSEATED: Knob = Knob { name: "hashes-per-unit", values: &[64, 128, 32, 2] };
 
 /// HMAC-SHA-512 of 64 bytes under a key of 64.
 #[inline(always)]
@@ -154,6 +154,7 @@ fn shared_bytes(device: &Info) -> usize {
 
 impl OnGpu for Pufferfish {
     const KNOBS: &[Knob] = &[UNSEATED];
+    const TRIAL: Option<Numbers> = Some([0, 8, 0]);
 
     fn program(source: Source, device: &Info, _: &Tuning) -> Source {
         Sha512::traced(source.share(shared_bytes(device)), Style::default())

@@ -82,7 +82,7 @@ fn full_waves_agree_with_the_references_at_odd_costs() {
 #[test]
 fn every_tuning_of_cooperating_threads_finds_planted_passwords() {
     let gpu = gpu_with(When::Never, When::Upfront);
-    for (name, variants) in [("pomelo", 9), ("lyra2-blamka", 6), ("catena-butterfly", 6)] {
+    for (name, variants) in [("pomelo", 12), ("lyra2-blamka", 10), ("catena-butterfly", 6)] {
         let trials = scheme(name).on_gpu(&gpu).unwrap().unwrap().trials();
         assert_eq!(
             trials.iter().filter(|trial| trial.launches.is_some()).count(),
