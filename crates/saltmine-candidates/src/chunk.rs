@@ -22,7 +22,8 @@ pub struct Chunk {
 #[derive(Clone, Debug)]
 struct Places {
     first_guess: usize,
-    /// Distances from the chunk's first position: that of the block's part, and each guess's from there.
+    /// Distances from the chunk's first position: that of the block's part, and each guess's from
+    /// there, unless they are in order.
     part: u64,
     offsets: Vec<u32>,
 }
@@ -50,18 +51,46 @@ impl Chunk {
     pub(crate) fn of_parts(first_position: u64, parts: Vec<Buckets>) -> Self {
         let (mut chunk, mut blocks, mut before) = (Self::default(), Vec::new(), 0);
         for Buckets { by_length, skipped, positions, .. } in parts {
+            let columns = by_length.into_columns();
             blocks.extend(
-                by_length.into_columns().map(|(column, offsets)| (before, column, offsets)),
+                columns.map(|(column, offsets)| (before, Block::of_words(column), offsets)),
             );
             chunk.skipped += skipped;
             before += positions as u64;
         }
-        blocks.sort_by_key(|(_, column, _)| column.width());
-        for (part, column, offsets) in blocks {
-            chunk.places.push(Places { first_guess: chunk.guesses.count(), part, offsets });
-            chunk.guesses.push(Block::of_words(column));
+        Self { positions: first_position..first_position + before, ..chunk }.with_blocks(blocks)
+    }
+
+    /// Chunks in rising order as one, with no guess between them. Several must be spelled out.
+    pub(crate) fn joined(mut chunks: Vec<Self>) -> Option<Self> {
+        let [first, .., last] = &chunks[..] else { return chunks.pop() };
+        let positions = first.positions.start..last.positions.end;
+        let (mut whole, mut blocks) = (Self { positions, ..Self::default() }, Vec::new());
+        for Self { guesses, positions, skipped, places } in chunks {
+            let (before, mut places) =
+                (positions.start - whole.positions.start, places.into_iter());
+            for (first_guess, block) in guesses.into_blocks() {
+                let Places { part, offsets, .. } = (places.next()).unwrap_or(Places {
+                    first_guess,
+                    part: first_guess as u64,
+                    offsets: Vec::new(),
+                });
+                blocks.push((before + part, block, offsets));
+            }
+            whole.skipped += skipped;
         }
-        Self { positions: first_position..first_position + before, ..chunk }
+        Some(whole.with_blocks(blocks))
+    }
+
+    fn with_blocks(mut self, mut blocks: Vec<(u64, Block, Vec<u32>)>) -> Self {
+        blocks.sort_by_key(|(_, block, _)| block.length());
+        for (part, block, offsets) in
+            blocks.into_iter().filter(|(_, block, _)| !block.range.is_empty())
+        {
+            self.places.push(Places { first_guess: self.guesses.count(), part, offsets });
+            self.guesses.push(block);
+        }
+        self
     }
 
     /// These words, at the positions from 0 on.
@@ -79,8 +108,10 @@ impl Chunk {
     pub fn position(&self, guess: usize) -> u64 {
         let block =
             self.places[..self.places.partition_point(|block| block.first_guess <= guess)].last();
-        let offset =
-            |block: &Places| block.part + u64::from(block.offsets[guess - block.first_guess]);
+        let offset = |block: &Places| {
+            let place = guess - block.first_guess;
+            block.part + block.offsets.get(place).map_or(place as u64, |&offset| offset.into())
+        };
         self.positions.start + block.map_or(guess as u64, offset)
     }
 

@@ -30,6 +30,7 @@ mod model;
 mod product;
 mod queue;
 mod rules;
+mod shard;
 pub mod tailored;
 mod wordlist;
 
@@ -46,6 +47,7 @@ pub use product::Product;
 pub use queue::Queue;
 pub use rules::Rules;
 pub use saltmine_schemes::search::Rulebook;
+pub use shard::{Shard, ShardCursor};
 pub use wordlist::{Wordlist, WordlistOptions};
 
 use std::path::{Path, PathBuf};
@@ -75,6 +77,11 @@ pub trait Cursor: Send {
     /// The same, but as a formula where there is one. Only a fast scheme's search takes that.
     fn next_unspelled(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
         self.next(most)
+    }
+
+    /// Passes over `count` positions, or returns false if a new cursor would be as quick.
+    fn skip(&mut self, _count: u64) -> bool {
+        false
     }
 }
 

@@ -224,6 +224,11 @@ impl Cursor for ProductCursor {
         self.position = end;
         Ok(Some(Chunk::of_formula(start, Formula::Rules(ruled), (end - start) as usize)))
     }
+
+    fn skip(&mut self, count: u64) -> bool {
+        self.position += count;
+        true
+    }
 }
 
 impl ProductCursor {
@@ -232,7 +237,8 @@ impl ProductCursor {
         let (window, end) = (&mut self.window, self.position.saturating_add(most as u64));
         let used = (self.position / window.per_word - window.first_word) as usize;
         window.words = window.words.iter().skip(used).collect();
-        window.is_sound.drain(..used);
+        self.reader.to_pass += used.saturating_sub(window.is_sound.len()) as u64;
+        window.is_sound.drain(..used.min(window.is_sound.len()));
         window.first_word += used as u64;
         let is_full =
             |window: &Window| window.count() >= end || window.words.bytes() >= WINDOW_BYTES;

@@ -1,12 +1,15 @@
 //! From what the user names to open devices.
 
-use crate::gpu::{Api, Gpu};
+use crate::gpu::{Api, Gpu, Info};
 use crate::{Cpu, Error, Result};
 use std::fmt;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
+
+/// The cores that are left to each card's own threads.
+const CORES_PER_CARD: usize = 2;
 
 /// When to spend time on making a kernel faster.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,7 +26,7 @@ pub enum When {
 /// Settings for every device.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// CPU threads; one for each core if `None`.
+    /// CPU threads. If `None`, one for each core that no card needs.
     pub threads: Option<NonZero<usize>>,
     /// The folder for compiled kernels and tunings; nothing is kept if `None`.
     pub cache: Option<PathBuf>,
@@ -43,6 +46,14 @@ pub enum Device {
 }
 
 impl Device {
+    /// What its driver says of it, unless it is the CPU.
+    pub fn info(&self) -> Option<&Info> {
+        match self {
+            Self::Cpu(_) => None,
+            Self::Gpu(gpu) => Some(&gpu.info),
+        }
+    }
+
     /// Its name and what it is, for people.
     pub fn description(&self) -> String {
         match self {
@@ -67,9 +78,11 @@ impl fmt::Display for Device {
 /// A device as the user names it: `auto`, `cpu`, `cuda[:N]` or `opencl[:N]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
+    /// Every graphics card, and the cores that are not needed to feed them.
+    Auto,
     /// Every graphics card, through CUDA if that works and else through OpenCL. The CPU if
     /// there is none.
-    Auto,
+    Cards,
     /// The host's cores.
     Cpu,
     /// One device of an API, counted from 0, or all of them.
@@ -98,63 +111,88 @@ impl FromStr for Choice {
 impl Choice {
     /// Opens what this names.
     pub fn open(self, options: &Options) -> Result<Vec<Device>> {
-        self.open_reporting(options, &mut |_| {})
+        Self::open_all(&[self], options, &mut |_| {})
     }
 
-    /// Opens what `choices` name, each device once, or [`Auto`](Self::Auto) if they are none.
-    /// `passed_over` is told of each card that `Auto` saw but could not use.
+    /// Opens what `choices` name, or [`Auto`](Self::Auto) if they are none: each device once, and
+    /// the CPU last. `passed_over` is told of each card that was seen and is not used.
     pub fn open_all(
         choices: &[Self],
         options: &Options,
         passed_over: &mut dyn FnMut(String),
     ) -> Result<Vec<Device>> {
-        let mut devices: Vec<Device> = Vec::new();
-        for choice in if choices.is_empty() { &[Self::Auto] } else { choices } {
-            for device in choice.open_reporting(options, passed_over)? {
-                if devices.iter().all(|open| open.to_string() != device.to_string()) {
-                    devices.push(device);
+        let choices = if choices.is_empty() { &[Self::Auto] } else { choices };
+        let mut gpus: Vec<Arc<Gpu>> = Vec::new();
+        for &choice in choices {
+            let is_named = matches!(choice, Self::Gpu(..));
+            for info in choice.list()? {
+                let name = format!("{}:{}", info.api, info.index);
+                match gpus.iter().map(|gpu| &gpu.info).find(|open| covers(open, &info, is_named)) {
+                    Some(Info { api, index, .. }) if is_named && *api != info.api => {
+                        passed_over(format!("{name} is the same card as {api}:{index}"));
+                    }
+                    Some(_) => {}
+                    None => match Gpu::open(info.api, info.index, options) {
+                        Ok(gpu) => gpus.push(gpu),
+                        Err(error) if is_named => return Err(error),
+                        Err(error) => passed_over(format!("{name} is not used: {error}")),
+                    },
                 }
             }
         }
-        Ok(devices)
+        let (mut cpu, cards) =
+            (Cpu::new(options), gpus.iter().filter(|gpu| gpu.info.is_card).count());
+        if options.threads.is_none() {
+            cpu.threads = cpu.threads.saturating_sub(CORES_PER_CARD * cards);
+        }
+        let wants_cpu = gpus.is_empty()
+            || choices.contains(&Self::Cpu)
+            || choices.contains(&Self::Auto) && cpu.threads > 0;
+        let cpu = Cpu { threads: cpu.threads.max(1), gives_way: cards > 0, ..cpu };
+        Ok(gpus.into_iter().map(Device::Gpu).chain(wants_cpu.then_some(Device::Cpu(cpu))).collect())
     }
 
-    fn open_reporting(
-        self,
-        options: &Options,
-        passed_over: &mut dyn FnMut(String),
-    ) -> Result<Vec<Device>> {
+    /// The GPUs that this names.
+    fn list(self) -> Result<Vec<Info>> {
         match self {
-            Self::Cpu => Ok(vec![Device::Cpu(Cpu::new(options))]),
-            Self::Gpu(api, wanted) => {
-                let count = api.list()?.len();
-                let indices = match wanted {
-                    Some(index) if index >= count => {
-                        let message = format!("there is no {api}:{index}; see `saltmine devices`");
-                        return Err(Error::Missing(message));
-                    }
-                    Some(index) => index..index + 1,
-                    None => 0..count,
-                };
-                indices.map(|index| Gpu::open(api, index, options).map(Device::Gpu)).collect()
+            Self::Cpu => Ok(Vec::new()),
+            Self::Gpu(api, None) => api.list(),
+            Self::Gpu(api, Some(index)) => {
+                let message = format!("there is no {api}:{index}; see `saltmine devices`");
+                Ok(vec![api.list()?.into_iter().nth(index).ok_or(Error::Missing(message))?])
             }
-            Self::Auto => {
-                for api in Api::ALL {
-                    let mut cards = Vec::new();
-                    for info in api.list().unwrap_or_default().iter().filter(|info| info.is_card) {
-                        match Gpu::open(api, info.index, options) {
-                            Ok(gpu) => cards.push(Device::Gpu(gpu)),
-                            Err(error) => {
-                                passed_over(format!("{api}:{} is not used: {error}", info.index));
-                            }
-                        }
-                    }
-                    if !cards.is_empty() {
-                        return Ok(cards);
-                    }
-                }
-                Self::Cpu.open(options)
+            Self::Auto | Self::Cards => {
+                let all = Api::ALL.into_iter().flat_map(|api| api.list().unwrap_or_default());
+                Ok(all.filter(|info| info.is_card).collect())
             }
         }
+    }
+}
+
+/// Whether `other` is to be left alone once `open` is in use. Unless it was named, that goes for
+/// every NVIDIA card that OpenCL adds to CUDA's, since a scheduler may have hidden it from CUDA.
+fn covers(open: &Info, other: &Info, is_named: bool) -> bool {
+    if open.api == other.api {
+        return open.index == other.index;
+    }
+    open.uuid.is_some() && open.uuid == other.uuid || !is_named && open.is_nvidia && other.is_nvidia
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_card_is_used_once_and_another_makers_beside_it() {
+        let cuda = Info { uuid: Some([1; 16]), ..Info::example() };
+        let same = Info { api: Api::OpenCl, index: 3, ..cuda.clone() };
+        let hidden = Info { uuid: Some([2; 16]), ..same.clone() };
+        let foreign = Info { is_nvidia: false, uuid: None, ..same.clone() };
+        let second = Info { index: 1, uuid: Some([2; 16]), ..cuda.clone() };
+        let covered = |is_named| {
+            [&cuda, &same, &hidden, &foreign, &second].map(|other| covers(&cuda, other, is_named))
+        };
+        assert_eq!(covered(true), [true, true, false, false, false]);
+        assert_eq!(covered(false), [true, true, true, false, false]);
     }
 }

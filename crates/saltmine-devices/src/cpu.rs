@@ -3,6 +3,7 @@
 use crate::Options;
 use saltmine_lanes::{InstructionSet, Job, RowJob, Simd};
 use std::num::NonZero;
+use std::path::Path;
 use std::time::{Duration, Instant};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
@@ -15,6 +16,8 @@ pub struct Cpu {
     pub instruction_sets: Vec<InstructionSet>,
     /// The place among the variants to use, instead of the one that measures fastest.
     pub variant: Option<usize>,
+    /// Whether a card shares the job, whose own threads must never wait for a core.
+    pub gives_way: bool,
 }
 
 impl Cpu {
@@ -25,6 +28,15 @@ impl Cpu {
             threads: threads.map_or(1, NonZero::get),
             instruction_sets: InstructionSet::detect(),
             variant: None,
+            gives_way: false,
+        }
+    }
+
+    /// Makes the calling thread one of those that hash.
+    pub fn enlist(&self) {
+        if self.gives_way {
+            // On Linux this lowers one thread's priority. Should it fail, the job is only slower.
+            let _ = rustix::process::nice(10);
         }
     }
 
@@ -35,13 +47,15 @@ impl Cpu {
         system.cpus().first().map_or("unknown", |cpu| cpu.brand()).trim().to_owned()
     }
 
-    /// The bytes of memory that can be taken without swapping, within a container's limit.
+    /// The bytes of memory that can be taken without swapping, within a container's or a job's limit.
     pub fn available_memory() -> u64 {
         let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
         let system = System::new_with_specifics(wanted);
         let contained =
             system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-        system.available_memory().min(contained.unwrap_or(u64::MAX))
+        let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+        let granted = memory_granted("/sys/fs/cgroup".as_ref(), &groups);
+        contained.into_iter().chain(granted).fold(system.available_memory(), u64::min)
     }
 
     /// The memory that one thread may take to go faster, in bytes.
@@ -82,5 +96,47 @@ impl Cpu {
             }
         }
         best.1
+    }
+}
+
+/// The least limit of the control `groups` and of those above them. Slurm and systemd put theirs
+/// below the root, which is all that `sysinfo` reads.
+fn memory_granted(root: &Path, groups: &str) -> Option<u64> {
+    let least = |line: &str| {
+        let (controllers, path) = line.split_once(':')?.1.split_once(":/")?;
+        let name = if controllers.is_empty() { "memory.max" } else { "memory.limit_in_bytes" };
+        let limit = |group: &Path| {
+            std::fs::read_to_string(root.join(controllers).join(group).join(name))
+                .ok()?
+                .trim()
+                .parse()
+                .ok()
+        };
+        Path::new(path).ancestors().filter_map(limit).min()
+    };
+    groups.lines().filter_map(least).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_jobs_limit_holds_for_its_steps_in_both_versions_of_control_groups() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("job/memory.max", "4096\n"),
+            ("job/step/memory.max", "max\n"),
+            ("memory/job/memory.limit_in_bytes", "8192\n"),
+        ] {
+            let path = root.path().join(file);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, limit).unwrap();
+        }
+        let limits = ["0::/job/step\n", "5:cpu:/job\n4:memory:/job/step\n", "0::/\n"];
+        assert_eq!(
+            limits.map(|groups| memory_granted(root.path(), groups)),
+            [Some(4096), Some(8192), None]
+        );
     }
 }

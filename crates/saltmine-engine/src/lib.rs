@@ -1,9 +1,17 @@
-//! saltmine as a library: read [`Accounts`], [`run`] an [`Attack`] on their hashes, and keep what
-//! was recovered in a [`Store`].
+//! saltmine as a library.
+//!
+//! | step | with |
+//! |---|---|
+//! | load targets | [`Accounts::read`], or [`Hash::parse`](schemes::Hash::parse) for single hashes |
+//! | choose guesses | [`Attack::new`] over any [`candidates`], or [`audit::Guesses`] for an audit's own |
+//! | run | [`run`], on the devices and within the time of a [`Setup`] |
+//! | receive events | the closure given to [`run`] gets each [`Event`] |
+//! | cancel | [`Stop::request`](devices::Stop::request) on a clone of [`Setup::stop`], from any thread |
+//! | keep results | a [`Store`], on disk or in memory |
+//! | use several machines | [`shards`] |
 //!
 //! ```
-//! use saltmine_candidates::Mask;
-//! use saltmine_engine::{Accounts, Attack, Setup, Store, run};
+//! use saltmine_engine::{Accounts, Attack, Setup, Store, candidates::Mask, run};
 //!
 //! let mut accounts = Accounts::default();
 //! accounts.read_from(&b"www:$1$$I2o9Z7NcvQAKp7wyCTlia0"[..], "example".as_ref())?;
@@ -13,14 +21,32 @@
 //! assert_eq!(outcome.targets[0].recovery().unwrap().password, b"password");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # An audit, with events and cancelling
+//!
+//! ```
+#![doc = include_str!("../examples/audit.rs")]
+//! ```
+//!
+//! # A scheme of your own
+//!
+//! ```
+#![doc = include_str!("../examples/own_scheme.rs")]
+//! ```
 
 mod accounts;
 pub mod audit;
 mod error;
+mod files;
 mod limits;
 pub mod pot;
 mod run;
+pub mod shards;
 mod store;
+
+pub use saltmine_candidates as candidates;
+pub use saltmine_devices as devices;
+pub use saltmine_schemes as schemes;
 
 pub use accounts::{Account, Accounts, Credential, Details, Kind, ReadOptions};
 pub use error::{Error, Result};

@@ -1,6 +1,6 @@
 //! The contract that every scheme fulfils.
 
-use crate::search::{Rulebook, Searcher};
+use crate::search::{ByReference, Rulebook, Searcher};
 use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
 use std::fmt;
@@ -166,8 +166,10 @@ pub trait Scheme: Sync {
     /// The digest, computed plainly and apart from the fast paths.
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8>;
 
-    /// Its search on the CPU.
-    fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher>;
+    /// Its search on the CPU. This one runs the reference on each guess.
+    fn on_cpu(&'static self, _cpu: &Cpu) -> Box<dyn Searcher> {
+        Box::new(ByReference(self))
+    }
 
     /// Its search on a GPU, if it has kernels.
     fn on_gpu(&'static self, _gpu: &Arc<Gpu>) -> Option<DeviceResult<Box<dyn Searcher>>> {

@@ -1,21 +1,61 @@
-//! A command that can be resumed: how it was given, and what is left of its time.
+//! A command that can be resumed: how it was given, where it keeps its results, and what is left of
+//! its time.
 
+use crate::flags;
 use crate::output::note;
 use anyhow::Result;
-use saltmine_candidates::Fingerprint;
-use saltmine_engine::{Accounts, Store, UnfinishedRun};
+use saltmine_candidates::{Fingerprint, Shard};
+use saltmine_engine::shards::Job;
+use saltmine_engine::{Accounts, Outcome, Store, UnfinishedRun};
+use std::ffi::OsString;
 use std::time::{Duration, SystemTime};
 
 const LEAST_BUDGET: Duration = Duration::from_secs(1);
 
-/// The earlier run that this one resumes, if any.
-#[derive(Default)]
-pub struct Invocation(pub Option<UnfinishedRun>);
+pub struct Invocation {
+    arguments: Vec<OsString>,
+    /// The run that this one resumes.
+    earlier: Option<UnfinishedRun>,
+    part: Option<(Job, Shard)>,
+}
 
 impl Invocation {
+    pub fn of_this_process() -> Self {
+        Self::with(std::env::args_os().skip(1).collect(), None)
+    }
+
+    pub fn with(arguments: Vec<OsString>, earlier: Option<UnfinishedRun>) -> Self {
+        Self { arguments, earlier, part: None }
+    }
+
+    /// The user's store, or a shard's own, in the `job` of so many shards and these arguments.
+    pub fn open(
+        &mut self,
+        state: &flags::State,
+        share: flags::Share,
+        job: impl FnOnce(u64, Vec<OsString>) -> Result<Job>,
+    ) -> Result<Store> {
+        let Some(shard) = share.get()? else { return state.open() };
+        let job = job(shard.count(), self.arguments.clone())?;
+        let store = job.open(shard)?;
+        note(format_args!("This is shard {shard} of the job in {}.", job.folder.display()));
+        self.earlier = store.unfinished_runs()?.into_iter().next().map(|(_, run)| run);
+        self.part = Some((job, shard));
+        Ok(store)
+    }
+
+    pub fn shard(&self) -> Option<Shard> {
+        self.part.as_ref().map(|(_, shard)| *shard)
+    }
+
+    /// Whether it goes on from what the store says was done.
+    pub fn continues(&self) -> bool {
+        self.earlier.is_some() || self.part.is_some()
+    }
+
     /// What is left of `budget`. One that was used up is given anew.
     pub fn time_left(&mut self, budget: Option<Duration>) -> Option<Duration> {
-        let (Some(budget), Some(run)) = (budget, &mut self.0) else { return budget };
+        let (Some(budget), Some(run)) = (budget, &mut self.earlier) else { return budget };
         if run.spent >= budget {
             run.spent = Duration::ZERO;
         }
@@ -24,13 +64,13 @@ impl Invocation {
 
     /// Tells the store of this run, whose guesses have `fingerprint`.
     pub fn begin(
-        self,
+        &self,
         store: &mut Store,
         accounts: &Accounts,
         fingerprint: Option<Fingerprint>,
     ) -> Result<()> {
         let started = SystemTime::now();
-        let run = match self.0 {
+        let run = match self.earlier.clone() {
             Some(earlier) => {
                 if fingerprint.is_none() {
                     note("A pipe cannot be recognised, so its guesses start again from the first.");
@@ -42,11 +82,22 @@ impl Invocation {
                 UnfinishedRun { fingerprint, started, ..earlier }
             }
             None => {
-                let (folder, arguments) =
-                    (std::env::current_dir()?, std::env::args_os().skip(1).collect());
+                let (folder, arguments) = (std::env::current_dir()?, self.arguments.clone());
                 UnfinishedRun { folder, arguments, fingerprint, started, spent: Duration::ZERO }
             }
         };
         Ok(store.begin_run(&run, accounts)?)
+    }
+
+    /// If it is a shard, tells the job how far it got.
+    pub fn close(&self, accounts: &Accounts, outcome: &Outcome) -> Result<()> {
+        Ok(self.part.iter().try_for_each(|(job, shard)| job.close(*shard, accounts, outcome))?)
+    }
+
+    pub fn note_how_to_go_on(&self) {
+        note(match self.part {
+            Some(_) => "The same command goes on from here.",
+            None => "`saltmine resume` goes on from here.",
+        });
     }
 }

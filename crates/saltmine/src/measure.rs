@@ -3,7 +3,7 @@
 use crate::output;
 use anyhow::{Context, Result, bail};
 use saltmine_candidates::Mask;
-use saltmine_devices::{Options, When};
+use saltmine_devices::{Choice, Options, When};
 use saltmine_engine::{Attack, Event, Progress, Setup, Store, Target, Work};
 use saltmine_schemes::search::plant::cheap_setting;
 use saltmine_schemes::{Hash, Scheme, Setting};
@@ -12,6 +12,8 @@ use std::time::Duration;
 
 /// The time that batches are given to grow to their full size.
 const WARM_UP: Duration = Duration::from_millis(700);
+/// A batch that takes this long needs no warming up.
+const LONG_BATCH: Duration = Duration::from_secs(3);
 
 pub struct Measure {
     pub setup: Setup,
@@ -36,21 +38,15 @@ impl Measure {
             Options { specialise: When::Upfront, tune: When::Upfront, ..self.setup.options };
         let setup = Setup { options, ..self.setup };
 
-        let (mut first, mut warm, mut rate): (Option<Duration>, Option<Progress>, _) =
-            (None, None, None);
+        // Cores finish slow batches in bursts, which a stretch of the clock would cut through.
+        let is_bursty = setup.devices == [Choice::Cpu] && scheme.cost(&settings[0]).seconds > 1e-3;
+        let mut window = Window { length: self.time, is_bursty, first: None, warm: None };
+        let mut rate = None;
         let listen = |event: Event<'_>| match event {
             Event::Notice(notice) => output::note(format_args!("Note: {notice}.")),
-            Event::Progress(now) if now.hashes > 0 && rate.is_none() => match &warm {
-                None if now.hashes_at > *first.get_or_insert(now.hashes_at) + WARM_UP => {
-                    warm = Some(now.clone())
-                }
-                Some(then) if now.hashes_at >= then.hashes_at + self.time => {
-                    let seconds = (now.hashes_at - then.hashes_at).as_secs_f64();
-                    rate = Some((now.hashes - then.hashes) as f64 / seconds);
-                    setup.stop.request();
-                }
-                _ => {}
-            },
+            Event::Progress(now) if now.is_measured && now.hashes > 0 && rate.is_none() => {
+                rate = window.rate_at(now).inspect(|_| setup.stop.request());
+            }
             _ => {}
         };
         let (hashes, attack) =
@@ -61,5 +57,32 @@ impl Measure {
             bail!("{}: {cause}", scheme.about().name);
         }
         Ok((rate.context("the passwords ran out; raise --length")?, outcome.work))
+    }
+}
+
+/// The stretch of a run that is measured.
+struct Window {
+    length: Duration,
+    is_bursty: bool,
+    first: Option<Progress>,
+    warm: Option<Progress>,
+}
+
+impl Window {
+    /// The rate, once the stretch is over.
+    fn rate_at(&mut self, now: &Progress) -> Option<f64> {
+        let first = self.first.get_or_insert_with(|| now.clone());
+        let since_first = now.hashes_at - first.hashes_at;
+        if self.warm.is_none() && since_first > WARM_UP {
+            self.warm = Some(if since_first > LONG_BATCH { &*first } else { now }.clone());
+        }
+        let then =
+            self.warm.as_ref().filter(|then| now.hashes_at >= then.hashes_at + self.length)?;
+        let time = if self.is_bursty {
+            now.working - then.working
+        } else {
+            now.hashes_at - then.hashes_at
+        };
+        Some((now.hashes - then.hashes) as f64 / time.as_secs_f64())
     }
 }

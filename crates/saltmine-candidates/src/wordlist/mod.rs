@@ -109,7 +109,8 @@ pub(crate) struct Reader {
     pending: VecDeque<(PathBuf, Bytes)>,
     current: Option<(PathBuf, Lines)>,
     options: WordlistOptions,
-    to_pass: u64,
+    /// The lines before the next word.
+    pub to_pass: u64,
 }
 
 impl Reader {
@@ -170,5 +171,11 @@ impl Cursor for WordCursor {
         })?;
         let chunk = (buckets.positions > 0).then(|| buckets.into_chunk(self.position));
         Ok(chunk.inspect(|chunk| self.position = chunk.positions.end))
+    }
+
+    fn skip(&mut self, count: u64) -> bool {
+        self.reader.to_pass += count;
+        self.position += count;
+        true
     }
 }

@@ -6,6 +6,7 @@ mod like;
 mod masks;
 mod peer;
 mod products;
+mod shards;
 mod wordlists;
 
 use fastrand::Rng;

@@ -2,7 +2,7 @@
 #![expect(unsafe_code)]
 
 use super::driver::{Driver, Function, Memory};
-use super::{Api, Binary, Info, Nvrtc, Source};
+use super::{Api, Binary, Info, Nvrtc, Source, pci};
 use crate::{Error, Result};
 use cudarc::driver::result::{self as cu, DriverError};
 use cudarc::driver::sys::{self, CUdevice_attribute::*, CUfunction_attribute::*};
@@ -22,7 +22,9 @@ fn failed(call: &'static str) -> impl Fn(DriverError) -> Error {
 fn start() -> Result<u32> {
     // SAFETY: this only tries to load NVIDIA's library. cudarc panics if it is called without.
     if !unsafe { sys::is_culib_present() } {
-        return Err(Error::Missing("NVIDIA's driver (libcuda.so.1) is not installed".into()));
+        let message = "NVIDIA's driver (libcuda.so.1) is not installed. For an NVIDIA card, install \
+                       `nvidia-driver` and `libcuda1`, or start the container with `--gpus all`";
+        return Err(Error::Missing(message.into()));
     }
     let mut version = 0;
     // SAFETY: the pointer is valid for the call.
@@ -32,8 +34,24 @@ fn start() -> Result<u32> {
         let message = format!("NVIDIA's driver is for CUDA {major}; install version 525 or later");
         return Err(Error::Missing(message));
     }
-    cu::init().map_err(failed("starting CUDA"))?;
-    Ok(major)
+    let explained = |error: DriverError| {
+        Error::Missing(format!("{}. {}", failed("starting CUDA")(error), remedy(error.0)))
+    };
+    cu::init().map(|()| major).map_err(explained)
+}
+
+fn remedy(error: sys::CUresult) -> &'static str {
+    match error {
+        sys::CUresult::CUDA_ERROR_NO_DEVICE => {
+            "Check CUDA_VISIBLE_DEVICES, that the job was given a GPU, and that you may read and \
+             write /dev/nvidia*"
+        }
+        sys::CUresult::CUDA_ERROR_SYSTEM_DRIVER_MISMATCH => {
+            "The kernel still runs an older driver; restart the machine"
+        }
+        sys::CUresult::CUDA_ERROR_STUB_LIBRARY => "Take CUDA's `stubs` folder off LD_LIBRARY_PATH",
+        _ => "Check that `nvidia-smi` works, and that the module nvidia-uvm is loaded",
+    }
 }
 
 fn attribute(device: sys::CUdevice, which: sys::CUdevice_attribute) -> Result<usize> {
@@ -53,6 +71,8 @@ pub fn list() -> Result<Vec<Info>> {
             api: Api::Cuda,
             index: index as usize,
             name: cu::device::get_name(device).map_err(&asking)?,
+            vendor: pci::NVIDIA,
+            uuid: Some(bytemuck::cast(cu::device::get_uuid(device).map_err(&asking)?.bytes)),
             is_card: true,
             units: attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
             memory,

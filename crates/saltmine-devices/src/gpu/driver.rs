@@ -1,6 +1,6 @@
 //! What CUDA and OpenCL each have to provide.
 
-use super::{Binary, Buffer, Slots, Source, cuda, opencl};
+use super::{Binary, Buffer, Slots, Source, cuda, opencl, pci};
 use crate::{Error, Result};
 use std::fmt;
 
@@ -24,7 +24,10 @@ impl Api {
             Self::OpenCl => opencl::list(),
         }?;
         if devices.is_empty() {
-            return Err(Error::Missing(format!("the {self} driver offers no device")));
+            return Err(Error::Missing(format!(
+                "the {self} driver offers no device. Check that you may read and write \
+                 /dev/nvidia*, /dev/kfd or /dev/dri, as members of the group `render` can"
+            )));
         }
         Ok(devices)
     }
@@ -48,6 +51,10 @@ pub struct Info {
     pub index: usize,
     /// Its model.
     pub name: String,
+    /// Its maker's number on the PCI bus.
+    pub vendor: u32,
+    /// What both interfaces call it, if its driver tells.
+    pub uuid: Option<[u8; 16]>,
     /// False for a CPU behind an OpenCL driver.
     pub is_card: bool,
     /// Its multiprocessors.
@@ -77,6 +84,8 @@ impl Info {
             api: Api::Cuda,
             index: 0,
             name: "H100".into(),
+            vendor: pci::NVIDIA,
+            uuid: None,
             is_card: true,
             units: 132,
             memory: 80 << 30,

@@ -12,6 +12,7 @@ mod driver;
 mod launch;
 mod nvrtc;
 mod opencl;
+mod pci;
 mod source;
 mod tuning;
 
@@ -21,6 +22,7 @@ pub use deferred::Deferred;
 pub use driver::{Api, Argument, Info};
 pub use launch::{Kernel, Pace, Turn};
 pub use nvrtc::Nvrtc;
+pub use pci::{DriverlessCard, driverless_cards};
 pub use source::{Binary, Source, Usage};
 pub use tuning::{Knob, Launches, Trial, Tuner, Tuning};
 
@@ -99,6 +101,15 @@ impl Gpu {
             function: functions.next().expect("a function for each name"),
             usage: binary.usage().into_iter().find(|usage| usage.kernel == name),
         }))
+    }
+
+    /// Compiles and runs a small kernel, to show that driver, compiler and device go together.
+    pub fn check(self: &Arc<Self>) -> Result<()> {
+        let source = Source::default().code("KERNEL mark(GLOBAL u32 *word) { *word = 7; }");
+        let ([kernel], word) = (self.kernels(&source, ["mark"])?, self.buffer_of(&[0u32])?);
+        self.turn().launch_groups(&kernel, 1, 1, &[Argument::Buffer(&word)])?;
+        let is_right = word.read::<u32>(1)? == [7];
+        is_right.then_some(()).ok_or_else(|| Error::WrongResult("a kernel did not run".into()))
     }
 
     /// The fewest threads that keep every unit busy.

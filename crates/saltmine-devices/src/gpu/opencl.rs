@@ -24,8 +24,9 @@ fn devices() -> Result<Vec<Device>> {
     let platforms = get_platforms().map_err(|error| {
         Error::Missing(
             match error.0 {
-                DLOPEN_RUNTIME_LOAD_FAILED => "the OpenCL loader (libOpenCL.so.1) is not installed",
-                _ => "no OpenCL driver is registered in /etc/OpenCL/vendors",
+                DLOPEN_RUNTIME_LOAD_FAILED => "the OpenCL loader (libOpenCL.so.1) is not installed; install `ocl-icd-libopencl1`",
+                _ => "no OpenCL driver is registered in /etc/OpenCL/vendors; install your card's, \
+                     such as `rocm-opencl-icd`, `intel-opencl-icd` or `nvidia-opencl-icd`",
             }
             .into(),
         )
@@ -59,6 +60,8 @@ pub fn list() -> Result<Vec<Info>> {
             api: Api::OpenCl,
             index,
             name: device.name()?,
+            vendor: device.vendor_id()?,
+            uuid: device.uuid_khr().ok(),
             is_card: device.dev_type()? & CL_DEVICE_TYPE_CPU == 0,
             units: device.max_compute_units()? as usize,
             memory: device.global_mem_size()?,

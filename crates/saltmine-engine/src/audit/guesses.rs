@@ -179,7 +179,8 @@ impl Guesses {
             ("reused", &reused, REUSED, reason::REUSED),
         ] {
             let source = Source::new(name, Guessing::Queued(queue.clone()), pace, reason);
-            sources.push(Source { name: source.name.filter(|_| keeps_passwords), ..source });
+            let name = source.name.filter(|_| keeps_passwords);
+            sources.push(Source { name, is_learnt: true, ..source });
         }
         let own = AccountGuesses::new(accounts, self.tailor.clone(), self.encoding);
         sources.push(Source::new("own", Guessing::Own(Arc::new(own)), OWN, reason::ACCOUNT));

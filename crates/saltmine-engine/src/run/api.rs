@@ -2,7 +2,7 @@
 
 use crate::Recovery;
 use crate::store::Record;
-
+use saltmine_candidates::Shard;
 use saltmine_devices::gpu::Trial;
 use saltmine_devices::{Choice, Options, Stop};
 use std::time::Duration;
@@ -42,6 +42,10 @@ pub struct Progress {
     pub hashes: u64,
     /// When the last of those tiles finished.
     pub hashes_at: Duration,
+    /// The time that those tiles took, each over the number of its device's workers.
+    pub working: Duration,
+    /// Whether every device has finished a tile of each scheme and cost.
+    pub is_measured: bool,
     /// The seconds that the remaining guesses would take, whatever the budget, once measured.
     pub seconds_left: Option<f64>,
     /// How many hashes are recovered.
@@ -53,7 +57,7 @@ pub struct Progress {
 pub enum Target {
     /// It was recovered by this run.
     Recovered(Recovery),
-    /// It was in the store already.
+    /// It was in the store already, or another shard recovered it.
     Known(Recovery),
     /// An earlier run recovered it and kept only the verdict, and this one did not get as far.
     KnownWeak {
@@ -63,8 +67,9 @@ pub enum Target {
         guesses: u64,
     },
     /// This many guesses of the main source were wrong, in this run and those that it continues.
+    /// A shard counts its own.
     Withstood(u64),
-    /// It costs too much to try.
+    /// It was not tried, or not by every shard, for this reason.
     Refused(String),
 }
 
@@ -93,7 +98,7 @@ impl Target {
 }
 
 /// Why a run ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum End {
     /// Every hash was recovered or met every guess.
     #[default]
@@ -128,6 +133,8 @@ pub struct Work {
 pub struct Outcome {
     /// One for each hash, in their order.
     pub targets: Vec<Target>,
+    /// The share of the attack that this is, if it is not the whole.
+    pub shard: Option<Shard>,
     /// Why it ended.
     pub end: End,
     /// Its last progress.

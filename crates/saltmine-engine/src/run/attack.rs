@@ -2,7 +2,7 @@
 
 use super::Split;
 use crate::store::Mark;
-use saltmine_candidates::{Candidates, Fingerprint, Pace, Queue};
+use saltmine_candidates::{Candidates, Fingerprint, Pace, Queue, Shard};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -36,6 +36,30 @@ impl Attack {
             splits: Vec::new(),
         }
     }
+
+    /// One share of it. A shard tries all that follows from its own recoveries, so none waits for another.
+    pub fn shared(mut self, shard: Shard) -> Self {
+        self.sources
+            .iter_mut()
+            .filter(|source| !source.is_learnt)
+            .for_each(|source| source.shard = shard);
+        self
+    }
+
+    /// Equal for attacks on so many hashes whose shards fit together.
+    pub(crate) fn fingerprint(&self, hashes: usize) -> Fingerprint {
+        let and = |all: Fingerprint, source: &Source| {
+            let all = all.and_number(source.limit);
+            if let Guessing::Own(own) = &source.guessing {
+                return (0..hashes)
+                    .fold(all, |all, target| all.and_number(own.fingerprint(target).0));
+            }
+            all.and_number(
+                source.candidates().and_then(Candidates::fingerprint).unwrap_or_default().0,
+            )
+        };
+        self.sources.iter().filter(|source| !source.is_learnt).fold(Fingerprint::default(), and)
+    }
 }
 
 /// One order of guesses.
@@ -53,6 +77,10 @@ pub struct Source {
     pub only: Option<&'static str>,
     /// Why a password among them is weak, unless they say so themselves.
     pub reason: &'static str,
+    /// Whether they come from recovered passwords.
+    pub is_learnt: bool,
+    /// The share of them to try.
+    pub shard: Shard,
 }
 
 /// The kinds of guesses.
@@ -84,7 +112,17 @@ pub trait OwnGuesses: Send + Sync {
 impl Source {
     /// All of `guessing`.
     pub fn new(name: &'static str, guessing: Guessing, pace: Pace, reason: &'static str) -> Self {
-        Self { name: Some(name), guessing, pace, limit: u64::MAX, only: None, reason }
+        let (limit, shard) = (u64::MAX, Shard::WHOLE);
+        Self {
+            name: Some(name),
+            guessing,
+            pace,
+            limit,
+            only: None,
+            reason,
+            is_learnt: false,
+            shard,
+        }
     }
 
     /// Its guesses, if they are the same for every hash.
@@ -113,13 +151,15 @@ impl Source {
             Guessing::Fixed(candidates) => candidates.fingerprint(),
             _ => Some(Fingerprint::default()),
         };
+        let share = self.shard.to_string();
         move |target, position| {
             let proof = match &self.guessing {
                 Guessing::Fixed(_) => variant?,
                 Guessing::Queued(queue) => queue.fingerprint_before(position)?,
                 Guessing::Own(own) => own.fingerprint(target),
             };
-            Some(Mark { source: self.name?, variant: variant?, position, proof })
+            let variant = if self.shard == Shard::WHOLE { variant? } else { variant?.and(&share) };
+            Some(Mark { source: self.name?, variant, position, proof })
         }
     }
 }

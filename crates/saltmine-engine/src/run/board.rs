@@ -8,8 +8,10 @@ use super::priority::{Ground, Offer, Shares};
 use super::tile::Tile;
 use super::track::{Ability, Track};
 use crate::{Error, Recovery};
+use foldhash::HashMap;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use saltmine_devices::Stop;
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 /// A device's part in the schedule.
@@ -66,12 +68,16 @@ pub struct State {
     unsolved: Vec<usize>,
     is_solved: Vec<bool>,
     shares: Shares,
-    /// The lane that a GPU has just emptied, and will most likely want more of.
-    emptied: Option<Offer>,
+    /// The lanes that GPUs have just emptied, and will most likely want more of.
+    emptied: BTreeMap<usize, Offer>,
     memory_in_use: u64,
     pub hashes: u64,
+    /// The time of the finished tiles, each over the workers of its device.
+    pub working: Duration,
     pub last_finish: Option<Instant>,
     pub news: News,
+    /// What a device last failed with.
+    pub failure: Option<Error>,
 }
 
 pub struct Board {
@@ -119,7 +125,10 @@ impl Board {
         for (lane, source) in self.sources.iter().enumerate() {
             if let Guessing::Queued(queue) = &source.guessing {
                 let size = queue.count().min(source.limit);
-                state.tracks.iter_mut().for_each(|track| track.lanes[lane].grow_to(size));
+                state
+                    .tracks
+                    .iter_mut()
+                    .for_each(|track| track.lanes[lane].grow_to(size, source.shard));
             }
         }
         self.changed.notify_all();
@@ -141,7 +150,7 @@ impl Board {
             let unfinished =
                 track.lanes.iter().enumerate().rev().filter(|(_, lane)| !lane.is_done());
             let open = unfinished.take(if self.takes_turns { 1 } else { usize::MAX });
-            offers.extend(open.filter(|(_, lane)| lane.is_ready()).map(|(place, lane)| {
+            offers.extend(open.filter(|(_, lane)| lane.is_ready(device)).map(|(place, lane)| {
                 let rank = self.sources[place].pace.rank(lane.next_position());
                 Offer { track: index, lane: place, rank, rate, speed, seconds }
             }));
@@ -167,12 +176,12 @@ impl Board {
             if state.memory_in_use + memory > self.memory {
                 self.changed.wait(&mut guard);
             } else if let Some(tile) =
-                state.lane(offer).take(offer.speed.tile_hashes(), offer.speed.grain)
+                state.lane(offer).take(device, offer.speed.tile_hashes(), offer.speed.grain)
             {
                 let is_wanted = |&group: &usize| tile.is_paired() || state.unsolved[group] > 0;
                 let groups: Vec<usize> = tile.groups().iter().copied().filter(is_wanted).collect();
-                if !self.roles[device].on_host && state.lane(offer).needs_reading() {
-                    state.emptied = Some(offer);
+                if !self.roles[device].on_host && state.lane(offer).needs_reading(device) {
+                    state.emptied.insert(device, offer);
                     self.changed.notify_all();
                 }
                 state.memory_in_use += memory;
@@ -187,7 +196,7 @@ impl Board {
                     started: Instant::now(),
                 });
             } else {
-                self.refill(&mut guard, offer);
+                self.refill(&mut guard, device, offer);
             }
         }
         None
@@ -198,28 +207,53 @@ impl Board {
     pub fn read_ahead(&self) {
         let mut state = self.lock();
         while !self.stop.is_requested() {
-            match state.emptied.take() {
-                Some(offer) if state.lane(offer).needs_reading() => self.refill(&mut state, offer),
-                _ => self.changed.wait(&mut state),
+            match state.emptied.pop_first() {
+                Some((device, offer)) if state.lane(offer).needs_reading(device) => {
+                    self.refill(&mut state, device, offer)
+                }
+                Some(_) => {}
+                None => self.changed.wait(&mut state),
             }
         }
     }
 
-    /// Reads a lane's next parcel, without holding up the other workers.
-    fn refill(&self, state: &mut MutexGuard<'_, State>, offer: Offer) {
+    /// Reads a lane's next parcel for `device`, without holding up the other workers.
+    fn refill(&self, state: &mut MutexGuard<'_, State>, device: usize, offer: Offer) {
         let mut feed = state.lane(offer).lend_feed();
         feed.muster(|group| state.unsolved[group] > 0);
         let appetite = Appetite {
             tile_hashes: offer.speed.tile_hashes(),
-            rate: state.tracks[offer.track].rate(),
+            rate: offer.speed.rate().unwrap_or(0.0),
         };
         match MutexGuard::unlocked(state, || {
             feed.read(&self.sources[offer.lane], &self.groups, appetite)
         }) {
-            Ok(parcel) => state.lane(offer).return_feed(feed, parcel),
+            Ok(parcel) => state.lane(offer).return_feed(feed, parcel, device),
             Err(error) => state.news.error = Some(error),
         }
         self.changed.notify_all();
+    }
+
+    /// The track and group of each target.
+    pub fn homes(&self) -> HashMap<usize, (usize, usize)> {
+        let mut homes = HashMap::default();
+        for (index, track) in self.lock().tracks.iter().enumerate() {
+            for &group in &track.groups {
+                homes.extend(self.groups[group].targets().map(|target| (target, (index, group))));
+            }
+        }
+        homes
+    }
+
+    /// Whether every device that takes part has finished a tile of each of its tracks.
+    pub fn is_measured(&self, state: &State) -> bool {
+        let mut abilities =
+            state.tracks.iter().flat_map(|track| track.abilities.iter().zip(&self.roles));
+        abilities.all(|(ability, role)| match ability {
+            Ability::Able(speed) => role.is_standby || speed.rate().is_some(),
+            Ability::Preparing => role.is_standby,
+            Ability::Unable => true,
+        })
     }
 
     pub fn is_solved(&self, group: usize) -> bool {
@@ -230,12 +264,13 @@ impl Board {
     pub fn finish(&self, assignment: Assignment, searched: Duration, finds: Vec<Find>) {
         self.update(|state| {
             state.take_back(&assignment);
-            let Assignment { tile, offer, groups, device, .. } = assignment;
+            let Assignment { tile, offer, groups, device, started, .. } = assignment;
             let (track, hashes) = (&mut state.tracks[offer.track], groups.len() * tile.depth());
             if let (Ability::Able(speed), 1..) = (&mut track.abilities[device], hashes) {
                 speed.observe(hashes, searched.as_secs_f64());
             }
             state.hashes += hashes as u64;
+            state.working += started.elapsed() / offer.speed.workers as u32;
             state.last_finish = Some(Instant::now());
             finds.into_iter().for_each(|find| state.solve(offer.track, find));
             let (reached, is_unsaved) =
@@ -293,11 +328,19 @@ impl State {
 
     /// Notes a find in one of a track's groups, unless it is known.
     pub fn solve(&mut self, track: usize, Find { group, target, recovery }: Find) {
-        if !std::mem::replace(&mut self.is_solved[target], true) {
-            self.unsolved[group] -= 1;
-            self.tracks[track].unsolved_groups -= usize::from(self.unsolved[group] == 0);
+        if self.withdraw(track, group, target) {
             self.news.recoveries.push((target, recovery));
         }
+    }
+
+    /// Takes a target out of the attack. Returns whether it was still in it.
+    pub fn withdraw(&mut self, track: usize, group: usize, target: usize) -> bool {
+        let was_open = !std::mem::replace(&mut self.is_solved[target], true);
+        if was_open {
+            self.unsolved[group] -= 1;
+            self.tracks[track].unsolved_groups -= usize::from(self.unsolved[group] == 0);
+        }
+        was_open
     }
 
     pub fn is_done(&self) -> bool {

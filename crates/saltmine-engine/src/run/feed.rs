@@ -4,7 +4,7 @@ use super::attack::{Guessing, OwnGuesses, Source};
 use super::plan::Group;
 use super::tile::Parcel;
 use crate::Result;
-use saltmine_candidates::{Candidates, Chunk, Cursor};
+use saltmine_candidates::{Candidates, Chunk, Shard, ShardCursor};
 use std::cmp::Reverse;
 
 /// The most work in a parcel. The longer it is, the fuller its buckets of one length; the shorter,
@@ -16,7 +16,7 @@ const MOST_OWN_GUESSES: usize = 1 << 18;
 #[derive(Clone, Copy)]
 pub struct Appetite {
     pub tile_hashes: usize,
-    /// The track's hashes a second, or zero.
+    /// The device's hashes a second, or zero.
     pub rate: f64,
 }
 
@@ -30,7 +30,8 @@ pub struct Feed {
     waiting: Vec<(u64, usize)>,
     /// How many positions this run has read.
     positions_read: u64,
-    cursor: Option<Box<dyn Cursor>>,
+    shard: Shard,
+    cursor: Option<ShardCursor>,
     /// Whether the devices spell guesses for themselves.
     is_fast: bool,
     /// Of own guesses: the round that some groups have had.
@@ -55,14 +56,15 @@ impl Feed {
             ahead.into_iter().map(|group| (starts[group], group)).collect();
         waiting.sort_unstable_by_key(|start| Reverse(*start));
         // A pipe must know all its readers before the first reads.
-        let cursor =
-            source.candidates().map(|candidates| candidates.cursor(position)).transpose()?;
+        let open = |candidates| ShardCursor::new(candidates, source.shard, position);
+        let cursor = source.candidates().map(open).transpose()?;
         Ok(Self {
             position,
             skipped: 0,
             groups,
             waiting,
             positions_read: 0,
+            shard: source.shard,
             cursor,
             is_fast,
             round: None,
@@ -80,9 +82,7 @@ impl Feed {
             && (start <= self.position || self.groups.is_empty())
         {
             self.waiting.pop();
-            if start > self.position {
-                (self.position, self.cursor) = (start, None);
-            }
+            self.position = start.max(self.position);
             self.groups.extend(is_unsolved(group).then_some(group));
         }
         if self.groups.len() > before {
@@ -102,18 +102,17 @@ impl Feed {
         if self.groups.is_empty() || self.position >= stop {
             return Ok(None);
         }
-        let room = stop - self.position;
         match &source.guessing {
-            Guessing::Fixed(candidates) => self.read_shared(&**candidates, room, appetite),
-            Guessing::Queued(queue) => self.read_shared(queue, room, appetite),
-            Guessing::Own(own) => Ok(Some(self.read_own(&**own, groups, room, appetite))),
+            Guessing::Fixed(candidates) => self.read_shared(&**candidates, stop, appetite),
+            Guessing::Queued(queue) => self.read_shared(queue, stop, appetite),
+            Guessing::Own(own) => Ok(Some(self.read_own(&**own, groups, stop, appetite))),
         }
     }
 
     fn read_shared(
         &mut self,
         candidates: &dyn Candidates,
-        room: u64,
+        stop: u64,
         appetite: Appetite,
     ) -> Result<Option<Parcel>> {
         // Parcels start small and grow, so that the likeliest guesses are not held up by sorting.
@@ -121,36 +120,51 @@ impl Feed {
             .min((appetite.rate * PARCEL_SECONDS) as u64 / self.groups.len() as u64);
         // Whole tiles, since a memory-hard remnant takes as long as a full batch.
         let depth = (appetite.tile_hashes / self.groups.len()).max(1) as u64;
-        let wanted = ((most / depth).max(1) * depth).min(room);
-        let mut cursor = self.cursor.take().map_or_else(|| candidates.cursor(self.position), Ok)?;
-        let read = if self.is_fast { Cursor::next_unspelled } else { Cursor::next };
-        let Some(chunk) = read(&mut *cursor, wanted as usize)? else { return Ok(None) };
+        let (wanted, within) = ((most / depth).max(1) * depth, self.position..stop);
+        let cursor = self.cursor.as_mut().expect("shared guesses have a cursor");
+        let Some(chunk) = cursor.next(candidates, within, wanted, self.is_fast)? else {
+            // Where the rest up to a waiting group is other shards', that group's turn has come.
+            let is_due =
+                !self.waiting.is_empty() && self.shard.stretch_from(self.position).start >= stop;
+            return Ok(is_due.then(|| self.pass_to(stop)));
+        };
         let positions = chunk.positions.clone();
-        (self.position, self.cursor) = (positions.end, Some(cursor));
-        self.positions_read += positions.end - positions.start;
+        self.position = positions.end;
+        self.positions_read +=
+            self.shard.count_before(positions.end) - self.shard.count_before(positions.start);
         self.skipped += chunk.skipped as u64;
         Ok(Some(Parcel { chunk, groups: self.groups.clone(), positions, own_positions: None }))
+    }
+
+    fn pass_to(&mut self, position: u64) -> Parcel {
+        self.position = position;
+        let (chunk, groups) = (Chunk::default(), Vec::new());
+        Parcel { chunk, groups, positions: position..position, own_positions: None }
     }
 
     fn read_own(
         &mut self,
         own: &dyn OwnGuesses,
         groups: &[Group],
-        room: u64,
+        stop: u64,
         appetite: Appetite,
     ) -> Parcel {
         let wanted = appetite.tile_hashes.min(MOST_OWN_GUESSES);
         let mut round = self.round.take().unwrap_or_else(|| {
             // Finding an account's words takes longer than a fast hash, so rounds deepen.
-            let depth = ((wanted / self.groups.len()) as u64).max(self.position / 2).clamp(1, room);
-            Round { end: self.position + depth, groups_served: 0, going_on: Vec::new() }
+            let depth = (wanted / self.groups.len()).max(1) as u64 * self.shard.count();
+            let end = stop.min(self.position + depth.max(self.position / 2));
+            Round { end, groups_served: 0, going_on: Vec::new() }
         });
         let (positions, mut guesses) = (self.position..round.end, Vec::new());
         for &group in self.groups[round.groups_served..].iter().take(MOST_OWN_GUESSES) {
             let (first, mut goes_on) = (guesses.len(), false);
             for target in groups[group].targets() {
-                let mut add =
-                    |position, guess: &[u8]| guesses.push((group, guess.to_vec(), position));
+                let mut add = |position, guess: &[u8]| {
+                    if self.shard.has(position) {
+                        guesses.push((group, guess.to_vec(), position));
+                    }
+                };
                 goes_on |= own.spell(target, positions.clone(), &mut add);
             }
             guesses[first..].sort_unstable();

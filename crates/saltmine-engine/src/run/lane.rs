@@ -2,7 +2,9 @@
 
 use super::feed::Feed;
 use super::tile::{Parcel, Tile, Turn};
+use saltmine_candidates::Shard;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::time::Instant;
 
 pub struct Lane {
     /// Away while a worker reads from it.
@@ -38,13 +40,18 @@ impl Lane {
         !self.queue.is_empty() || !self.is_exhausted
     }
 
-    /// Whether a worker could take a tile or the feed now.
-    pub fn is_ready(&self) -> bool {
-        !self.queue.is_empty() || !self.is_exhausted && self.feed.is_some()
+    /// The place of the first tile that `device` may take. At the end all help with what is left.
+    fn first_for(&self, device: usize) -> Option<usize> {
+        self.queue.iter().position(|tile| self.is_exhausted || tile.is_for(device))
     }
 
-    pub fn needs_reading(&self) -> bool {
-        self.queue.is_empty() && self.is_ready()
+    /// Whether a worker of `device` could take a tile or the feed now.
+    pub fn is_ready(&self, device: usize) -> bool {
+        self.first_for(device).is_some() || !self.is_exhausted && self.feed.is_some()
+    }
+
+    pub fn needs_reading(&self, device: usize) -> bool {
+        self.first_for(device).is_none() && self.is_ready(device)
     }
 
     pub fn has_tiles_out(&self) -> bool {
@@ -61,36 +68,42 @@ impl Lane {
         self.queue.front().map_or(self.position, |tile| tile.parcel.positions.start + within(tile))
     }
 
-    pub fn hashes_left(&self, size: f64, groups: usize) -> f64 {
+    pub fn hashes_left(&self, size: f64, groups: usize, shard: Shard) -> f64 {
         let queued: usize = self.queue.iter().map(Tile::hashes).sum();
-        (size - self.position as f64).max(0.0) * groups as f64 + queued as f64
+        (size - self.position as f64).max(0.0) / shard.count() as f64 * groups as f64
+            + queued as f64
     }
 
     pub fn lend_feed(&mut self) -> Feed {
         self.feed.take().expect("a lane that is ready and has no tiles has its feed")
     }
 
-    pub fn return_feed(&mut self, feed: Feed, parcel: Option<Parcel>) {
+    pub fn return_feed(&mut self, feed: Feed, parcel: Option<Parcel>, device: usize) {
         (self.position, self.skipped, self.is_exhausted) =
             (feed.position, feed.skipped, parcel.is_none());
         self.feed = Some(feed);
         self.parcels += 1;
-        self.queue.extend(parcel.and_then(|parcel| Tile::new(parcel, self.parcels)));
+        if let Some(mut tile) = parcel.and_then(|parcel| Tile::new(parcel, self.parcels)) {
+            tile.owner = Some((device, Instant::now()));
+            self.queue.push_back(tile);
+        }
     }
 
     /// Notes that its source now has `size` guesses.
-    pub fn grow_to(&mut self, size: u64) {
-        self.is_exhausted &= self.position >= size;
+    pub fn grow_to(&mut self, size: u64, shard: Shard) {
+        self.is_exhausted &= shard.stretch_from(self.position).start >= size;
     }
 
-    pub fn take(&mut self, most_hashes: usize, grain: usize) -> Option<Tile> {
-        Tile::take(&mut self.queue, most_hashes, grain)
+    pub fn take(&mut self, device: usize, most_hashes: usize, grain: usize) -> Option<Tile> {
+        let place = self.first_for(device)?;
+        Tile::take(&mut self.queue, place, most_hashes, grain)
             .inspect(|tile| _ = self.out.insert(tile.turn()))
     }
 
     pub fn give_back(&mut self, tile: Tile) {
         self.out.remove(&tile.turn());
         tile.put_into(&mut self.queue);
+        self.queue.iter_mut().for_each(|tile| tile.owner = None);
     }
 
     /// Takes a tile that is done, and tells `reach` of groups that have withstood every guess
@@ -138,14 +151,15 @@ mod tests {
             let mut met: Vec<Vec<bool>> =
                 starts.iter().map(|&start| (0..81).map(|i| i < start).collect()).collect();
             while !lane.is_done() {
-                if lane.is_ready() && rng.bool() {
+                let device = rng.usize(..2);
+                if lane.is_ready(device) && rng.bool() {
                     let tile_hashes = rng.usize(1..20);
-                    out.extend(lane.take(tile_hashes, rng.usize(1..5)).or_else(|| {
+                    out.extend(lane.take(device, tile_hashes, rng.usize(1..5)).or_else(|| {
                         let mut feed = lane.lend_feed();
                         feed.muster(|_| true);
                         let parcel =
                             feed.read(&attack.sources[0], &[], Appetite { tile_hashes, rate: 1e3 });
-                        lane.return_feed(feed, parcel.unwrap());
+                        lane.return_feed(feed, parcel.unwrap(), device);
                         None
                     }));
                 } else if !out.is_empty() {

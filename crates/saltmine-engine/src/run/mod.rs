@@ -20,6 +20,7 @@ mod worker;
 pub use api::{End, Event, Outcome, Progress, Setup, Target, Work};
 pub use attack::{Attack, Guessing, Learner, OwnGuesses, Source};
 pub use forecast::{Forecast, forecast};
+pub(crate) use split::Joiner;
 pub use split::Split;
 pub use trip::{TripEvent, find_tripcodes, tripcode_keys};
 
@@ -54,7 +55,8 @@ pub fn run(
         &known.filter_map(|(i, target)| Some((i, target.recovery()?.clone()))).collect::<Vec<_>>(),
     ));
     if open.is_empty() {
-        return Ok(outcome);
+        // A shard may have been killed before it told of its last recoveries.
+        return store.exchange(true).map(|_| outcome);
     }
     let (groups, classes) = plan::plan(hashes, &ids, open);
     let started = Instant::now();
@@ -93,7 +95,8 @@ pub fn run(
         stop: Stop::default(),
         changed: Condvar::new(),
     });
-    let watch = Watch::new(&board, (hashes, &ids), attack, store, outcome, started);
+    let mut watch = Watch::new(&board, (hashes, &ids), attack, store, outcome, started);
+    watch.exchange(true, &mut listen);
 
     let crew = |(index, device): (usize, Device)| {
         let searchers = schemes.iter().map(|&scheme| (scheme, OnceLock::new())).collect();

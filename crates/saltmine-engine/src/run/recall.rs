@@ -5,6 +5,7 @@ use super::attack::Attack;
 
 use crate::{HashId, Limits, Result, Store};
 use rayon::prelude::*;
+use saltmine_candidates::Shard;
 use saltmine_schemes::Hash;
 
 pub struct Recall {
@@ -40,7 +41,10 @@ impl Recall {
             })?;
         }
         let refusal = |hash: &Hash| limits.check(hash.scheme.cost(&hash.setting)).err();
-        let target = |(hash, &start): (&Hash, &u64)| Target::unrecovered(start, refusal(hash));
+        let shard = attack.sources[0].shard;
+        let target = |(hash, &start): (&Hash, &u64)| {
+            Target::unrecovered(shard.count_before(start), refusal(hash))
+        };
         let mut targets: Vec<Target> = hashes.iter().zip(&starts[0]).map(target).collect();
         let records = if attack.is_repeatable { Vec::new() } else { store.records(&ids)? };
         records.into_iter().for_each(|(place, record)| targets[place] = record.into());
@@ -50,6 +54,7 @@ impl Recall {
         let open: Vec<usize> = (0..hashes.len()).filter(is_open).collect();
         let mut outcome = Outcome {
             continued: open.iter().filter(|&&place| starts[0][place] > 0).count(),
+            shard: Some(shard).filter(|shard| *shard != Shard::WHOLE),
             ..Outcome::default()
         };
         outcome.progress.recovered = targets.iter().filter_map(Target::recovery).count();

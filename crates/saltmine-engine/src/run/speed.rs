@@ -13,7 +13,7 @@ pub struct Speed {
     pub width: usize,
     /// How many guesses it does best to try on a salt at once.
     pub grain: usize,
-    workers: usize,
+    pub workers: usize,
     tile_seconds: f64,
     /// The size of its next tile.
     tile_hashes: usize,

@@ -1,9 +1,7 @@
 //! Joins the parts of an LM or bigcrypt hash into a password, and splits a password into them.
 
 use super::api::Target;
-use super::board::{Board, Find};
 use crate::Recovery;
-use foldhash::HashMap;
 use rayon::prelude::*;
 use saltmine_schemes::Hash;
 use std::collections::BTreeSet;
@@ -84,38 +82,29 @@ fn cases(upper: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
-/// Passes on to the board what follows from each recovery.
+/// Works out what follows from each recovery.
 pub struct Joiner {
     /// Each split under each of its hashes, sorted.
     splits: Vec<(usize, Split)>,
-    /// The track and group of those among them that are under attack.
-    homes: HashMap<usize, (usize, usize)>,
     /// The recovered hashes that have yet to be looked at.
     pub waiting: Vec<usize>,
     mismatches: BTreeSet<Split>,
 }
 
 impl Joiner {
-    pub fn new(splits: &[Split], board: &Board, targets: &[Target]) -> Self {
+    pub fn new(splits: &[Split], targets: &[Target]) -> Self {
         let each =
             splits.iter().flat_map(|split| split.targets().map(|target| (target, split.clone())));
         let splits = Vec::from_iter(BTreeSet::from_iter(each));
-        let mut homes = HashMap::default();
-        for (index, track) in board.lock().tracks.iter().enumerate().filter(|_| !splits.is_empty())
-        {
-            for &group in &track.groups {
-                homes.extend(board.groups[group].targets().map(|target| (target, (index, group))));
-            }
-        }
         let known = splits
             .iter()
             .map(|(target, _)| *target)
             .filter(|&target| targets[target].recovery().is_some());
-        Self { waiting: known.collect(), splits, homes, mismatches: BTreeSet::new() }
+        Self { waiting: known.collect(), splits, mismatches: BTreeSet::new() }
     }
 
-    /// Returns whether anything followed.
-    pub fn join(&mut self, board: &Board, hashes: &[Hash], targets: &[Target]) -> bool {
+    /// The recoveries that follow from those that were waiting.
+    pub fn join(&mut self, hashes: &[Hash], targets: &[Target]) -> Vec<(usize, Recovery)> {
         let of_target = |target: usize| {
             let rest = &self.splits[self.splits.partition_point(|(other, _)| *other < target)..];
             rest.iter().take_while(move |(other, _)| *other == target).map(|(_, split)| split)
@@ -125,19 +114,14 @@ impl Joiner {
             .into_par_iter()
             .map(|split| (split, split.consequences(hashes, targets)))
             .collect();
-        let mut follows = false;
+        let mut following = Vec::new();
         for (split, result) in results {
-            let Ok(recoveries) = result else {
-                self.mismatches.insert(split.clone());
-                continue;
-            };
-            for (target, recovery) in recoveries {
-                let Some(&(track, group)) = self.homes.get(&target) else { continue };
-                board.update(|state| state.solve(track, Find { group, target, recovery }));
-                follows = true;
+            match result {
+                Ok(recoveries) => following.extend(recoveries),
+                Err(Mismatch) => _ = self.mismatches.insert(split.clone()),
             }
         }
-        follows
+        following
     }
 
     /// What to tell of the hashes whose halves gave no password.

@@ -4,6 +4,10 @@ use saltmine_candidates::Chunk;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// How long a parcel is kept for the device that it was sized for.
+const RESERVED: Duration = Duration::from_secs(4);
 
 /// What one reading of a source yields. It is handed out as tiles.
 pub struct Parcel {
@@ -23,6 +27,8 @@ pub struct Tile {
     serial: u64,
     pub guesses: Range<usize>,
     groups: Range<usize>,
+    /// The device that it is kept for, and since when.
+    pub owner: Option<(usize, Instant)>,
 }
 
 /// Sorts the tiles of a lane as they are first handed out.
@@ -32,8 +38,13 @@ impl Tile {
     /// All of `parcel`, unless that is nothing.
     pub fn new(parcel: Parcel, serial: u64) -> Option<Self> {
         let (guesses, groups) = (0..parcel.chunk.guesses.count(), 0..parcel.groups.len());
-        let tile = Self { parcel: parcel.into(), serial, guesses, groups };
+        let tile = Self { parcel: parcel.into(), serial, guesses, groups, owner: None };
         (tile.hashes() > 0).then_some(tile)
+    }
+
+    /// Another device's parcel is left whole, since a remnant can take a GPU as long as all of it.
+    pub fn is_for(&self, device: usize) -> bool {
+        self.owner.is_none_or(|(owner, since)| owner == device || since.elapsed() > RESERVED)
     }
 
     pub fn is_paired(&self) -> bool {
@@ -79,10 +90,15 @@ impl Tile {
         queue.insert(queue.partition_point(|other| other.turn() < self.turn()), self);
     }
 
-    /// Takes at most `most` hashes, and at least one, off the front of `queue`. A guess reaches
+    /// Takes at most `most` hashes, and at least one, off the tile at `place` in `queue`. A guess reaches
     /// every group before the next reaches any, except that each `grain` of guesses stays together.
-    pub fn take(queue: &mut VecDeque<Self>, most: usize, grain: usize) -> Option<Self> {
-        let mut tile = queue.pop_front()?;
+    pub fn take(
+        queue: &mut VecDeque<Self>,
+        place: usize,
+        most: usize,
+        grain: usize,
+    ) -> Option<Self> {
+        let mut tile = queue.remove(place)?;
         let mut cut = |tile: &mut Self, guesses: Option<usize>, groups: Option<usize>| {
             let mut rest = tile.clone();
             for (kept, left, count) in [
@@ -134,7 +150,7 @@ mod tests {
             let grain = 1 + round % 3 * 2;
             while !queue.is_empty() {
                 let most = rng.usize(1..60);
-                let piece = Tile::take(&mut queue, most, grain).unwrap();
+                let piece = Tile::take(&mut queue, 0, most, grain).unwrap();
                 assert!((1..=most).contains(&piece.hashes()));
                 covered.extend(pairs(&piece));
             }

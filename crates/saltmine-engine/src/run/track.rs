@@ -36,6 +36,10 @@ impl Track {
         self.unsolved_groups == 0 || self.lanes.iter().all(Lane::is_done)
     }
 
+    pub fn is_abandoned(&self) -> bool {
+        !self.is_done() && self.abilities.iter().all(|ability| matches!(ability, Ability::Unable))
+    }
+
     fn speeds(&self) -> impl Iterator<Item = &Speed> {
         self.abilities.iter().filter_map(|ability| match ability {
             Ability::Able(speed) => Some(speed),
@@ -60,7 +64,8 @@ impl Track {
             return Some(0.0);
         }
         let size = main.size()?;
-        (self.rate() > 0.0)
-            .then(|| self.lanes[0].hashes_left(size, self.unsolved_groups) / self.rate())
+        (self.rate() > 0.0).then(|| {
+            self.lanes[0].hashes_left(size, self.unsolved_groups, main.shard) / self.rate()
+        })
     }
 }

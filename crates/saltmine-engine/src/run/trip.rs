@@ -1,7 +1,7 @@
 //! Finds keys whose tripcodes match a pattern.
 
 use super::speed::Speed;
-use super::worker::{contain, workers_for};
+use super::worker::{contain, enlist, workers_for};
 use super::{End, Setup};
 use crate::Result;
 use foldhash::HashSet;
@@ -120,6 +120,7 @@ fn drive((index, device): (usize, Device), pattern: &Arc<Pattern>, reports: &Rep
         Device::Gpu(gpu) => tripcode().on_gpu(gpu).expect("tripcode has kernels"),
     });
     let work = |worker: usize| {
+        enlist(&device);
         let searcher = searcher.as_deref().map_err(Clone::clone);
         let ended = contain(|| search(searcher?, (index, worker), pattern, reports, stop));
         if let Err(error) = ended {

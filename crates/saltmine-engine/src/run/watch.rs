@@ -2,12 +2,15 @@
 
 use super::api::{End, Event, Outcome, Setup, Target};
 use super::attack::{Attack, Source};
-use super::board::{Board, Move, News, State};
+use super::board::{Board, Find, Move, News, State};
 use super::lane::Lane;
 use super::split::Joiner;
 use super::track::Track;
+use crate::store::exchange_interval;
 use crate::{HashId, Result, Store};
+use foldhash::HashMap;
 use saltmine_schemes::Hash;
+use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(100);
@@ -30,6 +33,9 @@ pub struct Watch<'a> {
     unsaved: Vec<usize>,
     unlearnt: Vec<usize>,
     joiner: Joiner,
+    /// The track and group of each hash that is under attack, and each hash's place, once needed.
+    homes: OnceCell<HashMap<usize, (usize, usize)>>,
+    places: OnceCell<HashMap<HashId, usize>>,
     last_save: Instant,
     next_save: Instant,
 }
@@ -44,7 +50,9 @@ impl<'a> Watch<'a> {
         started: Instant,
     ) -> Self {
         Self {
-            joiner: Joiner::new(&attack.splits, board, &outcome.targets),
+            joiner: Joiner::new(&attack.splits, &outcome.targets),
+            homes: OnceCell::new(),
+            places: OnceCell::new(),
             board,
             hashes,
             ids,
@@ -68,7 +76,7 @@ impl<'a> Watch<'a> {
         for (group, &reached) in self.board.groups.iter().zip(&state.reached[0]) {
             for target in group.targets() {
                 if let Target::Withstood(guesses) = &mut self.outcome.targets[target] {
-                    *guesses = reached.max(*guesses);
+                    *guesses = self.attack.sources[0].shard.count_before(reached).max(*guesses);
                 }
             }
         }
@@ -83,6 +91,7 @@ impl<'a> Watch<'a> {
         while self.join() {
             last = last.and(self.pass_on(true, listen));
         }
+        self.exchange(true, listen);
         self.joiner.notice(&self.outcome.targets).inspect(|notice| listen(Event::Notice(notice)));
         self.outcome.end = end?;
         last.map(|()| self.outcome)
@@ -93,6 +102,7 @@ impl<'a> Watch<'a> {
             let left = setup.time.map_or(TICK, |time| time.saturating_sub(self.started.elapsed()));
             let was_idle = self.board.wait(left.min(TICK), State::is_done).is_done();
             self.pass_on(Instant::now() >= self.next_save, listen)?;
+            self.exchange(was_idle, listen);
             if was_idle || !self.attack.is_repeatable {
                 while self.join() {
                     self.pass_on(false, listen)?;
@@ -110,7 +120,49 @@ impl<'a> Watch<'a> {
     }
 
     fn join(&mut self) -> bool {
-        self.joiner.join(self.board, self.hashes, &self.outcome.targets)
+        let mut follows = false;
+        for (target, recovery) in self.joiner.join(self.hashes, &self.outcome.targets) {
+            let Some((track, group)) = self.home_of(target) else { continue };
+            self.board.update(|state| state.solve(track, Find { group, target, recovery }));
+            follows = true;
+        }
+        follows
+    }
+
+    fn home_of(&self, target: usize) -> Option<(usize, usize)> {
+        self.homes.get_or_init(|| self.board.homes()).get(&target).copied()
+    }
+
+    /// Tells the other shards of its recoveries and drops theirs, if it is time or `is_urgent`.
+    pub fn exchange(&mut self, is_urgent: bool, listen: Listener<'_>) {
+        let heard = self.store.exchange(is_urgent).unwrap_or_else(|error| {
+            self.note_failure(Some(error.to_string()), listen);
+            Vec::new()
+        });
+        let mut recoveries = Vec::new();
+        for (id, record) in heard {
+            let places = self.places.get_or_init(|| self.ids.iter().copied().zip(0..).collect());
+            let Some(&target) = places.get(&id) else { continue };
+            let Some((track, group)) = self.home_of(target) else { continue };
+            if self.board.update(|state| state.withdraw(track, group, target)) {
+                recoveries.extend(record.clone().recovery().map(|recovery| (target, recovery)));
+                self.outcome.targets[target] = record.into();
+                self.outcome.progress.recovered += 1;
+                self.joiner.waiting.push(target);
+            }
+        }
+        if !recoveries.is_empty() {
+            listen(Event::Recovered(&recoveries));
+        }
+    }
+
+    fn note_failure(&mut self, failure: Option<String>, listen: Listener<'_>) {
+        if let (Some(cause), None) = (&failure, &self.outcome.unsaved) {
+            listen(Event::Notice(&format!(
+                "results cannot be stored for now, and the run goes on: {cause}"
+            )));
+        }
+        self.outcome.unsaved = failure;
     }
 
     fn teach(&mut self) {
@@ -130,10 +182,13 @@ impl<'a> Watch<'a> {
     fn pass_on(&mut self, saves_progress: bool, listen: Listener<'_>) -> Result<()> {
         let mut state = self.board.lock();
         let News { recoveries, notices, error } = std::mem::take(&mut state.news);
+        let is_abandoned = state.tracks.iter().any(Track::is_abandoned);
+        let error = error.or_else(|| state.failure.take_if(|_| is_abandoned));
         let moves = if saves_progress { state.take_moves() } else { Vec::new() };
         let progress = &mut self.outcome.progress;
         progress.elapsed = self.started.elapsed();
-        progress.hashes = state.hashes;
+        (progress.hashes, progress.working) = (state.hashes, state.working);
+        progress.is_measured = self.board.is_measured(&state);
         progress.hashes_at =
             state.last_finish.map_or(Duration::ZERO, |finish| finish - self.started);
         progress.seconds_left =
@@ -151,14 +206,10 @@ impl<'a> Watch<'a> {
             let start = Instant::now();
             let failure = self.save(&moves).err().map(|error| error.to_string());
             if saves_progress {
-                self.next_save = start + SAVE_EVERY.max(5 * start.elapsed());
+                let pause = SAVE_EVERY.max(exchange_interval(self.attack.sources[0].shard));
+                self.next_save = start + pause.max(5 * start.elapsed());
             }
-            if let (Some(cause), None) = (&failure, &self.outcome.unsaved) {
-                listen(Event::Notice(&format!(
-                    "results cannot be stored for now, and the run goes on: {cause}"
-                )));
-            }
-            self.outcome.unsaved = failure;
+            self.note_failure(failure, listen);
         }
         notices.iter().for_each(|notice| listen(Event::Notice(notice)));
         if !recoveries.is_empty() {

@@ -40,6 +40,13 @@ pub fn workers_for(device: &Device) -> usize {
     }
 }
 
+/// Makes the calling thread one of those.
+pub fn enlist(device: &Device) {
+    if let Device::Cpu(cpu) = device {
+        cpu.enlist();
+    }
+}
+
 impl Crew {
     /// The threads are not joined: the end of a run cannot wait for a compiler or a costly hash.
     pub fn start(self: &Arc<Self>) {
@@ -105,21 +112,21 @@ impl Crew {
                 is_news |= !matches!(before, Ability::Unable);
             }
             let (device, name) = (&self.device, scheme.about().name);
-            match (error, device) {
-                (Some(error), Device::Cpu(_)) => state.news.error = Some(error.into()),
-                (Some(error), _) if is_news => state.news.notices.push(format!(
-                    "{device} failed at {name}, so other devices take over: {error}"
-                )),
-                (None, _) => state
-                    .news
-                    .notices
-                    .push(format!("{name} has no kernel for {device}, so it runs on the CPU")),
-                _ => {}
+            let notice = match &error {
+                Some(error) => {
+                    format!("{device} failed at {name}, so other devices take over: {error}")
+                }
+                None => format!("{name} has no kernel for {device}, so it runs on the CPU"),
+            };
+            if is_news && !state.tracks.iter().any(Track::is_abandoned) {
+                state.news.notices.push(notice);
             }
+            state.failure = error.map(Into::into).or(state.failure.take());
         });
     }
 
     fn work(&self) {
+        enlist(&self.device);
         while let Some(assignment) = self.board.next(self.index) {
             let scheme = self.board.lock().tracks[assignment.offer.track].scheme;
             match contain(|| self.search(scheme, &assignment)) {

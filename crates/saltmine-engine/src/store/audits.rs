@@ -110,7 +110,7 @@ impl Store {
         self.read(|store| store.prepare(select)?.query_map([audit.number], verdict)?.collect())
     }
 
-    /// Adds an audit that ended at `time`, and drops all but the last two of each of its files.
+    /// Adds an audit that ended at `time`, unless it is there, and drops all but the last two of each of its files.
     pub(crate) fn add_audit<'a>(
         &mut self,
         time: SystemTime,
@@ -120,6 +120,7 @@ impl Store {
             let mut insert = store.prepare("INSERT INTO verdicts VALUES (?1, ?2, ?3, ?4, ?5)")?;
             for (path, verdicts) in files {
                 let file = files::find_or_add(store, path)?;
+                store.execute("DELETE FROM audits WHERE file = ?1 AND time = ?2", [file, microseconds(time)])?;
                 let older = "DELETE FROM audits WHERE file = ?1 AND audit < (SELECT max(audit) FROM audits WHERE file = ?1)";
                 store.execute(older, [file])?;
                 store.execute("INSERT INTO audits VALUES (NULL, ?1, ?2)", [file, microseconds(time)])?;

@@ -9,7 +9,7 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
 
 /// One spelling for all the ways of naming a file, even after it is deleted.
-fn stored_path(path: &Path) -> Vec<u8> {
+pub fn stored_path(path: &Path) -> Vec<u8> {
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let by_folder = || Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?));
     by_folder().unwrap_or(whole).into_os_string().into_vec()
@@ -49,6 +49,11 @@ pub(super) fn add_origins(store: &Connection, accounts: &Accounts) -> rusqlite::
 }
 
 impl Store {
+    /// Notes which hashes the files of `accounts` hold, as a run does.
+    pub(crate) fn add_origins(&mut self, accounts: &Accounts) -> Result<()> {
+        self.write(|store| add_origins(store, accounts).map(drop))
+    }
+
     /// The known passwords of every hash that `paths` hold or once held, in the order of recovery.
     pub fn passwords_from(&self, paths: &[&Path]) -> Result<Vec<Vec<u8>>> {
         self.read(|store| {

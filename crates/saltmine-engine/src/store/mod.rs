@@ -2,19 +2,23 @@
 
 mod audits;
 mod files;
+mod relay;
 mod results;
 mod runs;
 
 pub use audits::{PastAudit, PastVerdict};
+pub(crate) use files::stored_path;
+pub(crate) use relay::{Finds, exchange_interval};
 pub use results::{HashId, Recovery};
 pub(crate) use results::{Mark, Record};
 pub use runs::UnfinishedRun;
 
 use crate::Result;
 use crate::error::in_file;
+use crate::files::make_private_folder;
 use rusqlite::{Connection, TransactionBehavior};
-use std::fs::{DirBuilder, OpenOptions};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::fs::OpenOptions;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -31,13 +35,14 @@ pub struct Store {
     path: PathBuf,
     /// The run that this process is doing.
     run: Option<i64>,
+    relay: Option<relay::Relay>,
 }
 
 impl Store {
     /// Opens the store in `folder`, making both if need be.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
-        DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(in_file(folder))?;
+        make_private_folder(folder)?;
         // SQLite would make it readable by all. Its journal takes the same mode.
         if !path.exists() {
             OpenOptions::new()
@@ -63,7 +68,7 @@ impl Store {
                 format!("its format, {found}, is from a newer saltmine; upgrade to open it");
             return Err(in_file(&path)(cause));
         }
-        Ok(Self { keeps_passwords: true, connection, path, run: None })
+        Ok(Self { keeps_passwords: true, connection, path, run: None, relay: None })
     }
 
     /// Runs `query` on one state of the store.

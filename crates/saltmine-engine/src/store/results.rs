@@ -18,6 +18,10 @@ impl HashId {
         Self::of_parts(hash.scheme, &hash.setting, &hash.digest)
     }
 
+    pub(crate) fn bytes(self) -> [u8; 16] {
+        self.0
+    }
+
     pub(crate) fn of_parts(scheme: &dyn Scheme, setting: &Setting, digest: &[u8]) -> Self {
         let mut sha = Sha256::new();
         for part in [
@@ -91,6 +95,10 @@ fn unsigned(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
     row.get(column).map(i64::cast_unsigned)
 }
 
+fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
+    Ok(Record { password: row.get(0)?, reason: row.get(1)?, guesses: unsigned(row, 2)? })
+}
+
 /// The places of `ids` in the table's own order, which is many times faster to look up. There are
 /// none if `table` is empty.
 fn worth_looking_up(
@@ -117,13 +125,6 @@ impl Store {
         self.read(|store| {
             let mut select =
                 store.prepare("SELECT password, reason, guesses FROM recovered WHERE id = ?1")?;
-            let record = |row: &Row<'_>| {
-                Ok(Record {
-                    password: row.get(0)?,
-                    reason: row.get(1)?,
-                    guesses: unsigned(row, 2)?,
-                })
-            };
             let mut records = Vec::new();
             for place in worth_looking_up(store, "recovered", ids)? {
                 records.extend(
@@ -136,6 +137,14 @@ impl Store {
             records.sort_unstable_by_key(|(place, _)| *place);
             Ok(records)
         })
+    }
+
+    /// The records that were added after the one with some number, each with its own.
+    pub(super) fn records_after(&self, number: i64) -> Result<Vec<(i64, HashId, Record)>> {
+        let select = "SELECT password, reason, guesses, number, id FROM recovered
+                      WHERE number > ?1 ORDER BY number";
+        let numbered = |row: &Row<'_>| Ok((row.get(3)?, HashId(row.get(4)?), record(row)?));
+        self.read(|store| store.prepare(select)?.query_map([number], numbered)?.collect())
     }
 
     /// Every hash whose password is known, in its usual spelling, with that password.

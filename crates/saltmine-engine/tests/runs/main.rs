@@ -10,6 +10,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+mod failures;
+
 fn hash(password: &str, setting: &str) -> Hash {
     Hash::parse(&xcrypt::crypt(password.as_bytes(), setting).unwrap()).unwrap().0
 }

@@ -78,7 +78,8 @@ impl Block {
         Self { range: 0..words.count, heads: words, tails }
     }
 
-    pub(crate) fn length(&self) -> usize {
+    /// The bytes in each of its guesses.
+    pub fn length(&self) -> usize {
         self.heads.width + self.tails.width
     }
 
@@ -161,6 +162,11 @@ impl Guesses {
     /// The first `count` guesses of `formula`. Only [fast](crate::Scheme::is_fast) schemes take them.
     pub fn of_formula(formula: Formula, count: usize) -> Self {
         Self { blocks: Vec::new(), formula: Some(formula), count }
+    }
+
+    /// Its blocks, each after the number of its first guess.
+    pub fn into_blocks(self) -> Vec<(usize, Block)> {
+        self.blocks
     }
 
     /// The formula, if they are not spelled out.

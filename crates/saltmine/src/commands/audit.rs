@@ -5,8 +5,11 @@ use crate::report::{self, Report};
 use crate::{flags, progress, recovered};
 use anyhow::Result;
 use indicatif::HumanCount;
+use saltmine_candidates::Shard;
 use saltmine_engine::audit::{self, Guesses, History};
-use saltmine_engine::{Accounts, Attack, End, Store};
+use saltmine_engine::shards::Job;
+use saltmine_engine::{Accounts, Attack, End};
+use std::ffi::OsString;
 use std::time::{Duration, SystemTime};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
@@ -22,17 +25,19 @@ pub struct Audit {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 60))]
     guesses: Option<u64>,
     /// Print the plan, and make no guess
-    #[arg(long)]
-    dry_run: bool,
+    #[arg(long, conflicts_with = "shard")]
+    pub dry_run: bool,
     /// Store the verdicts, but not the passwords
     #[arg(long)]
     no_store_passwords: bool,
+    #[command(flatten)]
+    pub share: flags::Share,
     #[command(flatten)]
     pub files: flags::Files,
     #[command(flatten)]
     pub report: report::Flags,
     #[command(flatten)]
-    knowledge: flags::KnowledgeFlags,
+    pub knowledge: flags::KnowledgeFlags,
     #[command(flatten)]
     hints: flags::Hints,
     #[command(flatten)]
@@ -44,16 +49,18 @@ pub struct Audit {
 impl Audit {
     pub fn run(self, mut invocation: Invocation) -> Result<Exit> {
         self.report.check(&self.files.paths)?;
-        let (accounts, mut store) = self.files.open()?;
+        let accounts = self.files.read()?;
         self.encodings.check(&accounts)?;
         recovered::note_problems(&accounts, |_| None);
+        let guesses = self.guesses()?;
+        let job = |shards, arguments| self.job(&accounts, &guesses, shards, arguments);
+        let mut store = invocation.open(&self.files.state, self.share, job)?;
         store.keeps_passwords = !self.no_store_passwords;
-        let guesses = self.knowledge.guesses(&self.hints, &self.encodings)?;
         let history = History::before(SystemTime::now(), &accounts, &store)?;
-        let budget = self.time.or(self.guesses.is_none().then_some(DEFAULT_TIME));
-        let setup = self.devices.setup(invocation.time_left(budget));
+        let setup = self.devices.setup(invocation.time_left(self.budget()));
+        let attack = self.attack(&accounts, &guesses, || history.passwords(&accounts, &store))?;
+        let attack = attack.shared(invocation.shard().unwrap_or(Shard::WHOLE));
         if self.dry_run {
-            let attack = self.attack(&accounts, &guesses, &history, &store)?;
             let (outcome, forecasts) =
                 saltmine_engine::forecast(&accounts.hashes, &attack, &setup, &store)?;
             let plan = report::Plan::new(
@@ -70,38 +77,60 @@ impl Audit {
 
         self.announce(&accounts, setup.time);
         invocation.begin(&mut store, &accounts, Some(guesses.fingerprint()))?;
-        let attack = self.attack(&accounts, &guesses, &history, &store)?;
         let outcome = progress::run(&accounts, &attack, &setup, &mut store, |_| Ok(()))?;
         drop(attack);
+        invocation.close(&accounts, &outcome)?;
         let verdicts = audit::verdicts(&accounts, &outcome, &guesses);
         let changes = history.changes(&accounts, &store)?;
-        let report =
-            Report::new(&accounts, &verdicts, changes.as_ref(), Some(&outcome), &self.report);
+        let report = Report::new(
+            &accounts,
+            &verdicts,
+            changes.as_ref(),
+            Some((&outcome).into()),
+            &self.report,
+        );
         let delivered = report.deliver();
         progress::ensure_saved(&outcome)?;
         if outcome.end == End::Interrupted {
-            note("`saltmine resume` goes on from here.");
+            invocation.note_how_to_go_on();
             return delivered.map(|()| Exit::Interrupted);
         }
-        History::add(SystemTime::now(), &accounts, &verdicts, &mut store)?;
+        if invocation.shard().is_none() {
+            History::add(SystemTime::now(), &accounts, &verdicts, &mut store)?;
+        }
         store.finish_run()?;
         delivered.map(|()| report.exit())
+    }
+
+    pub fn guesses(&self) -> Result<Guesses> {
+        self.knowledge.guesses(&self.hints, &self.encodings)
+    }
+
+    pub fn budget(&self) -> Option<Duration> {
+        self.time.or(self.guesses.is_none().then_some(DEFAULT_TIME))
+    }
+
+    pub fn job(
+        &self,
+        accounts: &Accounts,
+        guesses: &Guesses,
+        shards: u64,
+        arguments: Vec<OsString>,
+    ) -> Result<Job> {
+        let attack = self.attack(accounts, guesses, || Ok(Vec::new()))?;
+        let state = self.files.state.folder()?;
+        Ok(Job::new(&state, accounts, &attack, shards, !self.no_store_passwords, arguments)?)
     }
 
     fn attack(
         &self,
         accounts: &Accounts,
         guesses: &Guesses,
-        history: &History,
-        store: &Store,
+        known_passwords: impl FnOnce() -> saltmine_engine::Result<Vec<Vec<u8>>>,
     ) -> Result<Attack> {
         Ok(match self.guesses {
-            Some(limit) => guesses.repeatable_attack(accounts, limit, store.keeps_passwords),
-            None => guesses.attack(
-                accounts,
-                &history.passwords(accounts, store)?,
-                store.keeps_passwords,
-            ),
+            Some(limit) => guesses.repeatable_attack(accounts, limit, !self.no_store_passwords),
+            None => guesses.attack(accounts, &known_passwords()?, !self.no_store_passwords),
         })
     }
 

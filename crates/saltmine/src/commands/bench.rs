@@ -54,7 +54,8 @@ struct DeviceDetail {
 }
 
 impl Bench {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(mut self) -> Result<Exit> {
+        self.devices.prefer_cards();
         let jobs: Vec<(&'static dyn Scheme, Vec<Setting>)> = match &self.setting {
             Some(text) => {
                 vec![

@@ -1,7 +1,7 @@
 use super::Exit;
 use crate::{flags, progress};
 use anyhow::Result;
-use saltmine_candidates::escape;
+use saltmine_candidates::{Shard, ShardCursor, escape};
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -16,6 +16,8 @@ pub struct List {
     /// Start at this position, counted from 0
     #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u64).range(..=1 << 60))]
     skip: u64,
+    #[command(flatten)]
+    share: flags::Share,
     #[command(flatten)]
     attack: flags::AttackFlags,
     #[command(flatten)]
@@ -32,12 +34,15 @@ impl List {
             Some((candidates, _)) => candidates,
             None => Arc::new(self.knowledge.guesses(&self.hints, &self.encodings)?.merged()),
         };
-        let (mut cursor, mut left) =
-            (candidates.cursor(self.skip)?, self.limit.unwrap_or(u64::MAX));
+        let shard = self.share.get()?.unwrap_or(Shard::WHOLE);
+        let mut cursor = ShardCursor::new(&*candidates, shard, self.skip)?;
+        let (mut stretch, mut left) =
+            (shard.stretch_from(self.skip), self.limit.unwrap_or(u64::MAX));
         let (mut text, mut skipped) = (String::new(), 0);
         while left > 0
-            && let Some(chunk) = cursor.next(left.min(CHUNK) as usize)?
+            && let Some(chunk) = cursor.next(&*candidates, stretch, left.min(CHUNK), false)?
         {
+            stretch = shard.stretch_from(chunk.positions.end);
             text.clear();
             chunk.visit(|_, guess| text.extend([&*escape::encode(guess), "\n"]));
             left -= chunk.guesses.count() as u64;

@@ -80,12 +80,13 @@ impl Cost {
         let options = self.devices.options();
         let devices =
             Choice::open_all(&self.devices.choices, &options, &mut |note| output::note(note))?;
-        let name = |device: &Device| match device {
-            Device::Gpu(gpu) => Some(gpu.info.name.clone()),
-            Device::Cpu(_) => None,
-        };
-        let gpu = devices.iter().filter_map(name).reduce(|all, name| format!("{all} + {name}"));
-        drop(devices);
+        let cards = Vec::from_iter(devices.iter().filter_map(Device::info));
+        let gpu = cards
+            .iter()
+            .map(|card| card.name.clone())
+            .reduce(|all, name| format!("{all} + {name}"));
+        let cards =
+            Vec::from_iter(cards.iter().map(|card| Choice::Gpu(card.api, Some(card.index))));
 
         let (subjects, unfit) =
             if self.hashes.is_empty() { self.fitted()? } else { (self.given()?, Vec::new()) };
@@ -96,7 +97,7 @@ impl Cost {
                 "Measuring {}, {number} of {count}.",
                 subject.scheme.about().name
             ));
-            ratings.push(self.rate(subject, gpu.is_some())?);
+            ratings.push(self.rate(subject, &cards)?);
         }
         ratings.sort_by(|a, b| a.hashes_per_second.total_cmp(&b.hashes_per_second));
         let comparison = Comparison {
@@ -168,7 +169,7 @@ impl Cost {
         Ok((subjects, unfit))
     }
 
-    fn rate(&self, subject: Subject, has_gpu: bool) -> Result<Rating> {
+    fn rate(&self, subject: Subject, cards: &[Choice]) -> Result<Rating> {
         let Subject { scheme, setting, login_seconds, paste } = subject;
         let measure = |devices: Vec<Choice>| {
             let setup = Setup { devices, ..self.devices.setup(None) };
@@ -176,9 +177,8 @@ impl Cost {
                 .rate(scheme, std::slice::from_ref(&setting))
         };
         let cpu = measure(vec![Choice::Cpu])?.0;
-        let cards = self.devices.choices.iter().copied().filter(|choice| *choice != Choice::Cpu);
         // Costs that are too large for the GPU are left to the CPU.
-        let gpu = (has_gpu.then(|| measure(cards.collect())).transpose()?)
+        let gpu = ((!cards.is_empty()).then(|| measure(cards.into())).transpose()?)
             .filter(|(_, work)| work.iter().all(|work| work.longest_launch.is_some()))
             .map(|(rate, _)| rate);
         let (best, advice) = (cpu.max(gpu.unwrap_or_default()), scheme.advice(&setting));

@@ -1,13 +1,15 @@
 use super::Exit;
 use crate::invocation::Invocation;
 use crate::output::{self, count, note};
-use crate::report::Run;
+use crate::report::{Ending, Run};
 use crate::{flags, progress, recovered};
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanFloatCount;
-use saltmine_candidates::Size;
+use saltmine_candidates::{Shard, Size};
+use saltmine_engine::shards::Job;
 use saltmine_engine::{Accounts, Attack, Credential, End, Outcome, Target};
 use serde::Serialize;
+use std::ffi::OsString;
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -18,10 +20,12 @@ pub struct Crack {
     pub time: Option<Duration>,
     /// Print the passwords, but store only that they were recovered
     #[arg(long)]
-    no_store_passwords: bool,
+    pub no_store_passwords: bool,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub share: flags::Share,
     #[command(flatten)]
     pub files: flags::Files,
     #[command(flatten)]
@@ -45,26 +49,23 @@ struct Report<'a> {
 
 impl Crack {
     pub fn run(self, mut invocation: Invocation) -> Result<Exit> {
-        let named = self.attack.candidates(&self.hints, &self.encodings)?;
-        let (candidates, reason) =
-            named.context("give --wordlist, --mask or --like, or let `saltmine audit` choose")?;
-        let (accounts, mut store) = self.files.open()?;
-        self.encodings.check(&accounts)?;
+        let (accounts, attack) = self.prepare()?;
         recovered::note_problems(&accounts, |account| match &account.credential {
             Credential::Untestable(cause) => Some(cause),
             Credential::Empty => Some("no password is needed"),
             _ => None,
         });
         ensure!(!accounts.hashes.is_empty(), "there is no hash to test");
+        let job = |shards, arguments| self.job(&accounts, &attack, shards, arguments);
+        let mut store = invocation.open(&self.files.state, self.share, job)?;
+        let attack = Attack { continues: invocation.continues(), ..attack }
+            .shared(invocation.shard().unwrap_or(Shard::WHOLE));
+        let candidates = attack.sources[0].candidates().expect("the same guesses for all");
+        let part = invocation.shard().map(|_| "a share of ").unwrap_or_default();
         let hashes = count(accounts.hashes.len(), "hash", "hashes");
-        note(format_args!("Trying {} on {hashes}.", keyspace(candidates.size())));
+        note(format_args!("Trying {part}{} on {hashes}.", keyspace(candidates.size())));
 
         let setup = self.devices.setup(invocation.time_left(self.time));
-        let attack = Attack {
-            continues: invocation.0.is_some(),
-            splits: accounts.splits.clone(),
-            ..Attack::new(candidates.clone(), reason)
-        };
         store.keeps_passwords = !self.no_store_passwords;
         invocation.begin(&mut store, &accounts, candidates.fingerprint())?;
         let owners = if self.json { Vec::new() } else { accounts.owners() };
@@ -80,13 +81,35 @@ impl Crack {
                 .flat_map(|(target, found)| owners_of(*target).map(move |owner| (owner, found)));
             recovered::print(&accounts, list)
         })?;
-        let exit = report(&accounts, &outcome, self.json)?;
+        invocation.close(&accounts, &outcome)?;
+        let exit = report(&accounts, &outcome, (&outcome).into(), self.json)?;
         progress::ensure_saved(&outcome)?;
         match outcome.end {
             End::Finished => store.finish_run()?,
-            _ => note("`saltmine resume` goes on from here."),
+            _ => invocation.note_how_to_go_on(),
         }
         Ok(exit)
+    }
+
+    pub fn prepare(&self) -> Result<(Accounts, Attack)> {
+        let named = self.attack.candidates(&self.hints, &self.encodings)?;
+        let (candidates, reason) =
+            named.context("give --wordlist, --mask or --like, or let `saltmine audit` choose")?;
+        let accounts = self.files.read()?;
+        self.encodings.check(&accounts)?;
+        let attack = Attack { splits: accounts.splits.clone(), ..Attack::new(candidates, reason) };
+        Ok((accounts, attack))
+    }
+
+    pub fn job(
+        &self,
+        accounts: &Accounts,
+        attack: &Attack,
+        shards: u64,
+        arguments: Vec<OsString>,
+    ) -> Result<Job> {
+        let state = self.files.state.folder()?;
+        Ok(Job::new(&state, accounts, attack, shards, !self.no_store_passwords, arguments)?)
     }
 }
 
@@ -99,40 +122,45 @@ fn keyspace(size: Size) -> String {
     }
 }
 
-fn report(accounts: &Accounts, outcome: &Outcome, json: bool) -> Result<Exit> {
+pub fn report(accounts: &Accounts, outcome: &Outcome, run: Run, json: bool) -> Result<Exit> {
     let (mut left, mut untested) = (0, 0);
     for account in &accounts.list {
         match account.target().map(|target| &outcome.targets[target]) {
             Some(Target::Withstood(_) | Target::KnownWeak { .. }) => left += 1,
             Some(Target::Refused(cause)) => {
-                note(format_args!("{}: {cause}", account.place()));
+                if run.end != Ending::Incomplete {
+                    note(format_args!("{}: {cause}", account.place()));
+                }
                 untested += 1;
             }
             _ => untested += usize::from(matches!(account.credential, Credential::Untestable(_))),
         }
     }
     let found = recovered::list(accounts, |target| outcome.targets[target].recovery());
-    let ending = match outcome.end {
-        End::Finished => "Finished",
-        End::OutOfTime => "Out of time",
-        End::Interrupted => "Interrupted",
+    let ending = match run.end {
+        Ending::Finished => "Finished",
+        Ending::OutOfTime => "Out of time",
+        Ending::Interrupted => "Interrupted",
+        Ending::Incomplete => "Incomplete",
     };
     let seconds = outcome.progress.elapsed.as_secs_f64();
     note(format_args!(
         "{ending} after {seconds:.1} s: {} recovered, {left} left, {untested} untested.",
         found.len()
     ));
+    run.about_shards().into_iter().for_each(note);
+    let is_interrupted = run.end == Ending::Interrupted;
     if json {
         output::json(&Report {
             recovered: recovered::entries(accounts, &found),
             left,
             untested,
-            run: outcome.into(),
+            run,
         })?;
     }
-    Ok(match outcome.end {
-        End::Interrupted => Exit::Interrupted,
-        _ if left + untested > 0 => Exit::Findings,
-        _ => Exit::Success,
+    Ok(match left + untested {
+        _ if is_interrupted => Exit::Interrupted,
+        0 => Exit::Success,
+        _ => Exit::Findings,
     })
 }

@@ -2,7 +2,8 @@ use super::Exit;
 use crate::flags;
 use crate::output::{self, count};
 use anyhow::{Result, bail};
-use std::path::PathBuf;
+use saltmine_engine::shards::Job;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Forget {
@@ -23,6 +24,7 @@ impl Forget {
         let mut store = self.state.open()?;
         let passwords = |number: usize| count(number, "recovered password", "recovered passwords");
         if self.all {
+            self.forget_jobs(None)?;
             output::line(format_args!(
                 "Erased everything, with {}.",
                 passwords(store.forget_all()?)
@@ -34,15 +36,25 @@ impl Forget {
                 output::printable(&path.to_string_lossy()),
             );
             let erased = store.forget(path, read.as_ref().map_or(&[], |accounts| &accounts.ids))?;
+            let jobs = self.forget_jobs(Some(path))?;
             match (erased, read) {
                 (Some(erased), _) => output::line(format_args!(
                     "Erased all about {name}, with {}.",
                     passwords(erased)
                 ))?,
+                (None, _) if jobs > 0 => {}
                 (None, Ok(_)) => output::line(format_args!("Nothing was stored about {name}."))?,
                 (None, Err(error)) => bail!("{error}, and nothing is stored under that name"),
             }
         }
         Ok(Exit::Success)
+    }
+
+    fn forget_jobs(&self, file: Option<&Path>) -> Result<usize> {
+        let jobs = Job::forget(&self.state.folder()?, file)?;
+        if jobs > 0 {
+            output::line(format_args!("Erased {}.", count(jobs, "sharded job", "sharded jobs")))?;
+        }
+        Ok(jobs)
     }
 }

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod attacking;
 mod audit;
 mod bench;
 mod candidates;
@@ -10,15 +11,19 @@ mod forget;
 mod hash;
 mod identify;
 mod kernel;
+mod manual;
+mod merge;
 mod pot;
 mod report;
 mod resume;
 mod schemes;
 mod selftest;
 mod show;
+mod slurm;
 mod trip;
 
 use crate::invocation::Invocation;
+pub use attacking::Attacking;
 
 /// The exit codes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,12 +39,14 @@ pub enum Exit {
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Find the weak passwords in some files, within a time budget
-    Audit(audit::Audit),
-    /// Try a wordlist, rules or a mask, and print the passwords recovered
-    Crack(crack::Crack),
+    #[command(flatten)]
+    Attacking(Attacking),
     /// Go on with a run that was interrupted or killed
     Resume(resume::Resume),
+    /// Run an audit or a crack on a Slurm cluster, in shards
+    Slurm(slurm::Slurm),
+    /// Put the results of a job's shards together, and report
+    Merge(merge::Merge),
     /// Report on what earlier audits found, without guessing
     Report(report::MakeReport),
     /// Print the passwords that earlier runs recovered
@@ -70,13 +77,18 @@ pub enum Command {
     Bench(bench::Bench),
     /// Show a scheme's GPU kernels: registers, spills and source
     Kernel(kernel::Kernel),
+    /// Print a shell's completions
+    Completions(manual::Completions),
+    /// Write the man pages into a folder
+    Manual(manual::Pages),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<Exit> {
         match self {
-            Self::Audit(command) => command.run(Invocation::default()),
-            Self::Crack(command) => command.run(Invocation::default()),
+            Self::Attacking(command) => command.run(Invocation::of_this_process()),
+            Self::Slurm(command) => command.run(),
+            Self::Merge(command) => command.run(),
             Self::Resume(command) => command.run(),
             Self::Report(command) => command.run(),
             Self::Forget(command) => command.run(),
@@ -93,6 +105,8 @@ impl Command {
             Self::Selftest(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Kernel(command) => command.run(),
+            Self::Completions(command) => command.run(),
+            Self::Manual(command) => command.run(),
         }
     }
 }

@@ -1,10 +1,11 @@
-use super::{Command, Exit};
+use super::{Attacking, Exit};
+use crate::flags;
 use crate::invocation::Invocation;
 use crate::output::{self, note};
-use crate::{Saltmine, flags};
 use anyhow::{Context, Result, bail};
-use clap::Parser;
+use saltmine_candidates::Shard;
 use saltmine_engine::UnfinishedRun;
+use saltmine_engine::shards::{Description, Job};
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -22,6 +23,8 @@ pub struct Resume {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    share: flags::Share,
+    #[command(flatten)]
     state: flags::State,
     #[command(flatten)]
     devices: flags::Devices,
@@ -38,39 +41,49 @@ impl Resume {
         if self.list {
             return list(&runs, self.json);
         }
-        let chosen =
-            runs.into_iter().find(|(number, _)| self.run.is_none_or(|wanted| wanted == *number));
-        let Some((_, mut run)) = chosen else {
-            bail!(
-                "there is no {}unfinished run to resume",
-                if self.run.is_some() { "such " } else { "" }
-            );
-        };
-        note(format_args!(
-            "Resuming the {} of {}.",
-            run.arguments[0].display(),
-            output::date(run.started)
-        ));
-        std::env::set_current_dir(&run.folder).with_context(|| run.folder.display().to_string())?;
-        if self.time.is_some() {
-            run.spent = Duration::ZERO;
-        }
-        let arguments = ["saltmine".into()].into_iter().chain(run.arguments.clone());
-        match Saltmine::try_parse_from(arguments)?.command {
-            Command::Audit(mut audit) => {
-                (audit.files.state, audit.time) = (state, self.time.or(audit.time));
-                audit.report.json |= self.json;
-                audit.devices.replace_with(self.devices);
-                audit.run(Invocation(Some(run)))
+        let is_wanted =
+            |number: i64| !self.share.is_given() && self.run.is_none_or(|run| run == number);
+        let (folder, arguments, shard, run) =
+            match runs.into_iter().find(|(number, _)| is_wanted(*number)) {
+                Some((_, mut run)) => {
+                    let (command, date) = (run.arguments[0].display(), output::date(run.started));
+                    note(format_args!("Resuming the {command} of {date}."));
+                    if self.time.is_some() {
+                        run.spent = Duration::ZERO;
+                    }
+                    (run.folder.clone(), run.arguments.clone(), flags::Share::default(), Some(run))
+                }
+                None if self.run.is_some() => bail!("there is no such unfinished run to resume"),
+                None => {
+                    let (job, shard) = self.unfinished_shard(&state)?;
+                    (job.working_folder.into(), job.arguments, shard.into(), None)
+                }
+            };
+        std::env::set_current_dir(&folder).with_context(|| folder.display().to_string())?;
+        let mut command = Attacking::read(&arguments)?;
+        let common = command.common();
+        (common.files.state, *common.share) = (state, shard);
+        (*common.time, *common.json) = (self.time.or(*common.time), self.json || *common.json);
+        common.devices.replace_with(self.devices);
+        command.run(Invocation::with(arguments, run))
+    }
+
+    /// In the latest job that has one: the shard that was named, or else the only one that has not ended.
+    fn unfinished_shard(&self, state: &flags::State) -> Result<(Description, Shard)> {
+        let named = self.share.get()?;
+        for job in Job::all_in(&state.folder()?)? {
+            match (named, &job.unfinished()?[..]) {
+                (Some(shard), _) if shard.count() == job.description.shards => {
+                    return Ok((job.description, shard));
+                }
+                (None, &[only]) => return Ok((job.description, only)),
+                (None, [first, _, ..]) => {
+                    bail!("several shards have not ended; name one, as with --shard {first}")
+                }
+                _ => {}
             }
-            Command::Crack(mut crack) => {
-                (crack.files.state, crack.time) = (state, self.time.or(crack.time));
-                crack.json |= self.json;
-                crack.devices.replace_with(self.devices);
-                crack.run(Invocation(Some(run)))
-            }
-            _ => bail!("only an audit or a crack can be resumed"),
         }
+        bail!("there is no unfinished run to resume")
     }
 }
 

@@ -31,7 +31,7 @@ struct Check {
 impl Selftest {
     pub fn run(mut self) -> Result<Exit> {
         if matches!(self.devices.choices[..], [] | [Choice::Auto]) {
-            self.devices.choices = vec![Choice::Auto, Choice::Cpu];
+            self.devices.choices = vec![Choice::Cards, Choice::Cpu];
         }
         let specialise = if self.specialised { When::Upfront } else { When::Never };
         let options = Options { specialise, ..self.devices.options() };

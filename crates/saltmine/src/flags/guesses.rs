@@ -254,6 +254,10 @@ fn month(text: &str) -> Result<Month, String> {
 }
 
 impl KnowledgeFlags {
+    pub fn month(&self) -> Month {
+        self.month.unwrap_or_else(|| month_of(jiff::Zoned::now().date()))
+    }
+
     pub fn guesses(&self, hints: &Hints, encodings: &Encodings) -> Result<Guesses> {
         let words = self.words.iter().map(|word| word.trim().to_owned());
         let words: Vec<String> = words.filter(|word| !word.is_empty()).collect();
@@ -270,9 +274,8 @@ impl KnowledgeFlags {
             [] => None,
             paths => Some(Arc::new(saltmine_candidates::train(&encodings.wordlist(paths)?)?)),
         };
-        let month = self.month.unwrap_or_else(|| month_of(jiff::Zoned::now().date()));
         Ok(Guesses::new(Knowledge {
-            month,
+            month: self.month(),
             words,
             trained,
             like: hints.guesses(encodings)?,

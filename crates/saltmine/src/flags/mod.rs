@@ -1,8 +1,10 @@
 //! Flags that several commands share.
 
 mod guesses;
+mod shard;
 
 pub use guesses::{AttackFlags, Encodings, Hints, KnowledgeFlags};
+pub use shard::Share;
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -92,8 +94,12 @@ pub struct Files {
 }
 
 impl Files {
+    pub fn read(&self) -> Result<Accounts> {
+        self.layout.read(&self.paths)
+    }
+
     pub fn open(&self) -> Result<(Accounts, Store)> {
-        Ok((self.layout.read(&self.paths)?, self.state.open()?))
+        Ok((self.read()?, self.state.open()?))
     }
 }
 
@@ -103,9 +109,9 @@ pub struct Devices {
     /// auto, cpu, cuda[:N] or opencl[:N]; may be repeated [default: auto]
     #[arg(long = "device", value_name = "DEVICE")]
     pub choices: Vec<Choice>,
-    /// CPU threads [default: one for each core]
+    /// CPU threads [default: one for each core that no GPU needs]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
     /// Folder for compiled kernels and tunings [default: the user's cache folder]
     #[arg(long, value_name = "DIR", env = "SALTMINE_CACHE")]
     cache: Option<PathBuf>,
@@ -119,6 +125,13 @@ impl Devices {
         }
         self.threads = other.threads.or(self.threads);
         self.cache = other.cache.or(self.cache.take());
+    }
+
+    /// Leaves the CPU out of `auto`, for measuring cards by themselves.
+    pub fn prefer_cards(&mut self) {
+        if matches!(self.choices[..], [] | [Choice::Auto]) {
+            self.choices = vec![Choice::Cards];
+        }
     }
 
     pub fn options(&self) -> Options {

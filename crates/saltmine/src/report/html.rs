@@ -31,15 +31,9 @@ pub fn write(report: &Report<'_>, mut out: &mut dyn Write) -> io::Result<()> {
             .collect::<Vec<_>>()
             .join(", "),
     };
-    let work = report.outcome.map_or_else(
+    let work = report.run.as_ref().map_or_else(
         || "from stored results".into(),
-        |outcome| {
-            format!(
-                "{} hashes in {}",
-                HumanCount(outcome.progress.hashes),
-                output::seconds(outcome.progress.elapsed.as_secs_f64())
-            )
-        },
+        |run| format!("{} hashes in {}", HumanCount(run.hashes), output::seconds(run.seconds)),
     );
     let subtitle = format!("{names} · {} · {work}", output::date(SystemTime::now()));
     let charts =

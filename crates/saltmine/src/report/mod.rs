@@ -5,19 +5,20 @@ mod entry;
 mod files;
 mod html;
 mod plan;
+mod run;
 mod summary;
 mod terminal;
 
 pub use plan::Plan;
-pub use summary::Run;
+pub use run::{Ending, Run};
 
 use crate::commands::Exit;
 use crate::destination::Destination;
 use crate::output;
 use anyhow::Result;
 use entry::Entry;
+use saltmine_engine::Accounts;
 use saltmine_engine::audit::{self, Changes, Remedy, Status, Verdict};
-use saltmine_engine::{Accounts, Outcome};
 use serde::ser::{Serialize, Serializer};
 use std::path::PathBuf;
 use summary::{ChangeCounts, Counts};
@@ -41,6 +42,10 @@ pub struct Flags {
 }
 
 impl Flags {
+    pub fn has_files(&self) -> bool {
+        !self.destinations.is_empty()
+    }
+
     /// Fails now, and not after the audit, if a report cannot be written.
     pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
         self.destinations.iter().try_for_each(|destination| destination.check(inputs))
@@ -52,7 +57,7 @@ pub struct Report<'a> {
     verdicts: &'a [Verdict<'a>],
     changes: Option<&'a Changes>,
     /// The run that has just ended, if the report is not from the store alone.
-    outcome: Option<&'a Outcome>,
+    run: Option<Run>,
     flags: &'a Flags,
     counts: Counts,
     change_counts: Option<ChangeCounts>,
@@ -64,13 +69,13 @@ impl<'a> Report<'a> {
         accounts: &'a Accounts,
         verdicts: &'a [Verdict<'a>],
         changes: Option<&'a Changes>,
-        outcome: Option<&'a Outcome>,
+        run: Option<Run>,
         flags: &'a Flags,
     ) -> Self {
         let change_counts =
             changes.map(|changes| ChangeCounts::new(changes, verdicts, flags.anonymise));
         let (counts, remedies) = (Counts::new(verdicts), audit::remedies(accounts));
-        Self { accounts, verdicts, changes, outcome, flags, counts, change_counts, remedies }
+        Self { accounts, verdicts, changes, run, flags, counts, change_counts, remedies }
     }
 
     /// Prints it and writes its files. One that fails does not keep the others from being tried.
@@ -119,11 +124,10 @@ impl Serialize for Report<'_> {
             changes: &'a Option<ChangeCounts>,
             remedies: Vec<serde_json::Value>,
             #[serde(flatten)]
-            run: Option<Run>,
+            run: &'a Option<Run>,
         }
         let remedy = |Remedy { scheme, cost, accounts, problem, mend }: &Remedy| serde_json::json!({ "scheme": scheme, "cost": cost, "accounts": accounts, "problem": problem, "mend": mend });
-        let (remedies, run) =
-            (self.remedies.iter().map(remedy).collect(), self.outcome.map(Run::from));
+        let (remedies, run) = (self.remedies.iter().map(remedy).collect(), &self.run);
         Whole {
             accounts: Entries(self),
             summary: &self.counts,

@@ -1,10 +1,10 @@
 //! The figures that sum a report up, and their sentences.
 
-use super::Report;
+use super::{Ending, Report};
 use crate::output::{self, count};
 use indicatif::HumanCount;
+use saltmine_engine::Kind;
 use saltmine_engine::audit::{Change, Changes, Past, Status, Verdict};
-use saltmine_engine::{End, Kind, Outcome};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -170,47 +170,20 @@ impl ChangeCounts {
 }
 
 impl Report<'_> {
+    pub(super) fn about_shards(&self) -> Option<String> {
+        self.run.as_ref()?.about_shards()
+    }
+
     /// What "held" is worth, if any account did.
     pub(super) fn caveat(&self) -> Option<&'static str> {
-        (self.counts.held > 0).then_some(match self.outcome.map(|outcome| outcome.end) {
-            Some(End::Interrupted) => {
+        (self.counts.held > 0).then_some(match self.run.as_ref().map(|run| run.end) {
+            Some(Ending::Interrupted) => {
                 "The audit was interrupted, and held means only against the guesses shown."
             }
-            Some(End::OutOfTime) => {
+            Some(Ending::OutOfTime) => {
                 "Held means only against the guesses shown. The next audit goes on from there."
             }
             _ => "Held means only against the guesses shown.",
         })
-    }
-}
-
-/// How a run went, in JSON.
-#[derive(Serialize)]
-pub struct Run {
-    end: &'static str,
-    seconds: f64,
-    hashes: u64,
-    batches: u64,
-    skipped: u64,
-    devices: Vec<String>,
-}
-
-impl From<&Outcome> for Run {
-    fn from(outcome: &Outcome) -> Self {
-        let mut devices: Vec<String> =
-            outcome.work.iter().map(|work| work.device.clone()).collect();
-        devices.dedup();
-        Self {
-            end: match outcome.end {
-                End::Finished => "finished",
-                End::OutOfTime => "out-of-time",
-                End::Interrupted => "interrupted",
-            },
-            seconds: outcome.progress.elapsed.as_secs_f64(),
-            hashes: outcome.progress.hashes,
-            batches: outcome.work.iter().map(|work| work.batches).sum(),
-            skipped: outcome.skipped,
-            devices,
-        }
     }
 }

@@ -10,5 +10,7 @@ mod others;
 mod report;
 mod resume;
 mod scratch;
+mod shards;
+mod slurm;
 mod store;
 mod windows;

@@ -42,3 +42,14 @@ fn devices_selftest_bench_and_kernel_report_in_json() {
     let kernels = json("kernel md5crypt --device cpu");
     assert!(kernels["kernels"][0]["registers"].as_u64().unwrap() > 0);
 }
+
+#[test]
+fn completions_and_man_pages_cover_the_commands() {
+    let scratch = Scratch::new();
+    let completed = scratch.shell(
+        "source <(saltmine completions bash); COMP_WORDS=(saltmine mer) COMP_CWORD=1; \
+         _saltmine saltmine mer saltmine; echo ${COMPREPLY[@]}",
+    );
+    assert_eq!((&completed.out[..], scratch.run("manual man").code), ("merge\n", 0));
+    assert!(scratch.read("man/saltmine-audit.1").contains(r"\-\-shard"));
+}

@@ -4,7 +4,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 /// Starts a command, and kills it some time after it has begun to hash. Returns whether it had to.
-fn kill_after(scratch: &Scratch, arguments: &str, time: Duration) -> bool {
+pub fn kill_after(scratch: &Scratch, arguments: &str, time: Duration) -> bool {
     let mut child =
         scratch.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut notes = BufReader::new(child.stderr.take().unwrap()).lines();

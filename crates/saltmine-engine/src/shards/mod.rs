@@ -1,0 +1,228 @@
+//! One job in shards, on machines that share nothing but a folder.
+//!
+//! A shard [opens](Job::open) a store of its own, [runs](crate::run) its
+//! [share](crate::Attack::shared) of the attack, and [closes](Job::close). Anyone may then
+//! [merge](Job::merge). In the job's folder, shard 2 alone writes `2/`, `2.json` and `finds/2-*`.
+
+mod merge;
+
+pub use merge::Merged;
+
+use crate::error::in_file;
+use crate::files::{read_json, write_json};
+use crate::store::{Finds, stored_path};
+use crate::{Accounts, Attack, End, Outcome, Result, Store, Target};
+use saltmine_candidates::{Fingerprint, Shard};
+use saltmine_schemes::Hash;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+const FORMAT: u32 = 1;
+const JOBS: &str = "shards";
+const DESCRIPTION: &str = "job.json";
+
+/// A sharded job, and its folder.
+pub struct Job {
+    /// Where its shards meet. Its name follows from the hashes, the guesses and the shards' number.
+    pub folder: PathBuf,
+    /// What it is.
+    pub description: Description,
+}
+
+/// What a job is.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Description {
+    format: u32,
+    /// How many shards it has.
+    pub shards: u64,
+    /// The folder that it was started in.
+    pub working_folder: OsString,
+    /// The arguments that it was started with.
+    pub arguments: Vec<OsString>,
+    files: Vec<Vec<u8>>,
+    hashes: u64,
+    is_repeatable: bool,
+    /// The main source's name and fingerprint, if progress through it can be kept.
+    order: Option<(String, u64)>,
+}
+
+/// What one shard has to say. Each describes the job, since no file has two writers.
+#[derive(Serialize, Deserialize)]
+struct Status {
+    job: Description,
+    ending: Option<Ending>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Ending {
+    time: SystemTime,
+    end: End,
+    hashes: u64,
+    seconds: f64,
+    skipped: u64,
+    /// For each scheme and cost, the fewest guesses that a hash withstood, or why none was made.
+    withstood: BTreeMap<String, Result<u64, String>>,
+}
+
+fn kind_of(hash: &Hash) -> String {
+    format!("{} {:?}", hash.scheme.about().name, hash.setting.parameters)
+}
+
+fn fingerprint_of(accounts: &Accounts) -> Fingerprint {
+    let mut ids = accounts.ids.clone();
+    ids.sort_unstable();
+    ids.iter().fold(Fingerprint::default(), |all, id| all.and(id.bytes()))
+}
+
+impl Job {
+    /// The job under the folder `state` that has so many `shards` of `attack`, as started by
+    /// `arguments` from here. Nothing is written yet.
+    pub fn new(
+        state: &Path,
+        accounts: &Accounts,
+        attack: &Attack,
+        shards: u64,
+        keeps_passwords: bool,
+        arguments: Vec<OsString>,
+    ) -> Result<Self> {
+        if !keeps_passwords && !accounts.splits.is_empty() {
+            let cause =
+                "shards must store passwords here, to join the parts of LM and bigcrypt hashes";
+            return Err(in_file(state)(cause));
+        }
+        let (hashes, main) = (fingerprint_of(accounts), &attack.sources[0]);
+        let guesses = attack.fingerprint(accounts.hashes.len());
+        let name = hashes.and_number(guesses.0).and_number(keeps_passwords.into()).0;
+        let order = main.name.zip(main.candidates().and_then(|order| order.fingerprint()));
+        let description = Description {
+            format: FORMAT,
+            shards,
+            working_folder: std::env::current_dir().map_err(in_file(".".as_ref()))?.into(),
+            arguments,
+            files: accounts.files.iter().map(|file| stored_path(file)).collect(),
+            hashes: hashes.0,
+            is_repeatable: attack.is_repeatable,
+            order: order.map(|(name, fingerprint)| (name.into(), fingerprint.0)),
+        };
+        Ok(Self { folder: state.join(JOBS).join(format!("{name:016x}-{shards}")), description })
+    }
+
+    /// The job whose folder is `folder`, or else those under that state folder, the latest first.
+    pub fn all_in(folder: &Path) -> Result<Vec<Self>> {
+        if let Some(job) = Self::at(folder)? {
+            return Ok(vec![job]);
+        }
+        let mut folders = entries(&folder.join(JOBS))?;
+        folders
+            .sort_by_cached_key(|folder| folder.metadata().and_then(|facts| facts.modified()).ok());
+        folders.iter().rev().filter_map(|folder| Self::at(folder).transpose()).collect()
+    }
+
+    fn at(folder: &Path) -> Result<Option<Self>> {
+        let is_status = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "json");
+        let paths = if folder.join("finds").is_dir() { entries(folder)? } else { Vec::new() };
+        let Some(path) = paths.into_iter().filter(is_status).max() else { return Ok(None) };
+        Ok(read_status(&path)?
+            .map(|status| Self { folder: folder.into(), description: status.job }))
+    }
+
+    /// Erases every job under `state`, or those that are about one `file`. Returns how many.
+    pub fn forget(state: &Path, file: Option<&Path>) -> Result<usize> {
+        let folders = match file.map(stored_path) {
+            None => entries(&state.join(JOBS))?,
+            Some(file) => {
+                let jobs = Self::all_in(state)?.into_iter();
+                jobs.filter(|job| job.description.files.contains(&file))
+                    .map(|job| job.folder)
+                    .collect()
+            }
+        };
+        for folder in &folders {
+            std::fs::remove_dir_all(folder).map_err(in_file(folder))?;
+        }
+        Ok(folders.len())
+    }
+
+    /// Whether it is about just the hashes of `accounts`.
+    pub fn is_about(&self, accounts: &Accounts) -> bool {
+        self.description.hashes == fingerprint_of(accounts).0
+    }
+
+    /// Makes its folder before any shard runs, so that a merge can tell if none ever does.
+    pub fn announce(&self) -> Result<()> {
+        self.write_status(&self.folder.join(DESCRIPTION), None)
+    }
+
+    /// The store of one of its shards, with whatever an earlier try at that has left.
+    pub fn open(&self, shard: Shard) -> Result<Store> {
+        let (store, path) =
+            (Store::of_shard(&self.folder, shard)?, self.status_path(shard.number()));
+        if !path.exists() {
+            self.write_status(&path, None)?;
+        }
+        Ok(store)
+    }
+
+    /// Tells how far a shard got. One that was interrupted, or could not store everything, stays missing.
+    pub fn close(&self, shard: Shard, accounts: &Accounts, outcome: &Outcome) -> Result<()> {
+        let Outcome { end, skipped, ref progress, .. } = *outcome;
+        if end == End::Interrupted || outcome.unsaved.is_some() {
+            return Ok(());
+        }
+        let mut withstood: BTreeMap<String, Result<u64, String>> = BTreeMap::new();
+        for (hash, target) in accounts.hashes.iter().zip(&outcome.targets) {
+            let own = match target {
+                Target::Withstood(guesses) => Ok(*guesses),
+                Target::Refused(cause) => Err(cause.clone()),
+                _ => continue,
+            };
+            let least = withstood.entry(kind_of(hash)).or_insert(Ok(u64::MAX));
+            *least = least.clone().and_then(|least| Ok(least.min(own?)));
+        }
+        let (hashes, seconds) = (progress.hashes, progress.elapsed.as_secs_f64());
+        let ending = Ending { time: SystemTime::now(), end, hashes, seconds, skipped, withstood };
+        self.write_status(&self.status_path(shard.number()), Some(ending))
+    }
+
+    /// The shards that were started, and have not run to their end.
+    pub fn unfinished(&self) -> Result<Vec<Shard>> {
+        let mut shards = Vec::new();
+        for number in 1..=self.description.shards {
+            if read_status(&self.status_path(number))?.is_some_and(|status| status.ending.is_none())
+            {
+                shards.extend(Shard::new(number, self.description.shards));
+            }
+        }
+        Ok(shards)
+    }
+
+    fn status_path(&self, number: u64) -> PathBuf {
+        self.folder.join(format!("{number}.json"))
+    }
+
+    fn write_status(&self, path: &Path, ending: Option<Ending>) -> Result<()> {
+        Finds::of(&self.folder).make_folder()?;
+        write_json(path, &Status { job: self.description.clone(), ending })
+    }
+}
+
+fn read_status(path: &Path) -> Result<Option<Status>> {
+    match read_json::<Status>(path)? {
+        Some(status) if status.job.format > FORMAT => {
+            Err(in_file(path)("it is from a newer saltmine; upgrade to read it"))
+        }
+        status => Ok(status),
+    }
+}
+
+/// What is in `folder`, and nothing if it is not there.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.exists() {
+        return Ok(Vec::new());
+    }
+    let paths = folder.read_dir().and_then(|list| list.map(|entry| Ok(entry?.path())).collect());
+    paths.map_err(in_file(folder))
+}

@@ -1,0 +1,103 @@
+use super::{Attacking, Exit, crack};
+use crate::output::note;
+use crate::report::{self, Report, Run};
+use crate::{flags, progress, recovered};
+use anyhow::{Context, Result, bail, ensure};
+use saltmine_engine::Accounts;
+use saltmine_engine::audit::{self, History};
+use saltmine_engine::shards::Job;
+use std::path::{PathBuf, absolute};
+use std::time::SystemTime;
+
+#[derive(clap::Args)]
+#[command(after_help = "The exit codes are those of the command that was sharded.")]
+pub struct Merge {
+    /// A job's folder, the state folders of shards that shared none, or the job's files of accounts
+    /// [default: the latest job in --state]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    state: flags::State,
+    #[command(flatten)]
+    report: report::Flags,
+}
+
+impl Merge {
+    pub fn run(self) -> Result<Exit> {
+        let (here, state) = (std::env::current_dir()?, self.state.folder()?);
+        let (folders, files): (Vec<PathBuf>, Vec<PathBuf>) =
+            self.paths.iter().cloned().partition(|path| path.is_dir());
+        let mut jobs = Vec::new();
+        for folder in if folders.is_empty() { std::slice::from_ref(&state) } else { &folders } {
+            jobs.extend(Job::all_in(&absolute(folder)?)?);
+        }
+        let mut store = self.state.open()?;
+        let (job, command, accounts) = self.choose(&mut jobs, files)?;
+        let others = jobs.len();
+        jobs.retain(|other| other.folder.file_name() == job.folder.file_name());
+        let merged = job.merge(&jobs, &accounts, &mut store)?;
+        let (outcome, run) = (&merged.outcome, Run::merged(&merged, job.description.shards));
+        note(format_args!("Merging the job in {}.", job.folder.display()));
+        if !merged.missing.is_empty() && others > jobs.len() {
+            note(
+                "There are other jobs too. A shard whose files, flags or month differed is one of those.",
+            );
+        }
+        progress::note_skipped(outcome.skipped);
+
+        let Attacking::Audit(command) = command else {
+            if !self.report.json {
+                let found = recovered::list(&accounts, |target| outcome.targets[target].recovery());
+                recovered::print(&accounts, found)?;
+            }
+            return crack::report(&accounts, outcome, run, self.report.json);
+        };
+        let verdicts = audit::verdicts(&accounts, outcome, &command.guesses()?);
+        let time = merged.ended.unwrap_or_else(SystemTime::now);
+        let changes = History::before(time, &accounts, &store)?.changes(&accounts, &store)?;
+        if merged.ended.is_some() {
+            History::add(time, &accounts, &verdicts, &mut store)?;
+        }
+        std::env::set_current_dir(here)?;
+        let report = Report::new(&accounts, &verdicts, changes.as_ref(), Some(run), &self.report);
+        report.deliver().map(|()| report.exit())
+    }
+
+    /// Takes the first of `jobs` that is about `files`. If none are named, it takes the first of all,
+    /// and moves to where that was started.
+    fn choose(
+        &self,
+        jobs: &mut Vec<Job>,
+        files: Vec<PathBuf>,
+    ) -> Result<(Job, Attacking, Accounts)> {
+        ensure!(
+            !jobs.is_empty(),
+            "there is no sharded job to merge; give the shards' --state folder"
+        );
+        for (place, job) in jobs.iter().enumerate() {
+            let mut command = Attacking::read(&job.description.arguments)?;
+            let (folder, own) =
+                (PathBuf::from(&job.description.working_folder), command.common().files);
+            if files.is_empty() {
+                self.report
+                    .check(&Vec::from_iter(own.paths.iter().map(|path| folder.join(path))))?;
+                std::env::set_current_dir(&folder).with_context(|| {
+                    format!(
+                        "the shards ran in {}; name the job's files of accounts",
+                        folder.display()
+                    )
+                })?;
+            } else {
+                self.report.check(&files)?;
+                own.paths.clone_from(&files);
+            }
+            let accounts = own.read()?;
+            if files.is_empty() || job.is_about(&accounts) {
+                let is_audit = matches!(command, Attacking::Audit(_));
+                ensure!(is_audit || !self.report.has_files(), "only an audit has a --report");
+                return Ok((jobs.remove(place), command, accounts));
+            }
+        }
+        bail!("no sharded job is about just the hashes of these files")
+    }
+}
