@@ -10,17 +10,19 @@ use saltmine_schemes::{About, Advice, Cost, Hash, Reading, Scheme, Setting, name
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
+type Fault = fn() -> Error;
+
 /// md5crypt, but one kind of device or both fail at their third batch.
 struct Flaky {
-    on_cpu: Option<fn() -> Error>,
-    on_gpu: Option<fn() -> Error>,
+    on_cpu: Option<Fault>,
+    on_gpu: Option<Fault>,
     failures: AtomicUsize,
 }
 
 struct Failing {
     scheme: &'static Flaky,
     searcher: Box<dyn Searcher>,
-    error: Option<fn() -> Error>,
+    error: Option<Fault>,
     batches: AtomicUsize,
 }
 
@@ -29,11 +31,7 @@ fn md5crypt() -> &'static dyn Scheme {
 }
 
 impl Flaky {
-    fn wrap(
-        &'static self,
-        searcher: Box<dyn Searcher>,
-        error: Option<fn() -> Error>,
-    ) -> Box<dyn Searcher> {
+    fn wrap(&'static self, searcher: Box<dyn Searcher>, error: Option<Fault>) -> Box<dyn Searcher> {
         Box::new(Failing { scheme: self, searcher, error, batches: 0.into() })
     }
 }
@@ -109,8 +107,8 @@ impl Scheme for Flaky {
 
 /// Under one salt, every seventh guess is a password, so no tile can be lost unnoticed.
 fn attack(
-    on_cpu: Option<fn() -> Error>,
-    on_gpu: Option<fn() -> Error>,
+    on_cpu: Option<Fault>,
+    on_gpu: Option<Fault>,
 ) -> (saltmine_engine::Result<Outcome>, String) {
     let scheme = Box::leak(Box::new(Flaky { on_cpu, on_gpu, failures: 0.into() }));
     let passwords = (0..10_000).step_by(7).map(|n| format!("{n:04}")).chain(["none".into()]);
@@ -129,7 +127,7 @@ fn attack(
 
 #[test]
 fn the_tiles_of_a_device_that_fails_are_done_by_the_other_with_a_notice() {
-    let (full, lost): (fn() -> Error, fn() -> Error) =
+    let (full, lost): (Fault, Fault) =
         (|| Error::OutOfMemory, || Error::Driver { call: "a launch", cause: "no card".into() });
     for (on_cpu, on_gpu, notice) in [
         (
