@@ -128,7 +128,9 @@ impl Choice {
             for info in choice.list()? {
                 let name = format!("{}:{}", info.api, info.index);
                 match gpus.iter().map(|gpu| &gpu.info).find(|open| covers(open, &info, is_named)) {
-                    Some(Info { api, index, .. }) if is_named && *api != info.api => {
+                    Some(Info { api, index, .. })
+                        if is_named && (*api, *index) != (info.api, info.index) =>
+                    {
                         passed_over(format!("{name} is the same card as {api}:{index}"));
                     }
                     Some(_) => {}
@@ -162,7 +164,9 @@ impl Choice {
                 Ok(vec![api.list()?.into_iter().nth(index).ok_or(Error::Missing(message))?])
             }
             Self::Auto | Self::Cards => {
-                let all = Api::ALL.into_iter().flat_map(|api| api.list().unwrap_or_default());
+                // Each driver takes a tenth of a second or more to start.
+                let (cuda, opencl) = rayon::join(|| Api::Cuda.list(), || Api::OpenCl.list());
+                let all = cuda.into_iter().chain(opencl).flatten();
                 Ok(all.filter(|info| info.is_card).collect())
             }
         }
@@ -172,10 +176,12 @@ impl Choice {
 /// Whether `other` is to be left alone once `open` is in use. Unless it was named, that goes for
 /// every NVIDIA card that OpenCL adds to CUDA's, since a scheduler may have hidden it from CUDA.
 fn covers(open: &Info, other: &Info, is_named: bool) -> bool {
+    // Two OpenCL drivers may offer one card, and two slices of a card under CUDA share its name.
+    let is_same_card = open.uuid.is_some() && open.uuid == other.uuid;
     if open.api == other.api {
-        return open.index == other.index;
+        return open.index == other.index || open.api == Api::OpenCl && is_same_card;
     }
-    open.uuid.is_some() && open.uuid == other.uuid || !is_named && open.is_nvidia && other.is_nvidia
+    is_same_card || !is_named && open.is_nvidia && other.is_nvidia
 }
 
 #[cfg(test)]
@@ -194,5 +200,6 @@ mod tests {
         };
         assert_eq!(covered(true), [true, true, false, false, false]);
         assert_eq!(covered(false), [true, true, true, false, false]);
+        assert!(covers(&same, &Info { index: 4, ..same.clone() }, false));
     }
 }

@@ -39,6 +39,7 @@ impl Gpu {
     fn arena_limit(&self) -> (u64, u64) {
         let budget = *self.arena_budget.lock().get_or_insert_with(|| {
             let free = self.driver.free_memory().unwrap_or(self.info.memory / 8 * 7);
+            let free = free.min(self.info.memory);
             let usable = free - free / 64 - RESERVE.min(free / 4);
             if self.info.is_card { usable } else { usable.min(MOST_ON_A_CPU) }
         });

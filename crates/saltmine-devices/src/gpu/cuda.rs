@@ -1,7 +1,7 @@
 //! The CUDA driver. Only calls that CUDA 12.0 has are made, so any later driver serves too.
 #![expect(unsafe_code)]
 
-use super::driver::{Driver, Function, Memory};
+use super::driver::{Driver, Function, Memory, usable_memory};
 use super::{Api, Binary, Info, Nvrtc, Source, pci};
 use crate::{Error, Result};
 use cudarc::driver::result::{self as cu, DriverError};
@@ -66,7 +66,8 @@ pub fn list() -> Result<Vec<Info>> {
     let describe = |index: i32| {
         let device = cu::device::get(index).map_err(&asking)?;
         // SAFETY: `device` came from the driver.
-        let memory = unsafe { cu::device::total_mem(device) }.map_err(&asking)? as u64;
+        let total = unsafe { cu::device::total_mem(device) }.map_err(&asking)? as u64;
+        let memory = usable_memory(total, attribute(device, CU_DEVICE_ATTRIBUTE_INTEGRATED)? != 0);
         Ok(Info {
             api: Api::Cuda,
             index: index as usize,
@@ -139,9 +140,12 @@ pub struct Cuda {
 
 impl Cuda {
     pub fn open(index: usize) -> Result<Self> {
-        let nvrtc = Nvrtc::load_up_to(start()?)?;
+        let driver = start()?;
         let opening = failed("opening the device");
         let device = cu::device::get(index as i32).map_err(&opening)?;
+        let major = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
+        let minor = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
+        let (nvrtc, architecture) = Nvrtc::load_for(driver, (10 * major + minor) as i32)?;
         // SAFETY: `device` came from the driver, and the context from it.
         let context = unsafe {
             let context = cu::primary_ctx::retain(device).map_err(&opening)?;
@@ -150,12 +154,10 @@ impl Cuda {
         };
         let stream = || cu::stream::create(cu::stream::StreamKind::NonBlocking).map_err(&opening);
         let (kernels, transfers) = (Handle(stream()?), Handle(stream()?));
-        let major = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
-        let minor = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
         Ok(Self {
             context: Arc::new(Context { device, context, kernels, transfers }),
             nvrtc,
-            architecture: format!("sm_{major}{minor}"),
+            architecture,
         })
     }
 }

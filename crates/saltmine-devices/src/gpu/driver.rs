@@ -1,7 +1,7 @@
 //! What CUDA and OpenCL each have to provide.
 
 use super::{Binary, Buffer, Slots, Source, cuda, opencl, pci};
-use crate::{Error, Result};
+use crate::{Cpu, Error, Result};
 use std::fmt;
 
 /// A programming interface for GPUs.
@@ -55,11 +55,11 @@ pub struct Info {
     pub vendor: u32,
     /// What both interfaces call it, if its driver tells.
     pub uuid: Option<[u8; 16]>,
-    /// False for a CPU behind an OpenCL driver.
+    /// False for a CPU or an emulator behind an OpenCL driver.
     pub is_card: bool,
     /// Its multiprocessors.
     pub units: usize,
-    /// Its memory, in bytes.
+    /// The memory that it may use, in bytes.
     pub memory: u64,
     /// The largest single allocation, in bytes.
     pub max_allocation: u64,
@@ -143,6 +143,11 @@ pub trait Function: Send + Sync {
     fn max_group(&self) -> usize;
     /// Runs to the end. Each argument is given as its bytes.
     fn run(&self, groups: usize, group: usize, arguments: &[&[u8]]) -> Result<()>;
+}
+
+/// An integrated GPU's memory is the host's, of which the CPU's hashes may take the other half.
+pub fn usable_memory(total: u64, is_integrated: bool) -> u64 {
+    if is_integrated { total.min(Cpu::available_memory() / 2) } else { total }
 }
 
 /// Wraps a driver's error with what was being done.

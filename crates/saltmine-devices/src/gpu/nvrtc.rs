@@ -19,6 +19,7 @@ const MAJOR_VERSIONS: [u32; 2] = [13, 12];
 type Program = *mut c_void;
 type Names = *const *const c_char;
 type Version = unsafe extern "C" fn(*mut c_int, *mut c_int) -> c_int;
+type GetNumbers = unsafe extern "C" fn(*mut c_int) -> c_int;
 type Create =
     unsafe extern "C" fn(*mut Program, *const c_char, *const c_char, c_int, Names, Names) -> c_int;
 type Compile = unsafe extern "C" fn(Program, c_int, Names) -> c_int;
@@ -29,6 +30,8 @@ type Destroy = unsafe extern "C" fn(*mut Program) -> c_int;
 /// The loaded compiler.
 pub struct Nvrtc {
     version: (c_int, c_int),
+    /// Ascending, each as ten times the major version plus the minor.
+    architectures: Vec<c_int>,
     create: Create,
     compile: Compile,
     log: (GetSize, Get),
@@ -42,43 +45,68 @@ fn open(path: &Path) -> Option<ManuallyDrop<Library>> {
     unsafe { Library::new(path) }.ok().map(ManuallyDrop::new)
 }
 
+fn missing(newest: u32, release: &str) -> Error {
+    let (major, package) = if newest > 12 { (13, "") } else { (12, "-cu12") };
+    Error::Missing(format!(
+        "NVRTC (libnvrtc.so.{major}) was not found{release}. Install the CUDA toolkit, or run \
+         `pip install nvidia-cuda-nvrtc{package}` and set {FOLDER_VARIABLE} to the folder that \
+         holds the library"
+    ))
+}
+
 impl Nvrtc {
     /// Loads the newest NVRTC that is installed.
     pub fn load() -> Result<Self> {
-        Self::load_up_to(MAJOR_VERSIONS[0])
+        Self::installed(MAJOR_VERSIONS[0]).next().ok_or_else(|| missing(MAJOR_VERSIONS[0], ""))
     }
 
-    /// A driver cannot run what a newer major version compiles.
-    pub(super) fn load_up_to(newest: u32) -> Result<Self> {
+    /// One whose code runs under a `driver` of that major version on a card of `capability`, and
+    /// the architecture to compile for.
+    pub(super) fn load_for(driver: u32, capability: c_int) -> Result<(Self, String)> {
+        let with_architecture = |nvrtc: Self| {
+            let architecture = nvrtc.architecture_for(capability)?;
+            Some((nvrtc, format!("sm_{architecture}")))
+        };
+        // Version 13 has dropped the cards before Turing.
+        let newest = if capability < 75 { 12 } else { driver };
+        Self::installed(newest)
+            .find_map(with_architecture)
+            .ok_or_else(|| missing(newest, &format!(" in a release that knows sm_{capability}")))
+    }
+
+    /// A card runs the code of earlier minor versions of its own major version.
+    fn architecture_for(&self, capability: c_int) -> Option<c_int> {
+        let runs = capability / 10 * 10..=capability;
+        self.architectures.iter().copied().rfind(|architecture| runs.contains(architecture))
+    }
+
+    fn installed(newest: u32) -> impl Iterator<Item = Self> {
         let chosen = std::env::var_os(FOLDER_VARIABLE).map(PathBuf::from);
         // The empty folder leaves the search to the system's loader.
         let folders = chosen.into_iter().chain(["", "/usr/local/cuda/lib64"].map(PathBuf::from));
-        let usable = MAJOR_VERSIONS.into_iter().filter(|major| *major <= newest);
+        let usable = MAJOR_VERSIONS.into_iter().filter(move |major| *major <= newest);
         folders
-            .flat_map(|folder| usable.clone().map(move |major| (folder.clone(), major)))
-            .find_map(|(folder, major)| Self::load_from(&folder, major))
-            .ok_or_else(|| {
-                let major = newest.clamp(12, 13);
-                let package = if major == 12 { "-cu12" } else { "" };
-                Error::Missing(format!(
-                    "NVRTC (libnvrtc.so.{major}) was not found. Install the CUDA toolkit, or run \
-                     `pip install nvidia-cuda-nvrtc{package}` and set {FOLDER_VARIABLE} to the \
-                     folder that holds the library"
-                ))
-            })
+            .flat_map(move |folder| usable.clone().map(move |major| (folder.clone(), major)))
+            .filter_map(|(folder, major)| Self::load_from(&folder, major))
     }
 
     fn load_from(folder: &Path, major: u32) -> Option<Self> {
         let library = open(&folder.join(format!("libnvrtc.so.{major}")))?;
         let mut version = (0, 0);
-        // SAFETY: each type is the function's signature in nvrtc.h, the same in 12 and 13.
+        // SAFETY: each type is the function's signature in nvrtc.h, the same in 12 and 13. The
+        // list of architectures has the room that NVRTC asked for.
         let nvrtc = unsafe {
             library.get::<Version>("nvrtcVersion").ok()?(&mut version.0, &mut version.1);
             let output = |size: &str, get: &str| {
                 Some((*library.get::<GetSize>(size).ok()?, *library.get::<Get>(get).ok()?))
             };
+            let mut count = 0;
+            library.get::<GetNumbers>("nvrtcGetNumSupportedArchs").ok()?(&mut count);
+            let mut architectures = vec![0; count as usize];
+            library.get::<GetNumbers>("nvrtcGetSupportedArchs").ok()?(architectures.as_mut_ptr());
             Self {
                 version,
+                architectures,
                 create: *library.get("nvrtcCreateProgram").ok()?,
                 compile: *library.get("nvrtcCompileProgram").ok()?,
                 log: output("nvrtcGetProgramLogSize", "nvrtcGetProgramLog")?,
@@ -132,5 +160,18 @@ impl Nvrtc {
             Some(code) if status == 0 => Ok(Binary { code, log }),
             _ => Err(Error::Compile(log)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_card_gets_the_nearest_architecture_that_it_runs_or_a_remedy() {
+        let chosen = |capability| Nvrtc::load_for(13, capability).map(|(_, name)| name);
+        assert_eq!([90, 91].map(|capability| chosen(capability).unwrap()), ["sm_90", "sm_90"]);
+        assert!(chosen(35).unwrap_err().to_string().contains("nvidia-cuda-nvrtc-cu12"));
+        assert!(chosen(990).unwrap_err().to_string().contains("knows sm_990"));
     }
 }

@@ -1,12 +1,12 @@
 //! OpenCL 1.2, through the system's loader.
 #![expect(unsafe_code)]
 
-use super::driver::{Driver, Function, Memory, failed};
+use super::driver::{Driver, Function, Memory, failed, usable_memory};
 use super::{Api, Binary, Info, Source};
 use crate::{Error, Result};
 use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
-use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, Device};
+use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_GPU, Device};
 use opencl3::error_codes::{ClError, DLOPEN_RUNTIME_LOAD_FAILED};
 use opencl3::kernel::{Kernel, set_kernel_arg};
 use opencl3::memory::{Buffer, CL_MEM_READ_WRITE, ClMem};
@@ -33,7 +33,10 @@ fn devices() -> Result<Vec<Device>> {
     })?;
     // A platform without devices answers with an error.
     let ids = platforms.iter().flat_map(|p| p.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default());
-    Ok(ids.map(Device::new).collect())
+    let is_usable = |device: &Device| {
+        device.available().is_ok_and(|is| is) && device.compiler_available().is_ok_and(|has| has)
+    };
+    Ok(ids.map(Device::new).filter(is_usable).collect())
 }
 
 fn is_nvidia(device: Device) -> opencl3::Result<bool> {
@@ -56,15 +59,17 @@ fn shared_per_unit(device: Device) -> opencl3::Result<usize> {
 
 pub fn list() -> Result<Vec<Info>> {
     let describe = |(index, device): (usize, Device)| {
+        let is_card = device.dev_type()? & CL_DEVICE_TYPE_GPU != 0;
+        let is_integrated = is_card && device.host_unified_memory().unwrap_or(false);
         Ok(Info {
             api: Api::OpenCl,
             index,
             name: device.name()?,
             vendor: device.vendor_id()?,
-            uuid: device.uuid_khr().ok(),
-            is_card: device.dev_type()? & CL_DEVICE_TYPE_CPU == 0,
+            uuid: device.uuid_khr().ok().filter(|uuid| *uuid != [0; 16]),
+            is_card,
             units: device.max_compute_units()? as usize,
-            memory: device.global_mem_size()?,
+            memory: usable_memory(device.global_mem_size()?, is_integrated),
             max_allocation: device.max_mem_alloc_size()?,
             // NVIDIA's compiler takes a few bytes for itself.
             shared_per_group: device.local_mem_size()? as usize

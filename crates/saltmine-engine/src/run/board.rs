@@ -139,11 +139,8 @@ impl Board {
         let mut offers = Vec::new();
         for (index, track) in state.tracks.iter().enumerate() {
             let Ability::Able(speed) = track.abilities[device] else { continue };
-            let mut others =
-                track.abilities.iter().enumerate().filter(|(other, _)| *other != device);
-            let is_needed =
-                !self.roles[device].is_standby || others.all(|(_, a)| matches!(a, Ability::Unable));
-            if !is_needed || track.unsolved_groups == 0 {
+            let is_needed = !self.roles[device].is_standby || track.is_left_to(device);
+            if !is_needed || track.outclasses(&speed) || track.unsolved_groups == 0 {
                 continue;
             }
             let (rate, seconds) = (track.hoped_rate(), speed.expected_seconds(track.cost));

@@ -14,6 +14,8 @@ pub struct Speed {
     /// How many guesses it does best to try on a salt at once.
     pub grain: usize,
     pub workers: usize,
+    /// Whether it is a CPU's beside a card.
+    pub gives_way: bool,
     tile_seconds: f64,
     /// The size of its next tile.
     tile_hashes: usize,
@@ -31,6 +33,7 @@ impl Speed {
             width,
             grain: 1,
             workers,
+            gives_way: false,
             tile_seconds,
             tile_hashes: width * widths,
             most_hashes: Batch::MAX_HASHES,
@@ -46,7 +49,8 @@ impl Speed {
         let grain =
             if matches!(device, Device::Cpu(_)) && self.width >= 64 { self.width } else { 1 };
         let most_hashes = if scheme.is_fast() { Batch::MAX_FAST_HASHES } else { self.most_hashes };
-        Self { grain, most_hashes, ..self }
+        let gives_way = matches!(device, Device::Cpu(cpu) if cpu.gives_way);
+        Self { grain, most_hashes, gives_way, ..self }
     }
 
     pub fn tile_hashes(&self) -> usize {

@@ -6,6 +6,10 @@ use super::plan::Class;
 use super::speed::Speed;
 use saltmine_schemes::{Cost, Scheme};
 
+/// Beside cards that are so many times faster, a CPU takes more from their feeding than it adds.
+/// Fourteen cores, 3% of an H100 at md5crypt, made its wordlist job a tenth slower.
+const OUTCLASSING: f64 = 10.0;
+
 /// Whether a device does a track.
 #[derive(Clone, Copy)]
 pub enum Ability {
@@ -40,7 +44,23 @@ impl Track {
         !self.is_done() && self.abilities.iter().all(|ability| matches!(ability, Ability::Unable))
     }
 
+    /// Whether no device but `device` can do it.
+    pub fn is_left_to(&self, device: usize) -> bool {
+        let mut others = self.abilities.iter().enumerate().filter(|(other, _)| *other != device);
+        others.all(|(_, ability)| matches!(ability, Ability::Unable))
+    }
+
+    /// Whether the device of this `speed` does best to leave it to the others.
+    pub fn outclasses(&self, speed: &Speed) -> bool {
+        let cards = self.all_speeds().filter(|other| !other.gives_way).filter_map(Speed::rate);
+        speed.gives_way && speed.rate().is_some_and(|rate| OUTCLASSING * rate < cards.sum())
+    }
+
     fn speeds(&self) -> impl Iterator<Item = &Speed> {
+        self.all_speeds().filter(|speed| !self.outclasses(speed))
+    }
+
+    fn all_speeds(&self) -> impl Iterator<Item = &Speed> {
         self.abilities.iter().filter_map(|ability| match ability {
             Ability::Able(speed) => Some(speed),
             _ => None,
@@ -67,5 +87,28 @@ impl Track {
         (self.rate() > 0.0).then(|| {
             self.lanes[0].hashes_left(size, self.unsolved_groups, main.shard) / self.rate()
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cpu_stands_back_only_while_a_card_is_far_faster() {
+        let scheme = saltmine_schemes::named("md5crypt").unwrap();
+        let cost = scheme.cost(&scheme.new_setting(0, [0; 16]));
+        let speed = |rate: usize, gives_way: bool| {
+            let mut speed = Speed::new(1, 1, 1.0, cost);
+            speed.gives_way = gives_way;
+            speed.observe(rate, 1.0);
+            Ability::Able(speed)
+        };
+        let rate_beside = |card: Ability| {
+            let track = Track::new(Class { scheme, cost, groups: vec![0] }, Vec::new(), 0);
+            Track { abilities: vec![card, speed(100, true)], ..track }.rate()
+        };
+        let cards = [speed(3000, false), speed(500, false), Ability::Unable];
+        assert_eq!(cards.map(rate_beside), [3000.0, 600.0, 100.0]);
     }
 }

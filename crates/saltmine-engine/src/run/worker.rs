@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 const GPU_WORKERS: usize = 2;
 /// How much longer one hash takes in a GPU's lane than on a core.
 const GPU_SLOWDOWN: f64 = 20.0;
+/// How long a card has the host to itself, to load its kernels and fill its first batches.
+const HEAD_START: Duration = Duration::from_secs(1);
 
 /// Empty until the searcher is built.
 type Slot = OnceLock<Box<dyn Searcher>>;
@@ -62,6 +64,10 @@ impl Crew {
 
     fn prepare(&self, scheme: usize) {
         let (scheme, slot) = (self.searchers[scheme].0, &self.searchers[scheme].1);
+        if matches!(&self.device, Device::Cpu(cpu) if cpu.gives_way) {
+            let is_left = |track: &Track| is_of(track, scheme) && track.is_left_to(self.index);
+            drop(self.board.wait(HEAD_START, |state| state.tracks.iter().any(is_left)));
+        }
         let (searcher, tile_seconds, slowdown) = match &self.device {
             Device::Cpu(cpu) => (contain(|| Ok(Some(scheme.on_cpu(cpu)))), 0.05, 1.0),
             Device::Gpu(gpu) => (contain(|| scheme.on_gpu(gpu).transpose()), 0.5, GPU_SLOWDOWN),
