@@ -3,7 +3,7 @@
 use crate::output;
 use anyhow::{Context, Result, bail};
 use saltmine_candidates::Mask;
-use saltmine_devices::{Choice, Options, When};
+use saltmine_devices::{Options, When};
 use saltmine_engine::{Attack, Event, Progress, Setup, Store, Target, Work};
 use saltmine_schemes::search::plant::cheap_setting;
 use saltmine_schemes::{Hash, Scheme, Setting};
@@ -38,11 +38,11 @@ impl Measure {
             Options { specialise: When::Upfront, tune: When::Upfront, ..self.setup.options };
         let setup = Setup { options, ..self.setup };
 
-        // Cores finish slow batches in bursts, which a stretch of the clock would cut through.
-        let is_bursty = setup.devices == [Choice::Cpu] && scheme.cost(&settings[0]).seconds > 1e-3;
-        let mut window = Window { length: self.time, is_bursty, first: None, warm: None };
+        let mut window =
+            Window { length: self.time, has_one_device: true, first: None, warm: None };
         let mut rate = None;
         let listen = |event: Event<'_>| match event {
+            Event::Started(devices) => window.has_one_device = devices.len() == 1,
             Event::Notice(notice) => output::note(format_args!("Note: {notice}.")),
             Event::Progress(now) if now.is_measured && now.hashes > 0 && rate.is_none() => {
                 rate = window.rate_at(now).inspect(|_| setup.stop.request());
@@ -63,7 +63,7 @@ impl Measure {
 /// The stretch of a run that is measured.
 struct Window {
     length: Duration,
-    is_bursty: bool,
+    has_one_device: bool,
     first: Option<Progress>,
     warm: Option<Progress>,
 }
@@ -78,7 +78,8 @@ impl Window {
         }
         let then =
             self.warm.as_ref().filter(|then| now.hashes_at >= then.hashes_at + self.length)?;
-        let time = if self.is_bursty {
+        // A stretch of the clock cuts through other workers' tiles, which can be an eighth of it.
+        let time = if self.has_one_device {
             now.working - then.working
         } else {
             now.hashes_at - then.hashes_at

@@ -42,7 +42,7 @@ pub struct Progress {
     pub hashes: u64,
     /// When the last of those tiles finished.
     pub hashes_at: Duration,
-    /// The time that those tiles took, each over the number of its device's workers.
+    /// The time that those tiles took and were waited for, each over the number of its device's workers.
     pub working: Duration,
     /// Whether every device has finished a tile of each scheme and cost.
     pub is_measured: bool,

@@ -29,6 +29,8 @@ pub struct Assignment {
     pub offer: Offer,
     /// The tile's groups that are to be hashed.
     pub groups: Vec<usize>,
+    /// When its worker finished the tile before, or else took this one.
+    pub awaited: Instant,
     device: usize,
     ground: Ground,
     memory: u64,
@@ -72,7 +74,7 @@ pub struct State {
     emptied: BTreeMap<usize, Offer>,
     memory_in_use: u64,
     pub hashes: u64,
-    /// The time of the finished tiles, each over the workers of its device.
+    /// The time of the finished tiles and of waiting for them, each over the workers of its device.
     pub working: Duration,
     pub last_finish: Option<Instant>,
     pub news: News,
@@ -187,6 +189,7 @@ impl Board {
                     tile,
                     offer,
                     groups,
+                    awaited: Instant::now(),
                     device,
                     ground,
                     memory,
@@ -261,13 +264,13 @@ impl Board {
     pub fn finish(&self, assignment: Assignment, searched: Duration, finds: Vec<Find>) {
         self.update(|state| {
             state.take_back(&assignment);
-            let Assignment { tile, offer, groups, device, started, .. } = assignment;
+            let Assignment { tile, offer, groups, device, awaited, .. } = assignment;
             let (track, hashes) = (&mut state.tracks[offer.track], groups.len() * tile.depth());
             if let (Ability::Able(speed), 1..) = (&mut track.abilities[device], hashes) {
                 speed.observe(hashes, searched.as_secs_f64());
             }
             state.hashes += hashes as u64;
-            state.working += started.elapsed() / offer.speed.workers as u32;
+            state.working += awaited.elapsed() / offer.speed.workers as u32;
             state.last_finish = Some(Instant::now());
             finds.into_iter().for_each(|find| state.solve(offer.track, find));
             let (reached, is_unsaved) =

@@ -133,7 +133,9 @@ impl Crew {
 
     fn work(&self) {
         enlist(&self.device);
-        while let Some(assignment) = self.board.next(self.index) {
+        let mut last_end = None;
+        while let Some(mut assignment) = self.board.next(self.index) {
+            assignment.awaited = last_end.unwrap_or(assignment.awaited);
             let scheme = self.board.lock().tracks[assignment.offer.track].scheme;
             match contain(|| self.search(scheme, &assignment)) {
                 Ok((time, finds)) => self.board.finish(assignment, time, finds),
@@ -144,6 +146,7 @@ impl Crew {
                     self.board.give_back(assignment);
                 }
             }
+            last_end = Some(Instant::now());
         }
     }
 
