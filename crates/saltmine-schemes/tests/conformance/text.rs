@@ -148,27 +148,6 @@ fn refusals_name_the_cause() {
 }
 
 #[test]
-fn mangled_hashes_never_panic_and_what_is_read_can_be_written_and_read_again() {
-    let mut rng = Rng::with_seed(2);
-    for &scheme in SCHEMES {
-        let sound = Hash::new(scheme, b"", plant::cheap_setting(scheme, 1)).to_string();
-        for _ in 0..3000 {
-            let mut text: Vec<char> = sound.chars().collect();
-            for _ in 0..rng.usize(1..4) {
-                let at = rng.usize(..text.len());
-                let new = rng.choice(['$', 'é', '.', 'z', '0', '9', '=', ',']);
-                text.splice(at..at + rng.usize(..2), new.filter(|_| rng.bool()));
-            }
-            if let Ok((hash, _)) = Hash::parse(&String::from_iter(text)) {
-                let again = Hash::parse_as(hash.scheme, &hash.to_string()).unwrap().0;
-                assert_eq!((&again.setting, &again.digest), (&hash.setting, &hash.digest));
-                assert!(scheme.cost(&hash.setting).seconds > 0.0);
-            }
-        }
-    }
-}
-
-#[test]
 fn every_alias_names_one_scheme() {
     for &scheme in SCHEMES {
         for alias in aliases(scheme) {

@@ -12,5 +12,6 @@ mod resume;
 mod scratch;
 mod shards;
 mod slurm;
+mod soak;
 mod store;
 mod windows;
