@@ -4,11 +4,16 @@ use super::{Batch, Hit, Span};
 use bytemuck::{Pod, Zeroable};
 use saltmine_devices::Result;
 use saltmine_devices::gpu::{Argument, Buffer, Gpu, Source};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// Hits that fit before a rerun is needed, besides one for each target.
 const FIRST_CAPACITY: usize = 4096;
+/// The most room that is made for hits before any is seen.
+const MOST_FIRST_CAPACITY: usize = 1 << 20;
+/// Fewer bytes are quicker to copy than to look up.
+const LEAST_SHARED: usize = 128;
 
 /// The start of every program that searches batches.
 pub fn batch_source() -> Source {
@@ -68,15 +73,31 @@ impl Lanes {
     }
 }
 
-struct Image(Vec<u8>);
+#[derive(Default)]
+struct Image {
+    bytes: Vec<u8>,
+    /// The offsets of what was shared, by its address and size.
+    shared: HashMap<(*const u8, usize), u32>,
+}
 
 impl Image {
     /// Appends `values`, aligned for any type, and returns their offset.
     fn add<T: Pod>(&mut self, values: &[T]) -> u32 {
-        let offset = self.0.len().next_multiple_of(8);
-        self.0.resize(offset, 0);
-        self.0.extend_from_slice(bytemuck::cast_slice(values));
+        let offset = self.bytes.len().next_multiple_of(8);
+        self.bytes.resize(offset, 0);
+        self.bytes.extend_from_slice(bytemuck::cast_slice(values));
         u32::try_from(offset).expect("a batch under 4 GiB")
+    }
+
+    /// The same, but only once for a part of the batch. Many runs have the same tails, and a
+    /// paired batch has a salt, with all its targets, again for each guess.
+    fn share<T: Pod>(&mut self, values: &[T]) -> u32 {
+        let key = (values.as_ptr().cast(), size_of_val(values));
+        if key.1 < LEAST_SHARED {
+            return self.add(values);
+        }
+        let offset = self.shared.get(&key).copied().unwrap_or_else(|| self.add(values));
+        *self.shared.entry(key).or_insert(offset)
     }
 }
 
@@ -85,10 +106,11 @@ fn pack(batch: &Batch<'_>) -> Vec<u8> {
     let head_bytes = |run: super::guesses::Run<'_>| {
         (run.guesses.len() / run.block.tails.count() + 2) * run.block.heads.width() + 64
     };
-    let mut image = Image(Vec::with_capacity(
+    let mut image = Image::default();
+    image.bytes.reserve(
         batch.guesses.runs(batch.range.clone()).map(head_bytes).sum::<usize>()
-            + batch.salts.iter().map(|salt| 128 + 24 * salt.sorted_keys.len()).sum::<usize>(),
-    ));
+            + 128 * batch.salts.len(),
+    );
     image.add(&[Header::zeroed()]);
     let runs: Vec<Run> = (batch.guesses.runs(batch.range.clone()))
         .map(|run| {
@@ -97,9 +119,9 @@ fn pack(batch: &Batch<'_>) -> Vec<u8> {
             Run {
                 first_guess: (run.guesses.start - batch.range.start) as u32,
                 first_combination: (run.first_combination % tails.count()) as u32,
-                heads: image.add(heads.rows(run.first_combination / tails.count()..end)),
+                heads: image.share(heads.rows(run.first_combination / tails.count()..end)),
                 head_length: heads.width() as u32,
-                tails: image.add(tails.rows(0..tails.count())),
+                tails: image.share(tails.rows(0..tails.count())),
                 tail_length: tails.width() as u32,
                 tail_count: tails.count() as u32,
             }
@@ -108,11 +130,11 @@ fn pack(batch: &Batch<'_>) -> Vec<u8> {
     let salts: Vec<Salt> = (batch.salts.iter())
         .map(|salt| Salt {
             parameters: salt.setting.parameters,
-            bytes: image.add(&salt.setting.salt),
+            bytes: image.share(&salt.setting.salt),
             length: salt.setting.salt.len() as u32,
-            keys: image.add(&salt.sorted_keys),
+            keys: image.share(&salt.sorted_keys),
             key_count: salt.sorted_keys.len() as u32,
-            filter: image.add(salt.filter().words()),
+            filter: image.share(salt.filter().words()),
             filter_mask: salt.filter().words().len() as u32 - 1,
             automaton: salt.pattern().map_or(0, |pattern| image.add(pattern.automaton())),
         })
@@ -123,8 +145,8 @@ fn pack(batch: &Batch<'_>) -> Vec<u8> {
         salts: image.add(&salts),
         paired: batch.paired.into(),
     };
-    image.0[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
-    image.0
+    image.bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
+    image.bytes
 }
 
 /// A batch in device memory.
@@ -162,7 +184,7 @@ impl Upload {
     /// The hits that `launch` reports into its `GLOBAL Hits *` argument. If they do not fit, it
     /// is run again with room for all.
     pub fn collect(&self, mut launch: impl FnMut(Argument<'_>) -> Result<()>) -> Result<Vec<Hit>> {
-        let mut capacity = FIRST_CAPACITY + self.targets;
+        let mut capacity = (FIRST_CAPACITY + self.targets).min(MOST_FIRST_CAPACITY);
         loop {
             let mut buffer = self.gpu.buffer((1 + capacity) * size_of::<[u32; 3]>())?;
             buffer.write(&[0, capacity as u32])?;
@@ -180,5 +202,21 @@ impl Upload {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Guesses, Salt};
+    use super::*;
+    use crate::Setting;
+
+    #[test]
+    fn a_salt_that_a_paired_batch_repeats_is_sent_once() {
+        let (salt, guesses) =
+            (Salt::new(Setting::new(&[], b""), 0..10_000), Guesses::of_words(&["a"; 1000]));
+        let batch =
+            Batch { salts: &[&salt; 1000], guesses: &guesses, range: 0..1000, paired: true };
+        assert!(pack(&batch).len() < 8 * 10_000 + 100 * 1000);
     }
 }
