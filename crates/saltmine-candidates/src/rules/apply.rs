@@ -15,6 +15,11 @@ pub fn rule(steps: &[Step], word: &mut Vec<u8>) -> bool {
     let mut memory = Vec::new();
     let mut found = usize::from(FOUND_PLACE);
     for &Step { function, numbers, bytes } in steps {
+        // Most steps of most rule files are this one.
+        if function == b'$' && word.len() < longest {
+            word.push(bytes[0]);
+            continue;
+        }
         let numbers = numbers.map(|n| if n == FOUND_PLACE { found } else { n.into() });
         let ([n, m, place], [x, _]) = (numbers, bytes);
         let is_kept = match function {
@@ -77,7 +82,6 @@ fn change(function: u8, [n, m]: [usize; 2], [x, y]: [u8; 2], word: &mut Vec<u8>,
     let length = word.len();
     let fits = |more: usize| length + more <= longest;
     match function {
-        b'$' if fits(1) => word.push(x),
         b'^' if fits(1) => word.insert(0, x),
         b'i' if fits(1) && n <= length => word.insert(n, x),
         _ if length == 0 => {}

@@ -15,11 +15,15 @@ pub fn digest<H: BlockHash>(parts: &[&[u8]]) -> Vec<u8> {
 /// `bytes` as words in the hash's byte order. There must be whole words.
 #[inline]
 pub fn words<H: BlockHash>(bytes: &[u8]) -> impl Iterator<Item = H::Scalar> {
-    bytes.chunks_exact(H::Scalar::BYTES).map(|bytes| {
-        let mut wide = [0; 8];
-        wide[..H::Scalar::BYTES].copy_from_slice(bytes);
-        Scalar::truncate(ordered::<H>(u64::from_le_bytes(wide)))
-    })
+    bytes.chunks_exact(H::Scalar::BYTES).map(word::<H>)
+}
+
+/// One of them.
+#[inline]
+pub fn word<H: BlockHash>(bytes: &[u8]) -> H::Scalar {
+    let mut wide = [0; 8];
+    wide[..H::Scalar::BYTES].copy_from_slice(bytes);
+    Scalar::truncate(ordered::<H>(u64::from_le_bytes(wide)))
 }
 
 /// Takes a word between the hash's byte order and little-endian.
@@ -39,17 +43,17 @@ pub const fn room<H: BlockHash>() -> usize {
     H::BLOCK_BYTES - 2 * H::Scalar::BYTES - 1
 }
 
-/// The block of a message that fits one.
-pub fn padded<H: BlockHash>(message: &[u8]) -> [H::Scalar; 16] {
-    pad::<H>(std::array::from_fn(|i| message.get(i).copied().unwrap_or(0)), message.len())
+/// Where a block has the length of a short message.
+pub const fn length_word<H: BlockHash>() -> usize {
+    if H::BIG_ENDIAN { 15 } else { 14 }
 }
 
-/// The same, for a message that is the start of `bytes`, and is followed by zeros.
-#[inline]
-pub fn pad<H: BlockHash>(mut bytes: [u8; 128], length: usize) -> [H::Scalar; 16] {
-    let mut block = [H::Scalar::default(); 16];
-    bytes[length] = 0x80;
+/// The block of a message that fits one.
+pub fn padded<H: BlockHash>(message: &[u8]) -> [H::Scalar; 16] {
+    let (mut bytes, mut block) = ([0; 128], [H::Scalar::default(); 16]);
+    bytes[..message.len()].copy_from_slice(message);
+    bytes[message.len()] = 0x80;
     block.iter_mut().zip(words::<H>(&bytes)).for_each(|(word, value)| *word = value);
-    block[if H::BIG_ENDIAN { 15 } else { 14 }] = Scalar::truncate(8 * length as u64);
+    block[length_word::<H>()] = Scalar::truncate(8 * message.len() as u64);
     block
 }

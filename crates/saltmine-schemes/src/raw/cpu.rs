@@ -1,7 +1,8 @@
 //! Fast hashes on SIMD lanes. Masks are swept, and other guesses are packed one to a lane.
 
+use super::Raw;
+use super::messages::{MOST_LANES, Messages, Row};
 use super::plan::{Costs, Plan, Sweep};
-use super::{Form, Raw};
 use crate::primitives::{BlockHash, Shortcut, compress_blocks, is_worth_unrolling, plain};
 use crate::search::{Batch, Formula, Hit, Salt, Searcher, key_of};
 use crate::{Scheme, Setting};
@@ -12,11 +13,6 @@ use std::marker::PhantomData;
 
 /// Fewer guesses do not repay a plan.
 const LEAST_SWEPT: usize = 2048;
-/// The widest vector: four of AVX-512's.
-const MOST_LANES: usize = 64;
-
-/// One word of each lane.
-type Row<H> = [<H as BlockHash>::Scalar; MOST_LANES];
 
 pub struct CpuSearcher<H: 'static> {
     scheme: &'static Raw<H>,
@@ -68,60 +64,39 @@ impl<H: Shortcut> CpuSearcher<H> {
     }
 
     fn pack(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
-        let compute = |blocks: &Blocks<H>, places: &mut Vec<Hit>, hits: &mut Vec<Hit>| {
-            let [first, second] = self.simd.run(blocks);
+        let mut blocks = Blocks::<H>::new();
+        let mut compute = |messages: &Messages<H>, places: &mut Vec<Hit>, hits: &mut Vec<Hit>| {
+            messages.transpose(places.len(), &mut blocks.0);
+            let [first, second] = self.simd.run(&blocks);
             for (lane, place) in places.drain(..).enumerate() {
-                if batch.salts[place.salt].wants(plain::key::<H>(first[lane], second[lane])) {
+                let (salt, key) =
+                    (batch.salts[place.salt], plain::key::<H>(first[lane], second[lane]));
+                if salt.filter().passes(key as u32) && salt.wants(key) {
                     hits.push(place);
                 }
             }
             stop.check()
         };
-        let (mut blocks, mut places, mut hits) = (Blocks::new(), Vec::new(), Vec::new());
+        let (mut messages, mut places, mut hits) =
+            (Messages::new(self.scheme.form), Vec::new(), Vec::new());
         batch.guesses.try_for_each(batch.range.clone(), |guess, word| {
             for salt in batch.salts_of(guess) {
-                match self.block(word, &batch.salts[salt].setting.salt) {
-                    Some(block) => {
-                        blocks.set(places.len(), block);
-                        places.push(Hit { salt, guess });
-                    }
-                    None if self.scheme.opens(batch.salts[salt], word) => {
-                        hits.push(Hit { salt, guess })
-                    }
-                    None => stop.check()?,
+                if messages.set(places.len(), word, &batch.salts[salt].setting.salt) {
+                    places.push(Hit { salt, guess });
+                } else {
+                    hits.extend(
+                        self.scheme.opens(batch.salts[salt], word).then_some(Hit { salt, guess }),
+                    );
+                    stop.check()?;
                 }
                 if places.len() == self.width {
-                    compute(&blocks, &mut places, &mut hits)?;
+                    compute(&messages, &mut places, &mut hits)?;
                 }
             }
             Ok(())
         })?;
-        compute(&blocks, &mut places, &mut hits)?;
+        compute(&messages, &mut places, &mut hits)?;
         Ok(hits)
-    }
-
-    /// The message, unless it takes several blocks or has characters to decode.
-    #[inline]
-    fn block(&self, word: &[u8], salt: &[u8]) -> Option<[H::Scalar; 16]> {
-        let mut bytes = [0; 128];
-        let length = match self.scheme.form {
-            Form::Wide if 2 * word.len() <= plain::room::<H>() && word.is_ascii() => {
-                bytes
-                    .as_chunks_mut()
-                    .0
-                    .iter_mut()
-                    .zip(word)
-                    .for_each(|(unit, &byte)| *unit = [byte, 0]);
-                2 * word.len()
-            }
-            Form::Plain | Form::Salted if word.len() + salt.len() <= plain::room::<H>() => {
-                bytes[..word.len()].copy_from_slice(word);
-                bytes[word.len()..][..salt.len()].copy_from_slice(salt);
-                word.len() + salt.len()
-            }
-            _ => return None,
-        };
-        Some(plain::pad::<H>(bytes, length))
     }
 }
 

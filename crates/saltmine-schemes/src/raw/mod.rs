@@ -3,6 +3,7 @@
 
 mod cpu;
 mod gpu;
+mod messages;
 mod plan;
 mod schemes;
 

@@ -129,6 +129,29 @@ impl Ruled {
         self.is_sound[index] && self.rules.apply(rule, word) && word.len() <= MAX_PASSWORD
     }
 
+    /// Spells each guess in `range` that there is. It saves [`spell`](Self::spell)'s division.
+    #[inline]
+    pub(crate) fn try_for_each<E>(
+        &self,
+        range: Range<usize>,
+        mut visit: impl FnMut(usize, &[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (rules, mut word) = (self.rules.count(), Vec::new());
+        let indices = (self.first + range.start) / rules..(self.first + range.end).div_ceil(rules);
+        for index in indices.filter(|&index| self.is_sound[index]) {
+            let text = self.words.get(index);
+            for guess in self.guesses_of(index, &range) {
+                word.clear();
+                word.extend_from_slice(text);
+                let rule = self.first + guess - index * rules;
+                if self.rules.apply(rule, &mut word) && word.len() <= MAX_PASSWORD {
+                    visit(guess, &word)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// The numbers of the guesses in `range` that come from word number `word`.
     pub(crate) fn guesses_of(&self, word: usize, range: &Range<usize>) -> Range<usize> {
         let start = |word: usize| (word * self.rules.count()).saturating_sub(self.first);

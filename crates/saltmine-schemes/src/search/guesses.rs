@@ -201,7 +201,9 @@ impl Guesses {
         mut visit: impl FnMut(usize, &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut word = Vec::new();
-        if let Some(formula) = &self.formula {
+        if let Some(Formula::Rules(ruled)) = &self.formula {
+            return ruled.try_for_each(range, visit);
+        } else if let Some(formula) = &self.formula {
             for guess in range {
                 if formula.spell(guess, &mut word) {
                     visit(guess, &word)?;
