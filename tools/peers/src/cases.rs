@@ -1,119 +1,123 @@
 //! What is measured for each scheme.
 
-use crate::cpu_peers::CpuPeer;
+use crate::cpu_peers::CpuPeer::{self, Argon2, John, Libxcrypt};
+use fastrand::Rng;
+use saltmine_schemes::search::plant::cheap_setting;
+use saltmine_schemes::{Scheme, Setting};
+use std::collections::BTreeSet;
 
+#[derive(Clone, Copy)]
 pub struct Case {
     pub name: &'static str,
-    /// The cost and salt of the one-salt job.
-    pub setting: &'static str,
-    pub length_matters: bool,
+    /// As `saltmine hash --cost` takes it, if not the usual one, and the same for the job of many salts.
+    pub costs: [Option<u32>; 2],
     pub hashcat_mode: Option<u32>,
-    /// A hash of the same cost, where hashcat does not read the setting's spelling.
-    pub for_hashcat: Option<&'static str>,
-    pub cpu_peer: CpuPeer,
-    pub many_salts: Option<ManySalts>,
-}
-
-/// A job of 1,000 salts.
-#[derive(Clone, Copy)]
-pub struct ManySalts {
-    /// What comes before the salt.
-    pub prefix: &'static str,
-    /// How many of the salt's characters differ.
-    pub salt_length: usize,
+    /// The peers on a core, besides hashcat.
+    pub cpu_peers: &'static [CpuPeer],
+    /// The lengths of the masks.
+    pub lengths: &'static [usize],
+    /// The words that a card tries on many salts. A core is given at most `WORDS_ON_A_CORE`.
     pub words: usize,
-    pub words_on_cpu: usize,
+    /// An H100's, by a mask of 7. The performance page derives each.
+    pub ceiling: Option<f64>,
 }
 
-const fn many_salts(prefix: &'static str, words: usize) -> Option<ManySalts> {
-    Some(ManySalts { prefix, salt_length: 16, words, words_on_cpu: words })
-}
+pub const WORDS_ON_A_CORE: usize = 100_000;
 
-const fn case(name: &'static str, setting: &'static str, hashcat_mode: u32) -> Case {
+/// Zero stands for no ceiling.
+const fn case(name: &'static str, mode: u32, words: usize, ceiling: f64) -> Case {
+    let ceiling = if ceiling > 0.0 { Some(ceiling) } else { None };
     Case {
         name,
-        setting,
-        length_matters: true,
-        hashcat_mode: Some(hashcat_mode),
-        for_hashcat: None,
-        cpu_peer: CpuPeer::Libxcrypt,
-        many_salts: None,
+        costs: [None; 2],
+        hashcat_mode: Some(mode),
+        cpu_peers: &[],
+        lengths: &[7],
+        words,
+        ceiling,
     }
 }
 
-/// A scheme whose peer on the CPU is hashcat too.
-const fn on_pocl(name: &'static str, setting: &'static str, hashcat_mode: u32) -> Case {
-    Case {
-        length_matters: false,
-        cpu_peer: CpuPeer::Hashcat(hashcat_mode),
-        ..case(name, setting, hashcat_mode)
-    }
+const fn beside(cpu_peers: &'static [CpuPeer], case: Case) -> Case {
+    Case { cpu_peers, ..case }
 }
 
-const fn beside_john(name: &'static str, setting: &'static str, hashcat_mode: u32) -> Case {
-    Case {
-        length_matters: false,
-        cpu_peer: CpuPeer::John(name),
-        ..case(name, setting, hashcat_mode)
-    }
+const fn memory_hard(
+    name: &'static str,
+    cpu_peers: &'static [CpuPeer],
+    words: usize,
+    ceiling: f64,
+) -> Case {
+    Case { hashcat_mode: None, cpu_peers, ..case(name, 0, words, ceiling) }
 }
 
-/// The length decides which word of the message a mask varies.
-const fn fast(name: &'static str, hashcat_mode: u32) -> Case {
-    Case { length_matters: true, ..on_pocl(name, "", hashcat_mode) }
+const fn crypt(case: Case) -> Case {
+    Case { lengths: &[7, 12, 20], cpu_peers: &[Libxcrypt], ..case }
 }
 
+/// Those that real audits meet most come first.
 pub const CASES: &[Case] = &[
-    Case {
-        many_salts: Some(ManySalts {
-            prefix: "",
-            salt_length: 2,
-            words: 100_000_000,
-            words_on_cpu: 100_000,
-        }),
-        ..beside_john("descrypt", "ab", 1500)
-    },
-    beside_john("bsdicrypt", "_J9..salt", 12400),
-    beside_john("tripcode", "", 16000),
-    case("md5crypt", "$1$saltsalt", 500),
-    case("sha256crypt", "$5$saltsalt", 7400),
-    Case {
-        many_salts: many_salts("$6$", 1000),
-        ..case("sha512crypt", "$6$saltsaltsaltsalt", 1800)
-    },
-    Case {
-        many_salts: many_salts("$2b$08$", 100),
-        ..beside_john("bcrypt", "$2b$05$saltsaltsaltsaltsaltsu", 3200)
-    },
-    Case {
-        length_matters: false,
-        hashcat_mode: None,
-        ..case("yescrypt", "$y$j9T$saltsaltsaltsalt", 0)
-    },
-    Case {
-        length_matters: false,
-        for_hashcat: Some(
-            "SCRYPT:16384:8:1:c2FsdHNhbHQ=:AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=",
-        ),
-        ..case("scrypt", "$7$C6..../....saltsalt", 8900)
-    },
-    Case {
-        length_matters: false,
-        hashcat_mode: None,
-        cpu_peer: CpuPeer::Argon2("saltsalt -id -k 65536 -t 3 -p 1 -r"),
-        ..case("argon2id", "$argon2id$v=19$m=65536,t=3,p=1$c2FsdHNhbHQ", 0)
-    },
-    on_pocl("rar5", "$rar5$16$73616c7473616c7473616c7473616c74$15", 13000),
-    on_pocl("pbkdf2-sha1", "$pbkdf2$1000$c2FsdHNhbHQ", 20400),
-    Case {
-        many_salts: many_salts("$pbkdf2-sha256$100000$", 1000),
-        ..on_pocl("pbkdf2-sha256", "$pbkdf2-sha256$1000$c2FsdHNhbHQ", 20300)
-    },
-    on_pocl("pbkdf2-sha512", "$pbkdf2-sha512$1000$c2FsdHNhbHQ", 20200),
-    on_pocl("phpass", "$P$9saltsalt", 400),
-    fast("nt", 1000),
-    fast("md5", 0),
-    fast("sha1", 100),
-    fast("sha256", 1400),
-    fast("sha512", 1700),
+    memory_hard("yescrypt", &[Libxcrypt], 100, 37.5e3),
+    crypt(case("sha512crypt", 1800, 1000, 1.00e6)),
+    Case { costs: [Some(5), Some(8)], ..beside(&[John], case("bcrypt", 3200, 100, 628e3)) },
+    case("nt", 1000, 100_000, 229e9),
+    beside(&[John], crypt(case("md5crypt", 500, 10_000, 115e6))),
+    beside(&[John], case("descrypt", 1500, 100_000_000, 6.55e9)),
+    Case { costs: [Some(15); 2], ..case("rar5", 13000, 1000, 259e3) },
+    crypt(case("sha256crypt", 7400, 1000, 3.14e6)),
+    case("apr1", 1600, 10_000, 115e6),
+    Case { costs: [Some(14); 2], ..beside(&[Libxcrypt], case("scrypt", 8900, 100, 88e3)) },
+    memory_hard("gost-yescrypt", &[Libxcrypt], 100, 37.5e3),
+    memory_hard("argon2id", &[Argon2("-id")], 10, 5.9e3),
+    memory_hard("argon2i", &[Argon2("-i")], 10, 5.9e3),
+    memory_hard("argon2d", &[Argon2("-d")], 10, 5.9e3),
+    Case { costs: [Some(1000); 2], ..case("pbkdf2-sha1", 20400, 10_000, 20.1e6) },
+    Case { costs: [Some(1000), Some(100_000)], ..case("pbkdf2-sha256", 20300, 1000, 8.50e6) },
+    Case { costs: [Some(1000); 2], ..case("pbkdf2-sha512", 20200, 1000, 2.54e6) },
+    Case { costs: [Some(4096); 2], ..case("scram-sha256", 28600, 1000, 2.07e6) },
+    Case { costs: [Some(11); 2], ..case("phpass", 400, 10_000, 58.3e6) },
+    case("md5", 0, 100_000, 182e9),
+    case("sha1", 100, 100_000, 84e9),
+    case("sha256", 1400, 100_000, 20.2e9),
+    case("sha512", 1700, 100_000, 5.9e9),
+    case("ssha", 111, 100_000, 0.0),
+    case("ssha256", 1411, 100_000, 0.0),
+    case("ssha512", 1711, 100_000, 0.0),
+    beside(&[John], case("lm-half", 3000, 100_000, 0.0)),
+    Case { costs: [Some(725); 2], ..beside(&[John], case("bsdicrypt", 12400, 100_000, 226e6)) },
+    beside(&[John], case("tripcode", 16000, 100_000, 6.55e9)),
 ];
+
+impl Case {
+    pub fn scheme(&self) -> &'static dyn Scheme {
+        saltmine_schemes::named(self.name).expect("a case is of a scheme")
+    }
+
+    /// So many hashes with random salts and digests, which no guess opens.
+    pub fn hashes(&self, count: usize) -> Vec<String> {
+        let (scheme, rng) = (self.scheme(), &mut Rng::with_seed(1));
+        let cost = self.costs[usize::from(count > 1)].unwrap_or(scheme.about().usual_cost());
+        let mut digest = scheme.reference(b"", &cheap_setting(scheme, 0));
+        let (mut hashes, mut settings) = (Vec::new(), BTreeSet::new());
+        let is_salted = cheap_setting(scheme, 0) != cheap_setting(scheme, 1);
+        while hashes.len() < count {
+            let Setting { parameters, mut salt } =
+                scheme.new_setting(cost, rng.u128(..).to_le_bytes());
+            // As in hashcat's own benchmark.
+            salt.truncate(if self.name == "sha256crypt" { 8 } else { usize::MAX });
+            if !is_salted || settings.insert((parameters, salt.clone())) {
+                rng.fill(&mut digest[..4]);
+                hashes.push(scheme.write(&Setting { parameters, salt }, &digest));
+            }
+        }
+        hashes
+    }
+
+    /// The same costs, where hashcat does not read our spelling.
+    pub fn for_hashcat(&self, number: usize, hash: &str) -> String {
+        match self.name {
+            "scrypt" => format!("SCRYPT:16384:8:1:{number:012}:{}=", "A".repeat(43)),
+            _ => hash.into(),
+        }
+    }
+}

@@ -1,48 +1,47 @@
-//! The peers on one core.
+//! The peers on one core, besides hashcat. Each gives its own best case, whatever the job.
 
-use crate::hashcat::Hashcat;
+use crate::job::Job;
 use crate::output_of;
 use anyhow::{Context, Result, ensure};
-use std::fmt;
 use std::io::Write;
-use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy)]
 pub enum CpuPeer {
     Libxcrypt,
-    /// With this format, whose own benchmark fixes cost and length.
-    John(&'static str),
-    /// The `argon2` program with these arguments, started anew for each password.
+    /// Its own benchmark, which fixes cost and length.
+    John,
+    /// The `argon2` program with this flag, started anew for each password.
     Argon2(&'static str),
-    /// With this mode, on one thread of PoCL.
-    Hashcat(u32),
-}
-
-impl fmt::Display for CpuPeer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Libxcrypt => "libxcrypt",
-            Self::John(_) => "John",
-            Self::Argon2(_) => "argon2",
-            Self::Hashcat(_) => "hashcat -O on PoCL",
-        })
-    }
 }
 
 impl CpuPeer {
-    /// `hash` is one under `setting`, and `program` is hashcat.
-    pub fn rate(self, (setting, hash): (&str, &str), length: usize, program: &Path) -> Result<f64> {
+    pub fn name(self) -> &'static str {
         match self {
-            Self::Libxcrypt => repeat(length, |password| {
-                xcrypt::crypt(password.as_bytes(), setting).map(drop).context("libxcrypt refused")
+            Self::Libxcrypt => "libxcrypt",
+            Self::John => "John",
+            Self::Argon2(_) => "argon2",
+        }
+    }
+
+    pub fn rate(self, job: &Job<'_>) -> Result<f64> {
+        match self {
+            Self::Libxcrypt => repeat(job.length(), |password| {
+                xcrypt::crypt(password.as_bytes(), &job.hashes[0])
+                    .map(drop)
+                    .context("libxcrypt refused")
             }),
-            Self::Hashcat(mode) => {
-                Ok(Hashcat { program, mode, on_cpu: true }.mask_rate(hash, length)?.1)
+            Self::John => {
+                let has_many = job.hashes.len() > 1;
+                let rate = john(job.case.name.trim_end_matches("-half"), has_many)?;
+                // Each step of bcrypt's cost halves the rate.
+                Ok(match job.case.costs {
+                    [Some(own), Some(other)] if has_many => rate / f64::from(1 << (other - own)),
+                    _ => rate,
+                })
             }
-            Self::John(format) => john(format, false),
-            Self::Argon2(arguments) => repeat(length, |password| argon2(arguments, password)),
+            Self::Argon2(kind) => repeat(job.length(), |password| argon2(kind, password)),
         }
     }
 }
@@ -58,7 +57,7 @@ fn repeat(length: usize, mut hash: impl FnMut(&str) -> Result<()>) -> Result<f64
 }
 
 /// John prints its figure for many salts first, and that for one last.
-pub fn john(format: &str, has_many_salts: bool) -> Result<f64> {
+fn john(format: &str, has_many_salts: bool) -> Result<f64> {
     let arguments = ["--test=1".into(), format!("--format={format}")];
     let report = output_of(Command::new("john").args(arguments).env("OMP_NUM_THREADS", "1"))?;
     let unit = " c/s real";
@@ -68,9 +67,10 @@ pub fn john(format: &str, has_many_salts: bool) -> Result<f64> {
     Ok(figure.replace('K', "e3").replace('M', "e6").parse()?)
 }
 
-fn argon2(arguments: &str, password: &str) -> Result<()> {
+fn argon2(kind: &str, password: &str) -> Result<()> {
     let mut command = Command::new("argon2");
-    command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::null());
+    command.args(["saltsalt", kind, "-k", "65536", "-t", "3", "-p", "1", "-r"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::null());
     let mut child = command.spawn().context("running argon2")?;
     child.stdin.take().context("argon2 has no input")?.write_all(password.as_bytes())?;
     ensure!(child.wait()?.success(), "argon2 failed");

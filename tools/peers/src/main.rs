@@ -1,220 +1,212 @@
 //! Benchmarks saltmine beside Debian's hashcat, John the Ripper, libxcrypt and `argon2`, on the
-//! same machine in the same run, and prints the ratios as a Markdown table.
+//! same machine in the same run, and writes the performance page's table and plot.
 
 mod cases;
 mod cpu_peers;
 mod hashcat;
 mod job;
+mod page;
+mod plot;
 mod saltmine;
 
 use anyhow::{Context, Result, ensure};
-use cases::{CASES, Case};
+use cases::{CASES, Case, WORDS_ON_A_CORE};
 use clap::{Parser, ValueEnum};
-use cpu_peers::CpuPeer;
 use hashcat::Hashcat;
-use job::Job;
+use job::{Guesses, Job};
+use page::{Page, Row, ratio, scaled};
 use saltmine::Saltmine;
 use std::path::PathBuf;
 use std::process::Command;
 
-/// On a shared machine the two programs take turns, and each keeps its best.
-const CPU_TURNS: usize = 5;
-
 #[derive(Parser)]
 #[command(about)]
 struct Peers {
-    /// cpu compares one core with libxcrypt, John or argon2; cuda and opencl compare with hashcat
+    /// cpu alone, or cuda and perhaps an OpenCL device, as in cuda,opencl:1
     #[arg(long, value_delimiter = ',', default_value = "cpu")]
     device: Vec<String>,
     /// Only these schemes
     #[arg(long, value_delimiter = ',')]
     scheme: Vec<String>,
-    /// The password lengths for the one-salt shape
-    #[arg(long, value_delimiter = ',', default_value = "7,12,20")]
-    length: Vec<usize>,
     /// The shapes of job
-    #[arg(long, value_delimiter = ',', default_value = "one-salt,many-salts,rules,start-up")]
+    #[arg(long, value_delimiter = ',', default_value = "mask,words,rules,start-up")]
     shape: Vec<Shape>,
+    /// The longest that a program runs a job
+    #[arg(long, default_value_t = 5)]
+    seconds: u64,
+    /// On a core the programs take so many turns, and each keeps its best
+    #[arg(long, default_value_t = 3)]
+    turns: usize,
+    /// The page to bring up to date
+    #[arg(long, default_value = "docs/performance.md")]
+    page: PathBuf,
     /// The saltmine program
     #[arg(long, default_value = "target/release/saltmine")]
     saltmine: PathBuf,
     /// The hashcat program
     #[arg(long, default_value = "hashcat")]
     hashcat: PathBuf,
-    /// The file whose first rules are used
-    #[arg(long, default_value = "/usr/share/hashcat/rules/dive.rule")]
+    /// The folder of hashcat's rules
+    #[arg(long, default_value = "/usr/share/hashcat/rules")]
     rules: PathBuf,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Shape {
-    /// The steady rate of a mask against one hash
-    OneSalt,
-    /// A whole job of 1,000 salts and a wordlist
-    ManySalts,
-    /// A million NT hashes, and a wordlist by 10,000 rules, on a GPU
+    /// One hash by a mask
+    Mask,
+    /// 1,000 hashes by a short wordlist of mixed lengths
+    Words,
+    /// A long wordlist by rules
     Rules,
-    /// A whole job of one hash and ten words, with kernels cached
+    /// The time of one hash and ten words
     StartUp,
 }
 
-/// A rate in hashes a second, and who reached it.
-type Figure = (String, f64);
+/// How many of the cases have their start timed.
+const STARTS: usize = 7;
 
 fn main() -> Result<()> {
     let peers = Peers::parse();
-    println!("| scheme | job | device | saltmine, H/s | peer | peer, H/s | ratio |");
-    println!("|---|---|---|---|---|---|---|");
-    let is_wanted =
-        |case: &&Case| peers.scheme.is_empty() || peers.scheme.contains(&case.name.into());
-    for shape in &peers.shape {
-        for case in CASES.iter().filter(is_wanted) {
-            match shape {
-                Shape::OneSalt => peers.one_salt(case),
-                Shape::ManySalts => peers.many_salts(case),
-                Shape::Rules => peers.rules(case),
-                Shape::StartUp => peers.start_up(case),
-            }?;
+    ensure!(
+        peers.is_on_core() || !peers.device.contains(&"cpu".into()),
+        "measure the core in a run of its own"
+    );
+    let mut page = Page::read(&peers.page)?;
+    let hardware = peers.ours().next().context("no device")?.hardware()?;
+    page.name(if peers.is_on_core() { "core" } else { "card" }, &hardware);
+    for (place, case) in CASES.iter().enumerate() {
+        let is_wanted = peers.scheme.is_empty() || peers.scheme.contains(&case.name.into());
+        for &shape in peers
+            .shape
+            .iter()
+            .filter(|&&shape| is_wanted && (shape != Shape::StartUp || place < STARTS))
+        {
+            for (name, targets, guesses) in peers.jobs(case, shape) {
+                let (job, row) = (Job::new(case, targets, guesses)?, page.row(case.name, &name));
+                match shape {
+                    Shape::StartUp => peers.start_up(&job, row),
+                    _ if peers.is_on_core() => peers.on_core(&job, row),
+                    _ => peers.on_card(&job, row, hardware.contains("H100")),
+                }
+                .with_context(|| format!("{}, {name}", case.name))?;
+                println!("{}", page::line(row));
+                page.write()?;
+            }
         }
     }
-    Ok(())
+    page.write()
 }
 
+/// The one job that is no recovery. Its peer's is that by mask.
+const PREFIX: &str = "`trip` for a prefix";
+
 impl Peers {
-    fn ours(&self, case: &Case) -> impl Iterator<Item = Saltmine<'_>> {
+    fn is_on_core(&self) -> bool {
+        self.device == ["cpu"]
+    }
+
+    fn ours(&self) -> impl Iterator<Item = Saltmine<'_>> {
         self.device.iter().map(|device| Saltmine {
             program: &self.saltmine,
             device,
-            scheme: case.name,
+            seconds: self.seconds,
         })
     }
 
-    /// What `measure` gives for hashcat, if a GPU is asked for and hashcat has the scheme.
-    fn theirs(
-        &self,
-        case: &Case,
-        measure: impl FnOnce(Hashcat<'_>) -> Result<Figure>,
-    ) -> Result<Option<Figure>> {
-        let mode = case.hashcat_mode.filter(|_| self.device.iter().any(|device| device != "cpu"));
-        mode.map(|mode| measure(Hashcat { program: &self.hashcat, mode, on_cpu: false }))
-            .transpose()
+    fn hashcat(&self, case: &Case) -> Option<Hashcat<'_>> {
+        let (program, on_cpu, seconds) = (&self.hashcat, self.is_on_core(), self.seconds);
+        case.hashcat_mode.map(|mode| Hashcat { program, mode, on_cpu, seconds })
     }
 
-    fn one_salt(&self, case: &Case) -> Result<()> {
-        for &length in &self.length[..if case.length_matters { self.length.len() } else { 1 }] {
-            let hash = self.ours(case).next().context("no device")?.hash(case.setting)?;
-            let hashcat = self.theirs(case, |hashcat| {
-                hashcat.mask_rate(case.for_hashcat.unwrap_or(&hash), length)
-            })?;
-            let on_core = || {
-                let rate = case.cpu_peer.rate((case.setting, &hash), length, &self.hashcat)?;
-                Ok((case.cpu_peer.to_string(), rate))
-            };
-            for ours in self.ours(case) {
-                let (row, peers) = ((case, ours.device), (&hashcat, &on_core as _));
-                let job = format!("one salt, length {length}");
-                compare(row, &job, || ours.mask_rate(case.setting, length), peers)?;
-                if case.name == "tripcode" {
-                    compare(row, "a prefix, beside recovery", || ours.prefix_rate(), peers)?;
-                }
+    /// Each with its name and its number of hashes.
+    fn jobs(&self, case: &Case, shape: Shape) -> Vec<(String, usize, Guesses)> {
+        let rules = |words, file, count| Guesses::Rules(words, self.rules.join(file), count);
+        match shape {
+            Shape::Mask => {
+                let masks = case
+                    .lengths
+                    .iter()
+                    .map(|&length| (format!("mask of {length}"), 1, Guesses::Mask(length)));
+                masks
+                    .chain((case.name == "tripcode").then(|| (PREFIX.into(), 1, Guesses::Mask(7))))
+                    .collect()
+            }
+            Shape::Words => {
+                let words =
+                    case.words.min(if self.is_on_core() { WORDS_ON_A_CORE } else { usize::MAX });
+                let power =
+                    String::from_iter("⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(case.words.ilog10() as usize));
+                vec![(format!("1,000 × 10{power} words"), 1000, Guesses::Words(words))]
+            }
+            Shape::Rules => {
+                let many = (
+                    "a million, by 10,000 rules".into(),
+                    1_000_000,
+                    rules(20_000_000, "dive.rule", 10_000),
+                );
+                let usual = ("rules".into(), 1, rules(10_000_000, "best64.rule", usize::MAX));
+                [usual].into_iter().chain((case.name == "nt").then_some(many)).collect()
+            }
+            Shape::StartUp => vec![("start: cold, cached".into(), 1, Guesses::Words(10))],
+        }
+    }
+
+    fn on_card(&self, job: &Job<'_>, row: &mut Row, is_h100: bool) -> Result<()> {
+        let theirs = self.hashcat(job.case).map(|hashcat| hashcat.rate(job)).transpose()?;
+        for ours in self.ours() {
+            let (rate, cell) = (rate_of(&ours, job, row)?, cell_of(&ours));
+            row[cell] = scaled(rate);
+            if cell == page::CUDA {
+                row[page::HASHCAT] = theirs.map_or("none".into(), scaled);
+                row[page::CARD_RATIO] =
+                    theirs.map(|theirs| ratio(rate, theirs)).unwrap_or_default();
+                let ceiling =
+                    job.case.ceiling.filter(|_| is_h100 && matches!(job.guesses, Guesses::Mask(7)));
+                let share =
+                    |ceiling: f64| format!("{} ({:.0}%)", scaled(ceiling), 100.0 * rate / ceiling);
+                row[page::CEILING] = ceiling.map(share).unwrap_or_default();
             }
         }
         Ok(())
     }
 
-    fn many_salts(&self, case: &Case) -> Result<()> {
-        let Some(many) = case.many_salts else { return Ok(()) };
-        let hash = self
-            .ours(case)
-            .next()
-            .context("no device")?
-            .hash(&[many.prefix, job::SALT].concat())?;
-        let job_of = |words: usize| Job::of_salts(&hash, (1000, many.salt_length), words);
-        let for_cards = job_of(if self.device == ["cpu"] { 0 } else { many.words })?;
-        let (for_core, hashcat) = (
-            job_of(many.words_on_cpu)?,
-            self.theirs(case, |hashcat| hashcat.job_rate(&for_cards))?,
-        );
-        for ours in self.ours(case) {
-            let (job, words) = if ours.device == "cpu" {
-                (&for_core, many.words_on_cpu)
-            } else {
-                (&for_cards, many.words)
-            };
-            let on_core = || match case.cpu_peer {
-                CpuPeer::John(format) => Ok(("John".into(), cpu_peers::john(format, true)?)),
-                _ => Ok(("itself on one salt".into(), ours.mask_rate(&job.first_hash, 7)?)),
-            };
-            let name = format!("1,000 salts × {words} words");
-            compare(
-                (case, ours.device),
-                &name,
-                || Ok(ours.job_rates(job)?[0]),
-                (&hashcat, &on_core),
-            )?;
+    fn on_core(&self, job: &Job<'_>, row: &mut Row) -> Result<()> {
+        let (mut rate, mut best) = (0f64, ("", 0.0));
+        for ours in (0..self.turns).flat_map(|_| self.ours()) {
+            rate = rate.max(rate_of(&ours, job, row)?);
+            let others = job.case.cpu_peers.iter().map(|peer| (peer.name(), peer.rate(job)));
+            for (name, theirs) in
+                others.chain(self.hashcat(job.case).map(|hashcat| ("hashcat", hashcat.rate(job))))
+            {
+                best = theirs.map(|theirs| if theirs > best.1 { (name, theirs) } else { best })?;
+            }
         }
+        ensure!(best.1 > 0.0, "no peer finished a batch; raise --seconds");
+        (row[page::CORE], row[page::CORE_RATIO]) = (scaled(rate), ratio(rate, best.1));
+        row[page::CORE_PEER] = format!("{} {}", best.0, scaled(best.1));
         Ok(())
     }
 
-    fn rules(&self, case: &Case) -> Result<()> {
-        if case.name != "nt" || self.device == ["cpu"] {
-            return Ok(());
-        }
-        let job = Job::of_rules(1_000_000, 20_000_000, (&self.rules, 10_000))?;
-        let hashcat = self.theirs(case, |hashcat| hashcat.job_rate(&job))?;
-        for ours in self.ours(case).filter(|ours| ours.device != "cpu") {
-            let name = "1,000,000 targets, 20,000,000 words × 10,000 rules";
-            print_row(case, name, ours.device, ours.job_rates(&job)?[1], hashcat.clone());
-        }
-        Ok(())
-    }
-
-    fn start_up(&self, case: &Case) -> Result<()> {
-        for ours in self.ours(case) {
-            let hash = ours.hash(case.setting)?;
-            let seconds = ours.whole_job(&Job::of_hashes(&[hash], 10)?)?.1;
-            println!(
-                "| {} | one hash, ten words | {} | {seconds:.2} s | | | |",
-                case.name, ours.device
-            );
+    fn start_up(&self, job: &Job<'_>, row: &mut Row) -> Result<()> {
+        for ours in self.ours() {
+            let [cold, cached] = ours.start_up(job)?;
+            row[cell_of(&ours)] = format!("{cold:.2} s, {cached:.2} s");
         }
         Ok(())
     }
 }
 
-/// Prints our rate beside hashcat's, or on the CPU beside that of the peer that it takes turns with.
-fn compare(
-    (case, device): (&Case, &str),
-    job: &str,
-    ours: impl Fn() -> Result<f64>,
-    (hashcat, on_core): (&Option<Figure>, &dyn Fn() -> Result<Figure>),
-) -> Result<()> {
-    if device != "cpu" {
-        print_row(case, job, device, ours()?, hashcat.clone());
-        return Ok(());
-    }
-    let (mut rate, mut peer) = (0f64, Figure::default());
-    for _ in 0..CPU_TURNS {
-        rate = rate.max(ours()?);
-        peer = on_core().map(|(name, rate)| (name, rate.max(peer.1)))?;
-    }
-    print_row(case, job, "one core", rate, Some(peer));
-    Ok(())
+fn rate_of(ours: &Saltmine<'_>, job: &Job<'_>, row: &Row) -> Result<f64> {
+    if row[1] == PREFIX { ours.prefix_rate() } else { ours.rate(job) }
 }
 
-fn print_row(case: &Case, job: &str, device: &str, rate: f64, peer: Option<Figure>) {
-    let peer = peer.map_or("none | |".into(), |(name, peer)| {
-        format!("{name} | {} | {:.2}", scaled(peer), rate / peer)
-    });
-    println!("| {} | {job} | {device} | {} | {peer} |", case.name, scaled(rate));
-}
-
-/// Three significant digits, such as `81.0 M`.
-fn scaled(rate: f64) -> String {
-    let power = (rate.log10() / 3.0).clamp(0.0, 3.0) as usize;
-    let rate = rate / 1000f64.powi(power as i32);
-    let decimals = 2 - rate.log10().clamp(0.0, 2.0) as usize;
-    format!("{rate:.decimals$}{}", ["", " k", " M", " G"][power])
+fn cell_of(ours: &Saltmine<'_>) -> usize {
+    match ours.device {
+        "cpu" => page::CORE,
+        device if device.starts_with("cuda") => page::CUDA,
+        _ => page::OPENCL,
+    }
 }
 
 /// The standard output of `command`, which may end with any code since crackers use them freely.

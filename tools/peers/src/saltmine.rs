@@ -1,8 +1,8 @@
 //! saltmine, through its command line.
 
-use crate::job::Job;
+use crate::job::{Guesses, Job};
 use crate::output_of;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::path::Path;
 use std::process::Command;
@@ -11,86 +11,86 @@ use std::time::Instant;
 pub struct Saltmine<'a> {
     pub program: &'a Path,
     pub device: &'a str,
-    pub scheme: &'a str,
+    pub seconds: u64,
 }
 
 impl Saltmine<'_> {
     fn command(&self, name: &str) -> Command {
         let mut command = Command::new(self.program);
         command.args([name, "--json", "--device", self.device]);
-        command.args(
-            if name == "trip" { None } else { Some(["--scheme", self.scheme]) }.iter().flatten(),
-        );
-        if self.device == "cpu" {
-            command.args(["--threads", "1"]);
-        }
+        command.args((self.device == "cpu").then_some("--threads=1"));
         command
     }
 
-    /// A hash under `setting` that no benchmark's guess opens.
-    pub fn hash(&self, setting: &str) -> Result<String> {
-        let mut command = Command::new(self.program);
-        Ok(output_of(command.args(["hash", "\x01 no guess"]).args([
-            "--scheme",
-            self.scheme,
-            "--setting",
-            setting,
-        ]))?
-        .trim()
-        .into())
+    fn crack(&self, job: &Job<'_>) -> Command {
+        let mut command = self.command("crack");
+        command.args(["--scheme", job.case.name, "--time", &format!("{}s", self.seconds)]);
+        command.arg(job.path("hashes")).arg("--wordlist").args(job.words_and_rules());
+        command.env("SALTMINE_STATE", job.path("state"));
+        command
     }
 
-    pub fn mask_rate(&self, setting: &str, length: usize) -> Result<f64> {
+    /// By mask, the steady rate. Otherwise the rate over the wall time, with kernels cached.
+    pub fn rate(&self, job: &Job<'_>) -> Result<f64> {
+        let Guesses::Mask(length) = job.guesses else {
+            if self.device != "cpu" {
+                report_of(&mut self.crack(job))?;
+            }
+            let (report, wall) = report_of(&mut self.crack(job))?;
+            self.check_device(&report["devices"][0])?;
+            // A million targets take either program longer to read than to attack.
+            let seconds = if job.hashes.len() > 1000 { figure(&report, "seconds")? } else { wall };
+            return Ok(figure(&report, "hashes")? / seconds);
+        };
         let mut command = self.command("bench");
-        command.args(["--setting", &self.hash(setting)?, "--length", &length.to_string()]);
-        command.args(["--time", if self.device == "cpu" { "1s" } else { "2s" }]);
-        let report: Value = serde_json::from_str(&output_of(&mut command)?)?;
+        command.args(["--scheme", job.case.name, "--setting", &job.hashes[0]]);
+        let (report, _) = report_of(command.args(["--length", &length.to_string()]))?;
         let measured = &report["benchmarks"][0];
-        let device = measured["devices"][0]["device"].as_str().unwrap_or_default();
-        anyhow::ensure!(
-            device.starts_with(self.device),
-            "it ran on {device}, not on {}",
-            self.device
-        );
-        measured["hashes_per_second"].as_f64().context("bench printed no rate")
+        self.check_device(&measured["devices"][0]["device"])?;
+        figure(measured, "hashes_per_second")
+    }
+
+    fn check_device(&self, used: &Value) -> Result<()> {
+        let used = used.as_str().unwrap_or("nothing");
+        ensure!(used.starts_with(self.device), "it ran on {used}, not on {}", self.device);
+        Ok(())
     }
 
     /// The rate of a search for a tripcode's prefix, with its start.
     pub fn prefix_rate(&self) -> Result<f64> {
-        let mut command = self.command("trip");
-        let report: Value = serde_json::from_str(&output_of(command.args([
-            "^saltmine",
-            "--count",
-            "1000",
-            "--time",
-            "5s",
-        ]))?)?;
+        let (report, _) =
+            report_of(self.command("trip").args(["^saltmine", "--count=1000", "--time=5s"]))?;
         Ok(figure(&report, "hashes")? / figure(&report, "seconds")?)
     }
 
-    /// The report and the wall time of the job, after a short run that leaves its kernels cached. A core
-    /// is given only 5 seconds.
-    pub fn whole_job(&self, job: &Job) -> Result<(Value, f64)> {
-        let crack = |time: &str| {
-            let mut command = self.command("crack");
-            command.arg(job.path("hashes")).arg("--wordlist").arg(job.path("words"));
-            command.args(job.rule_arguments()).arg("--state").arg(job.path("state"));
-            output_of(command.args(["--time", time]))
+    /// The seconds of a whole job with no kernel cached, and then with them.
+    pub fn start_up(&self, job: &Job<'_>) -> Result<[f64; 2]> {
+        let time = || {
+            let mut command = Self { seconds: 600, ..*self }.crack(job);
+            command.env("SALTMINE_CACHE", job.path(self.device)).env("CUDA_CACHE_DISABLE", "1");
+            report_of(&mut command).map(|(_, wall)| wall)
         };
-        if self.device != "cpu" {
-            crack("6s")?;
-        }
-        let start = Instant::now();
-        let report = crack(if self.device == "cpu" { "5s" } else { "1h" })?;
-        Ok((serde_json::from_str(&report)?, start.elapsed().as_secs_f64()))
+        Ok([time()?, time()?])
     }
 
-    /// The rate over the wall time, and over the time after the files were read.
-    pub fn job_rates(&self, job: &Job) -> Result<[f64; 2]> {
-        let (report, wall) = self.whole_job(job)?;
-        let hashes = figure(&report, "hashes")?;
-        Ok([hashes / wall, hashes / figure(&report, "seconds")?])
+    /// What it calls the device.
+    pub fn hardware(&self) -> Result<String> {
+        let (report, _) = report_of(Command::new(self.program).args(["devices", "--json"]))?;
+        let is_ours = |entry: &&Value| {
+            entry["device"].as_str().is_some_and(|name| name.starts_with(self.device))
+        };
+        let entry = report["devices"].as_array().into_iter().flatten().find(is_ours);
+        Ok(entry
+            .and_then(|entry| entry["name"].as_str())
+            .context("there is no such device")?
+            .into())
     }
+}
+
+/// What it printed, and its wall time.
+fn report_of(command: &mut Command) -> Result<(Value, f64)> {
+    let (start, output) = (Instant::now(), output_of(command)?);
+    Ok((serde_json::from_str(&output)?, start.elapsed().as_secs_f64()))
 }
 
 fn figure(report: &Value, name: &str) -> Result<f64> {

@@ -7,15 +7,16 @@ const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
 
 fn soak(program: &str, flags: &str) -> Tally {
     let cache = format!("{FOLDER}/kernels");
-    let own = ["soak", "--saltmine", program, "--cache", &cache, "--passwords", "0"];
+    let own = ["soak", "--saltmine", program, "--cache", &cache];
     Soak::parse_from(own.into_iter().chain(flags.split(' '))).run()
 }
 
 #[test]
 fn a_short_soak_of_every_scheme_loses_nothing() {
-    let on_cpu = soak(PROGRAM, "--kinds 1 --most 40 --seconds 0.2");
+    let on_cpu = soak(PROGRAM, "--passwords 0 --kinds 1 --most 40 --seconds 0.2");
     assert!(on_cpu.faults.is_empty() && on_cpu.planted > 300 && on_cpu.kills > 0, "{on_cpu}");
-    let on_gpu = soak(PROGRAM, "--scheme md5crypt --device opencl --most 40 --seconds 0.5");
+    let on_gpu =
+        soak(PROGRAM, "--passwords 0 --scheme md5crypt --device opencl --most 40 --seconds 0.5");
     assert!(on_gpu.faults.is_empty() && on_gpu.planted > 30, "{on_gpu}");
 }
 
@@ -36,6 +37,7 @@ fn the_soak_catches_a_kernel_that_was_broken_on_purpose() {
         std::process::Command::new("install").arg(text).arg(&broken).status().unwrap().success()
     );
 
-    let tally = soak(&broken, "--scheme md5crypt --device opencl --kinds 4 --seconds 0 --seed 2");
+    let tally =
+        soak(&broken, "--scheme md5crypt --device opencl --kinds 0 --passwords 1000 --seconds 0");
     assert!(tally.lost > 0 && tally.lost < tally.planted / 10, "{tally}");
 }
