@@ -1,6 +1,7 @@
 //! The host's processor.
 
 use crate::Options;
+use rustix::process::{Resource, getrlimit};
 use saltmine_lanes::{InstructionSet, Job, RowJob, Simd};
 use std::num::NonZero;
 use std::path::Path;
@@ -55,7 +56,11 @@ impl Cpu {
             system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
         let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
         let granted = memory_granted("/sys/fs/cgroup".as_ref(), &groups);
-        contained.into_iter().chain(granted).fold(system.available_memory(), u64::min)
+        contained
+            .into_iter()
+            .chain(granted)
+            .chain(left_under_ulimit())
+            .fold(system.available_memory(), u64::min)
     }
 
     /// The memory that one thread may take to go faster, in bytes.
@@ -97,6 +102,17 @@ impl Cpu {
         }
         best.1
     }
+}
+
+/// What `ulimit -v` and `-d` leave. Batch systems without control groups set those.
+fn left_under_ulimit() -> Option<u64> {
+    let left = |(resource, heading): (Resource, &str)| {
+        let limit = getrlimit(resource).current?;
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        let kibibytes = status.split_once(heading)?.1.split_whitespace().next()?;
+        Some(limit.saturating_sub(kibibytes.parse::<u64>().ok()? << 10))
+    };
+    [(Resource::As, "VmSize:"), (Resource::Data, "VmData:")].into_iter().filter_map(left).min()
 }
 
 /// The least limit of the control `groups` and of those above them. Slurm and systemd put theirs

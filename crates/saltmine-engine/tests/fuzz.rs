@@ -89,7 +89,8 @@ fn a_hash_that_is_read_can_be_written_and_its_setting_searched() {
 #[test]
 fn files_of_accounts_give_accounts_at_their_lines_or_an_error_that_names_the_file() {
     let hashes = hashes();
-    let sound: [&[u8]; 6] = [
+    let sound: [&[u8]; 7] = [
+        br#"[{"pk": 1, "fields": {"username": "a", "password": "$1$$I2o9Z7NcvQAKp7wyCTlia0"}}]"#,
         include_bytes!("../../../examples/shadow"),
         include_bytes!("../../../examples/passwd"),
         include_bytes!("../../../examples/pwdump"),

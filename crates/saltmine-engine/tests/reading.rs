@@ -337,3 +337,32 @@ fn a_file_past_the_limits_is_refused_without_being_read() {
             .contains("more than 5 million accounts")
     );
 }
+
+#[test]
+fn json_exports_read_like_tables_with_each_objects_line() {
+    let dump = format!(
+        r#"[{{"model": "auth.group", "pk": 1, "fields": {{"name": "staff"}}}},
+        {{"model": "auth.user", "pk": 1,
+          "fields": {{"password": "{HASH}", "username": "a", "is_active": false}}}},
+        {{"model": "auth.user", "pk": 2, "fields": {{"password": null, "username": "b"}}}}]"#
+    );
+    let accounts = read(dump.clone()).unwrap();
+    assert_eq!(summary(&accounts), ["a locked md5crypt", "b no-hash"]);
+    assert_eq!([0, 1].map(|place| accounts.list[place].line), [2, 4]);
+
+    let lines =
+        format!("\u{feff}{{\"id\":7,\"hash\":\"{HASH}\"}}\r\n\r\n{{\"id\":8,\"hash\":\"\"}}\r\n");
+    assert_eq!(summary(&read(lines).unwrap()), ["7 md5crypt", "8 empty"]);
+    let error = read(&dump[..100]).err().unwrap().to_string();
+    assert!(error.starts_with("file: ") && error.contains("line 2"), "{error}");
+}
+
+#[test]
+fn a_database_shells_rules_and_count_are_no_accounts() {
+    let psql = format!(" username | password\n----------+---------\n a | {HASH}\n(1 row)\n\n");
+    let mysql =
+        format!("+---+---+\n| username | password |\n+---+---+\n| a | {HASH} |\n+---+---+\n");
+    for text in [psql, mysql] {
+        assert_eq!(summary(&read(text).unwrap()), ["a md5crypt"]);
+    }
+}

@@ -3,6 +3,7 @@
 mod archive;
 mod credential;
 mod entry;
+mod json;
 mod ldif;
 mod line;
 mod rar;
@@ -276,6 +277,9 @@ fn read_entries(
         return Err(io::Error::other(
             "not a RAR archive and not a text file, or UTF-16 without a byte-order mark",
         ));
+    }
+    if json::is_json(&head) {
+        return json::read(io::Cursor::new(head).chain(text), options, sink);
     }
     // This refuses lines that end in CR alone, which the CSV reader would take for one row.
     Lines::new(io::Cursor::new(head.clone()), Limits::LONGEST_LINE).visit(|_| Break(()))?;

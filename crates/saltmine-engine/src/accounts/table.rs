@@ -64,6 +64,14 @@ pub fn is_heading(fields: &[&[u8]]) -> bool {
     }
 }
 
+/// Whether a row is blank, or a rule or a count such as a database's shell prints.
+fn is_decoration(row: &ByteRecord) -> bool {
+    let text = row.as_slice();
+    let is_count =
+        text.starts_with(b"(") && (text.ends_with(b" rows)") || text.ends_with(b" row)"));
+    is_count && row.len() == 1 || text.iter().all(|byte| b"-+=".contains(byte))
+}
+
 fn reader<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
     ReaderBuilder::new()
         .delimiter(delimiter)
@@ -74,6 +82,7 @@ fn reader<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
         .from_reader(text)
 }
 
+#[derive(Default)]
 pub struct Header {
     delimiter: u8,
     /// The lines and the bytes up to the end of the headings.
@@ -82,6 +91,8 @@ pub struct Header {
     headings: Vec<String>,
     hash: usize,
     name: Option<usize>,
+    /// The columns of `FULL_NAMES`, `NAME_PARTS`, `OTHER_FACTS`, `LOCKED` and `ACTIVE`.
+    facts: [Vec<usize>; 5],
 }
 
 impl Header {
@@ -99,9 +110,10 @@ impl Header {
             for (delimiter, row) in &rows {
                 let headings = row.iter().map(plain).collect();
                 let header =
-                    Self { delimiter: *delimiter, lines, bytes, headings, hash: 0, name: None };
+                    Self { delimiter: *delimiter, lines, bytes, headings, ..Self::default() };
+                let rows = || reader(&head[bytes..], *delimiter).byte_records().flatten().collect();
                 if let Some(header) = header
-                    .with_columns(&head[bytes..], options)
+                    .with_columns(rows, options)
                     .map_err(|cause| format!("line {lines}: {cause}"))?
                 {
                     return Ok(Some(header));
@@ -128,6 +140,16 @@ impl Header {
         Ok(None)
     }
 
+    /// The header of a table that has one `row`, if it has a column for hashes.
+    pub fn of<'a>(
+        headings: impl Iterator<Item = &'a String>,
+        row: &ByteRecord,
+        options: &ReadOptions,
+    ) -> Result<Option<Self>, String> {
+        let headings = headings.map(|heading| plain(heading.as_bytes())).collect();
+        Self { headings, ..Self::default() }.with_columns(|| vec![row.clone()], options)
+    }
+
     fn columns(&self, headings: &[&str]) -> Vec<usize> {
         let named = |heading: &&str| {
             (0..self.headings.len()).filter(|&i| self.headings[i] == *heading).collect::<Vec<_>>()
@@ -136,12 +158,15 @@ impl Header {
     }
 
     /// Itself with its columns chosen, if it has one for hashes. `rows` settle a doubt.
-    fn with_columns(self, rows: &[u8], options: &ReadOptions) -> Result<Option<Self>, String> {
+    fn with_columns(
+        self,
+        rows: impl FnOnce() -> Vec<ByteRecord>,
+        options: &ReadOptions,
+    ) -> Result<Option<Self>, String> {
         let given = |heading: &String| self.columns(&[&plain(heading.as_bytes())]);
         let mut hashes = options.hash_column.as_ref().map_or_else(|| self.columns(HASHES), given);
         if hashes.len() > 1 {
-            let rows: Vec<ByteRecord> =
-                reader(rows, self.delimiter).byte_records().flatten().collect();
+            let rows = rows();
             let has_hashes = |column: &usize| {
                 rows.iter().any(|row| row.get(*column).is_some_and(entry::is_hash))
             };
@@ -163,15 +188,14 @@ impl Header {
             ),
             None => self.columns(NAMES).first().copied(),
         };
-        Ok(Some(Self { hash, name, ..self }))
+        let facts = [FULL_NAMES, NAME_PARTS, OTHER_FACTS, LOCKED, ACTIVE]
+            .map(|headings| self.columns(headings));
+        Ok(Some(Self { hash, name, facts, ..self }))
     }
 
     /// Reads the rows of `file`, from its start.
     pub fn read(&self, mut file: impl Read, sink: Sink<'_>) -> io::Result<()> {
         io::copy(&mut (&mut file).take(self.bytes as u64), &mut io::sink())?;
-        let [full_names, parts, others, locked, active] =
-            [FULL_NAMES, NAME_PARTS, OTHER_FACTS, LOCKED, ACTIVE]
-                .map(|headings| self.columns(headings));
         // Every row then ends in LF, so its line follows from where it ends. Its start would be too
         // early by any blank lines.
         let (mut rows, mut row) =
@@ -192,31 +216,12 @@ impl Header {
                     "line {line}: a quotation mark is not closed"
                 )));
             }
-            if row.iter().all(<[u8]>::is_empty)
+            if is_decoration(&row)
                 || row.iter().map(plain).eq(self.headings.iter().map(String::as_str))
             {
                 continue;
             }
-            let cells = |columns: &[usize]| -> Vec<&[u8]> {
-                columns.iter().filter_map(|&column| row.get(column)).collect()
-            };
-            let says = |columns: &[usize], words: &[&str]| {
-                cells(columns).into_iter().any(|cell| words.contains(&&*plain(cell)))
-            };
-            let is_locked = says(&locked, &["1", "t", "true", "y", "yes"])
-                || says(&active, &["0", "f", "false", "n", "no"]);
-            let full_name = if parts.is_empty() {
-                cells(&full_names).first().map(|name| name.to_vec())
-            } else {
-                Some(cells(&parts).join(&b' '))
-            };
-            let about = [full_name.unwrap_or_default(), cells(&others).join(&b',')].join(&b',');
-            let (entry, details) = (
-                self.entry(&row),
-                (about.len() > 1).then(|| Details { about: about.into(), ..Details::default() }),
-            );
-            if sink(line, Entry { locked: entry.locked || is_locked, details, ..entry }).is_break()
-            {
+            if sink(line, self.entry(&row)).is_break() {
                 break;
             }
         }
@@ -228,7 +233,29 @@ impl Header {
         cell.is_some_and(entry::is_hash) && text.contains(&self.delimiter)
     }
 
-    fn entry<'a>(&self, row: &'a ByteRecord) -> Entry<'a> {
+    pub fn entry<'a>(&self, row: &'a ByteRecord) -> Entry<'a> {
+        let [full_names, parts, others, locked, active] = &self.facts;
+        let cells = |columns: &[usize]| -> Vec<&[u8]> {
+            columns.iter().filter_map(|&column| row.get(column)).collect()
+        };
+        let says = |columns: &[usize], words: &[&str]| {
+            cells(columns).into_iter().any(|cell| words.contains(&&*plain(cell)))
+        };
+        let is_locked = says(locked, &["1", "t", "true", "y", "yes"])
+            || says(active, &["0", "f", "false", "n", "no"]);
+        let full_name = if parts.is_empty() {
+            cells(full_names).first().map(|name| name.to_vec())
+        } else {
+            Some(cells(parts).join(&b' '))
+        };
+        let about = [full_name.unwrap_or_default(), cells(others).join(&b',')].join(&b',');
+        let details =
+            (about.len() > 1).then(|| Details { about: about.into(), ..Details::default() });
+        let entry = self.credential(row);
+        Entry { locked: entry.locked || is_locked, details, ..entry }
+    }
+
+    fn credential<'a>(&self, row: &'a ByteRecord) -> Entry<'a> {
         let name = self.name.and_then(|column| row.get(column)).filter(|name| !name.is_empty());
         let is_ragged = row.iter().skip(self.headings.len()).any(|cell| !cell.is_empty());
         match row.get(self.hash).filter(|_| !is_ragged) {

@@ -39,10 +39,13 @@ pub struct Feed {
 }
 
 /// Own guesses up to `end`, for all groups.
+#[derive(Default)]
 struct Round {
     end: u64,
     groups_served: usize,
-    /// Those of them that have more guesses after it.
+    /// Of the next group. Without salts one group is everybody, and takes many parcels.
+    targets_served: usize,
+    /// The groups that have more guesses after it.
     going_on: Vec<usize>,
 }
 
@@ -152,27 +155,37 @@ impl Feed {
         let wanted = appetite.tile_hashes.min(MOST_OWN_GUESSES);
         let mut round = self.round.take().unwrap_or_else(|| {
             // Finding an account's words takes longer than a fast hash, so rounds deepen.
-            let depth = (wanted / self.groups.len()).max(1) as u64 * self.shard.count();
-            let end = stop.min(self.position + depth.max(self.position / 2));
-            Round { end, groups_served: 0, going_on: Vec::new() }
+            let targets: usize =
+                self.groups.iter().map(|&group| groups[group].targets().len()).sum();
+            let depth = (wanted / targets).max(1) as u64 * self.shard.count();
+            Round {
+                end: stop.min(self.position + depth.max(self.position / 2)),
+                ..Round::default()
+            }
         });
-        let (positions, mut guesses) = (self.position..round.end, Vec::new());
-        for &group in self.groups[round.groups_served..].iter().take(MOST_OWN_GUESSES) {
-            let (first, mut goes_on) = (guesses.len(), false);
-            for target in groups[group].targets() {
-                let mut add = |position, guess: &[u8]| {
-                    if self.shard.has(position) {
-                        guesses.push((group, guess.to_vec(), position));
-                    }
-                };
-                goes_on |= own.spell(target, positions.clone(), &mut add);
+        let (mut positions, mut guesses) = (self.position..round.end, Vec::new());
+        for _ in 0..MOST_OWN_GUESSES {
+            let next = self.groups.get(round.groups_served).filter(|_| guesses.len() < wanted);
+            let Some(&group) = next else { break };
+            let target = groups[group].target(round.targets_served);
+            let mut add = |position, guess: &[u8]| {
+                if self.shard.has(position) {
+                    guesses.push((group, guess.to_vec(), position));
+                }
+            };
+            if own.spell(target, positions.clone(), &mut add)
+                && round.going_on.last() != Some(&group)
+            {
+                round.going_on.push(group);
             }
-            guesses[first..].sort_unstable();
-            round.going_on.extend(goes_on.then_some(group));
-            round.groups_served += 1;
-            if guesses.len() >= wanted {
-                break;
+            round.targets_served += 1;
+            if round.targets_served == groups[group].targets().len() {
+                (round.groups_served, round.targets_served) = (round.groups_served + 1, 0);
             }
+        }
+        guesses.chunk_by_mut(|a, b| a.0 == b.0).for_each(<[_]>::sort_unstable);
+        if round.targets_served > 0 {
+            positions.end = positions.start;
         }
         if round.groups_served < self.groups.len() {
             self.round = Some(round);

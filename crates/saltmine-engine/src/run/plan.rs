@@ -19,6 +19,10 @@ impl Group {
         self.targets.iter().map(|(_, target)| *target)
     }
 
+    pub fn target(&self, place: usize) -> usize {
+        self.targets[place].1
+    }
+
     pub fn targets_with(&self, id: HashId) -> impl Iterator<Item = usize> {
         let rest = &self.targets[self.targets.partition_point(|(known, _)| *known < id)..];
         rest.iter().take_while(move |(known, _)| *known == id).map(|(_, target)| *target)

@@ -8,7 +8,7 @@ typedef struct {
 
 // A hash has SIDE_BY_SIDE elements together, and then the next hash has the same ones.
 #define AT(index)                                                                                  \
-    memory[((u64)((index)&mask & -SIDE_BY_SIDE) * HASHES + (index) % SIDE_BY_SIDE) * THREADS]
+    memory[((u64)((index)&mask & ~(SIDE_BY_SIDE - 1U)) * HASHES + (index) % SIDE_BY_SIDE) * THREADS]
 
 // One fetch brings two elements, where they lie together.
 #define SPACING (SIDE_BY_SIDE > 1 ? 2 : 1)

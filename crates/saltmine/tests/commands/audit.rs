@@ -198,3 +198,15 @@ fn the_model_finds_what_the_list_lacks() {
         Scratch::new().with("shadow", hashes(&[("a", "hello2010")])).run("audit shadow --json");
     assert_eq!(audit.each("reason"), [saltmine_candidates::common::PATTERN]);
 }
+
+#[test]
+fn under_a_memory_cap_a_hash_that_exceeds_it_is_refused_and_the_rest_are_tested() {
+    let large = format!("$argon2id$v=19$m=3000000,t=1,p=1$c2FsdHNhbHQ${}", "A".repeat(43));
+    let scratch =
+        Scratch::new().with("shadow", format!("a:{large}\nb:{}\n", crypt("123456", "$y$j9T$salt")));
+    for flag in ["-v", "-d"] {
+        let capped = scratch.shell(&format!("ulimit {flag} 3000000; saltmine audit shadow --guesses 9 --threads 2 --device cpu --json"));
+        assert_eq!(capped.each("status"), ["untested", "weak"]);
+        assert!(capped.each("reason")[0].as_str().unwrap().contains("MiB of memory"));
+    }
+}

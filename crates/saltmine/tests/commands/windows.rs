@@ -1,6 +1,6 @@
 //! passlib made the hashes in the example.
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, crypt};
 
 const PWDUMP: &str = include_str!("../../../../examples/pwdump");
 /// Of "password": NT, and MD5.
@@ -72,4 +72,13 @@ fn thirty_two_digits_are_never_guessed_and_one_scheme_never_answers_for_another(
         assert!(other.run("import pot").out.contains("2 checked"));
         assert_eq!(other.run("show bare --scheme nt").out.lines().count(), 1);
     }
+}
+
+#[test]
+fn thousands_of_accounts_without_salts_each_get_their_own_guesses() {
+    let names = Vec::from_iter((0..3000).map(|number| format!("clerk{number}")));
+    let line = |name: &String| format!("{name}:{}\n", crypt(format!("{name}!"), "$3$"));
+    let scratch = Scratch::new().with("hashes", String::from_iter(names.iter().map(line)));
+    let statuses = scratch.run("audit hashes --guesses 200 --device cpu --json").each("status");
+    assert_eq!(statuses, ["weak"; 3000]);
 }
