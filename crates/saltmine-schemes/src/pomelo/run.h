@@ -71,7 +71,7 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
         bool fills = half_run < 2 * runs, mixes = half_run - 2 * runs < 2 * mixing_runs;
         bool is_fixed = half_run < 2 * runs + mixing_runs, is_odd = half_run % 2;
         // This changes nothing, and lets the compiler fold `j` into the addresses.
-        i &= -16;
+        i &= ~15U;
         if (PREFETCHES && !fills)
             UNROLL for (u32 k = 16; k < 32; k += THREADS * SPACING)
                 prefetch_line(&AT(i + k + SPACING * place_in_hash()));

@@ -80,6 +80,7 @@ fn full_waves_agree_with_the_references_at_odd_costs() {
 
 /// A variant that misses a planted password has no trial.
 #[test]
+#[ignore = "PoCL takes minutes over 28 variants; `tools/test -- --include-ignored` runs it"]
 fn every_tuning_of_cooperating_threads_finds_planted_passwords() {
     let gpu = gpu_with(When::Never, When::Upfront);
     for (name, variants) in [("pomelo", 12), ("lyra2-blamka", 10), ("catena-butterfly", 6)] {
