@@ -11,6 +11,7 @@ use std::sync::Arc;
 const LEAST_TAILS: usize = 4096;
 const MOST_TAIL_BYTES: usize = 4 << 20;
 const MOST_HEAD_BYTES: usize = 16 << 20;
+const WORDS_IN_TURN: usize = 256;
 
 /// How to spell each guess.
 #[derive(Clone, Debug)]
@@ -129,7 +130,8 @@ impl Ruled {
         self.is_sound[index] && self.rules.apply(rule, word) && word.len() <= MAX_PASSWORD
     }
 
-    /// Spells each guess in `range` that there is. It saves [`spell`](Self::spell)'s division.
+    /// Spells each guess in `range` that there is, out of order: a rule goes over several words in
+    /// turn, so that a core foresees its branches.
     #[inline]
     pub(crate) fn try_for_each<E>(
         &self,
@@ -137,15 +139,23 @@ impl Ruled {
         mut visit: impl FnMut(usize, &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
         let (rules, mut word) = (self.rules.count(), Vec::new());
-        let indices = (self.first + range.start) / rules..(self.first + range.end).div_ceil(rules);
-        for index in indices.filter(|&index| self.is_sound[index]) {
-            let text = self.words.get(index);
-            for guess in self.guesses_of(index, &range) {
-                word.clear();
-                word.extend_from_slice(text);
-                let rule = self.first + guess - index * rules;
-                if self.rules.apply(rule, &mut word) && word.len() <= MAX_PASSWORD {
-                    visit(guess, &word)?;
+        let wanted = self.first + range.start..self.first + range.end;
+        let end = wanted.end.div_ceil(rules);
+        for first in (wanted.start / rules..end).step_by(WORDS_IN_TURN) {
+            let indices =
+                (first..end.min(first + WORDS_IN_TURN)).filter(|&index| self.is_sound[index]);
+            let mut texts =
+                Vec::from_iter(indices.map(|index| (index * rules, self.words.get(index))));
+            texts.sort_unstable_by_key(|(_, text)| text.len());
+            for rule in 0..rules {
+                for &(start, text) in
+                    texts.iter().filter(|(start, _)| wanted.contains(&(start + rule)))
+                {
+                    word.clear();
+                    word.extend_from_slice(text);
+                    if self.rules.apply(rule, &mut word) && word.len() <= MAX_PASSWORD {
+                        visit(start + rule - self.first, &word)?;
+                    }
                 }
             }
         }

@@ -193,7 +193,8 @@ impl Guesses {
         run.block.parts(run.first_combination)
     }
 
-    /// Passes each guess in `range` to `visit`, with its number, until that fails.
+    /// Passes each guess in `range` to `visit`, with its number, until that fails. Those
+    /// of rules come out of order.
     #[inline]
     pub(crate) fn try_for_each<E>(
         &self,
