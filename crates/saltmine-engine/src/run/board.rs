@@ -29,8 +29,6 @@ pub struct Assignment {
     pub offer: Offer,
     /// The tile's groups that are to be hashed.
     pub groups: Vec<usize>,
-    /// When its worker finished the tile before, or else took this one.
-    pub awaited: Instant,
     device: usize,
     ground: Ground,
     memory: u64,
@@ -189,7 +187,6 @@ impl Board {
                     tile,
                     offer,
                     groups,
-                    awaited: Instant::now(),
                     device,
                     ground,
                     memory,
@@ -261,16 +258,23 @@ impl Board {
     }
 
     /// Counts a tile's guesses together with its finds, so that neither is seen without the other.
-    pub fn finish(&self, assignment: Assignment, searched: Duration, finds: Vec<Find>) {
+    /// `last_end` is when its worker was through with the tile before.
+    pub fn finish(
+        &self,
+        assignment: Assignment,
+        last_end: Option<Instant>,
+        searched: Duration,
+        finds: Vec<Find>,
+    ) {
         self.update(|state| {
             state.take_back(&assignment);
-            let Assignment { tile, offer, groups, device, awaited, .. } = assignment;
+            let Assignment { tile, offer, groups, device, started, .. } = assignment;
             let (track, hashes) = (&mut state.tracks[offer.track], groups.len() * tile.depth());
             if let (Ability::Able(speed), 1..) = (&mut track.abilities[device], hashes) {
                 speed.observe(hashes, searched.as_secs_f64());
             }
             state.hashes += hashes as u64;
-            state.working += awaited.elapsed() / offer.speed.workers as u32;
+            state.working += last_end.unwrap_or(started).elapsed() / offer.speed.workers as u32;
             state.last_finish = Some(Instant::now());
             finds.into_iter().for_each(|find| state.solve(offer.track, find));
             let (reached, is_unsaved) =

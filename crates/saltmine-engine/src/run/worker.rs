@@ -134,11 +134,10 @@ impl Crew {
     fn work(&self) {
         enlist(&self.device);
         let mut last_end = None;
-        while let Some(mut assignment) = self.board.next(self.index) {
-            assignment.awaited = last_end.unwrap_or(assignment.awaited);
+        while let Some(assignment) = self.board.next(self.index) {
             let scheme = self.board.lock().tracks[assignment.offer.track].scheme;
             match contain(|| self.search(scheme, &assignment)) {
-                Ok((time, finds)) => self.board.finish(assignment, time, finds),
+                Ok((time, finds)) => self.board.finish(assignment, last_end, time, finds),
                 Err(error) => {
                     if !matches!(error, Error::Stopped) {
                         self.give_up(scheme, Some(error));
