@@ -2,6 +2,7 @@
 
 use crate::job::{Guesses, Job};
 use crate::output_of;
+use crate::rate::Rate;
 use anyhow::{Context, Result};
 use serde_json::Value;
 use std::path::Path;
@@ -21,16 +22,14 @@ pub struct Hashcat<'a> {
 }
 
 impl Hashcat<'_> {
-    /// The rate over the wall time, with kernels cached. For a job that it does not finish, its
-    /// steady rate, which leaves out its start and so favours it.
-    pub fn rate(&self, job: &Job<'_>) -> Result<f64> {
-        let status = self.last_status(job)?;
-        if status["status"] != EXHAUSTED {
-            return status["devices"][0]["speed"].as_f64().context("hashcat printed no speed");
-        }
+    pub fn rate(&self, job: &Job<'_>) -> Result<Rate> {
         let (start, status) = (Instant::now(), self.last_status(job)?);
-        let hashes = status["progress"][0].as_f64().context("hashcat printed no progress")?;
-        Ok(hashes / start.elapsed().as_secs_f64())
+        let figure = |value: &Value| value.as_f64().context("hashcat's status lacks a figure");
+        let speed = figure(&status["devices"][0]["speed"])?;
+        Ok(Rate {
+            whole: figure(&status["progress"][0])? / start.elapsed().as_secs_f64(),
+            steady: (status["status"] != EXHAUSTED).then_some(speed),
+        })
     }
 
     fn last_status(&self, job: &Job<'_>) -> Result<Value> {
@@ -50,6 +49,7 @@ impl Hashcat<'_> {
             Guesses::Mask(length) => {
                 command.args(["-a", "3", &("?a".repeat(7) + &"x".repeat(length - 7))])
             }
+            Guesses::Prefix => command.args(["-a", "3", &"?a".repeat(7)]),
             _ => command.args(job.words_and_rules()),
         };
         let output = output_of(&mut command)?;

@@ -11,6 +11,8 @@ use tempfile::TempDir;
 pub enum Guesses {
     /// Seven places vary, and the rest up to this length do not.
     Mask(usize),
+    /// A search for tripcodes, which is no recovery. The peers' is that by a mask of 7.
+    Prefix,
     Words(usize),
     /// Words, and so many of the first rules of a file.
     Rules(usize, PathBuf, usize),

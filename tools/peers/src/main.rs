@@ -7,6 +7,7 @@ mod hashcat;
 mod job;
 mod page;
 mod plot;
+mod rate;
 mod saltmine;
 
 use anyhow::{Context, Result, ensure};
@@ -15,6 +16,7 @@ use clap::{Parser, ValueEnum};
 use hashcat::Hashcat;
 use job::{Guesses, Job};
 use page::{Page, Row, ratio, scaled};
+use rate::Rate;
 use saltmine::Saltmine;
 use std::path::PathBuf;
 use std::process::Command;
@@ -34,7 +36,7 @@ struct Peers {
     /// The longest that a program runs a job
     #[arg(long, default_value_t = 5)]
     seconds: u64,
-    /// On a core the programs take so many turns, and each keeps its best
+    /// The programs take so many turns, and each keeps its best. The first fills their caches
     #[arg(long, default_value_t = 3)]
     turns: usize,
     /// The page to bring up to date
@@ -86,8 +88,7 @@ fn main() -> Result<()> {
                 let (job, row) = (Job::new(case, targets, guesses)?, page.row(case.name, &name));
                 match shape {
                     Shape::StartUp => peers.start_up(&job, row),
-                    _ if peers.is_on_core() => peers.on_core(&job, row),
-                    _ => peers.on_card(&job, row, hardware.contains("H100")),
+                    _ => peers.measure(&job, row, hardware.contains("H100")),
                 }
                 .with_context(|| format!("{}, {name}", case.name))?;
                 println!("{}", page::line(row));
@@ -97,9 +98,6 @@ fn main() -> Result<()> {
     }
     page.write()
 }
-
-/// The one job that is no recovery. Its peer's is that by mask.
-const PREFIX: &str = "`trip` for a prefix";
 
 impl Peers {
     fn is_on_core(&self) -> bool {
@@ -128,9 +126,8 @@ impl Peers {
                     .lengths
                     .iter()
                     .map(|&length| (format!("mask of {length}"), 1, Guesses::Mask(length)));
-                masks
-                    .chain((case.name == "tripcode").then(|| (PREFIX.into(), 1, Guesses::Mask(7))))
-                    .collect()
+                let prefix = ("`trip` for a prefix".into(), 1, Guesses::Prefix);
+                masks.chain((case.name == "tripcode").then_some(prefix)).collect()
             }
             Shape::Words => {
                 let words =
@@ -152,39 +149,49 @@ impl Peers {
         }
     }
 
-    fn on_card(&self, job: &Job<'_>, row: &mut Row, is_h100: bool) -> Result<()> {
-        let theirs = self.hashcat(job.case).map(|hashcat| hashcat.rate(job)).transpose()?;
-        for ours in self.ours() {
-            let (rate, cell) = (rate_of(&ours, job, row)?, cell_of(&ours));
-            row[cell] = scaled(rate);
-            if cell == page::CUDA {
-                row[page::HASHCAT] = theirs.map_or("none".into(), scaled);
-                row[page::CARD_RATIO] =
-                    theirs.map(|theirs| ratio(rate, theirs)).unwrap_or_default();
-                let ceiling =
-                    job.case.ceiling.filter(|_| is_h100 && matches!(job.guesses, Guesses::Mask(7)));
-                let share =
-                    |ceiling: f64| format!("{} ({:.0}%)", scaled(ceiling), 100.0 * rate / ceiling);
-                row[page::CEILING] = ceiling.map(share).unwrap_or_default();
+    /// The best of each program's turns: ours on each device, and the fastest peer with its name.
+    fn race(&self, job: &Job<'_>) -> Result<(Vec<Rate>, Option<(&'static str, Rate)>)> {
+        let (mut rates, mut peers) = (vec![Rate::default(); self.device.len()], Vec::new());
+        for _ in 0..self.turns {
+            for (rate, ours) in rates.iter_mut().zip(self.ours()) {
+                *rate = rate.max(ours.rate(job)?);
+            }
+            for peer in job.case.cpu_peers.iter().filter(|_| self.is_on_core()) {
+                peers.push((peer.name(), Rate::steady(peer.rate(job)?)));
+            }
+            if let Some(hashcat) = self.hashcat(job.case) {
+                peers.push(("hashcat", hashcat.rate(job)?));
             }
         }
-        Ok(())
+        let fastest = peers.into_iter().max_by(|a, b| a.1.best().total_cmp(&b.1.best()));
+        let is_measured = fastest.is_none_or(|(_, rate)| rate.best() > 0.0);
+        ensure!(is_measured, "no peer finished a batch; raise --seconds");
+        Ok((rates, fastest))
     }
 
-    fn on_core(&self, job: &Job<'_>, row: &mut Row) -> Result<()> {
-        let (mut rate, mut best) = (0f64, ("", 0.0));
-        for ours in (0..self.turns).flat_map(|_| self.ours()) {
-            rate = rate.max(rate_of(&ours, job, row)?);
-            let others = job.case.cpu_peers.iter().map(|peer| (peer.name(), peer.rate(job)));
-            for (name, theirs) in
-                others.chain(self.hashcat(job.case).map(|hashcat| ("hashcat", hashcat.rate(job))))
-            {
-                best = theirs.map(|theirs| if theirs > best.1 { (name, theirs) } else { best })?;
+    fn measure(&self, job: &Job<'_>, row: &mut Row, is_h100: bool) -> Result<()> {
+        let (rates, peer) = self.race(job)?;
+        for (ours, rate) in self.ours().zip(rates) {
+            let (rate, cell) = (rate.beside(peer.map(|(_, theirs)| theirs)), cell_of(&ours));
+            row[cell] = scaled(rate);
+            match (cell, peer) {
+                (page::CORE, Some((name, theirs))) => {
+                    row[page::CORE_PEER] = format!("{name} {}", scaled(theirs.best()));
+                    row[page::CORE_RATIO] = ratio(rate, theirs.best());
+                }
+                (page::CUDA, Some((_, theirs))) => {
+                    row[page::HASHCAT] = scaled(theirs.best());
+                    row[page::CARD_RATIO] = ratio(rate, theirs.best());
+                }
+                (page::CUDA, None) => row[page::HASHCAT] = "none".into(),
+                _ => {}
+            }
+            if let (page::CUDA, Guesses::Mask(7) | Guesses::Prefix) = (cell, &job.guesses) {
+                let share = |most: f64| format!("{} ({:.0}%)", scaled(most), 100.0 * rate / most);
+                row[page::CEILING] =
+                    job.case.ceiling.filter(|_| is_h100).map(share).unwrap_or_default();
             }
         }
-        ensure!(best.1 > 0.0, "no peer finished a batch; raise --seconds");
-        (row[page::CORE], row[page::CORE_RATIO]) = (scaled(rate), ratio(rate, best.1));
-        row[page::CORE_PEER] = format!("{} {}", best.0, scaled(best.1));
         Ok(())
     }
 
@@ -195,10 +202,6 @@ impl Peers {
         }
         Ok(())
     }
-}
-
-fn rate_of(ours: &Saltmine<'_>, job: &Job<'_>, row: &Row) -> Result<f64> {
-    if row[1] == PREFIX { ours.prefix_rate() } else { ours.rate(job) }
 }
 
 fn cell_of(ours: &Saltmine<'_>) -> usize {

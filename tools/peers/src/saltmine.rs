@@ -2,6 +2,7 @@
 
 use crate::job::{Guesses, Job};
 use crate::output_of;
+use crate::rate::Rate;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::path::Path;
@@ -30,20 +31,27 @@ impl Saltmine<'_> {
         command
     }
 
-    /// By mask, the steady rate. Otherwise the rate over the wall time, with kernels cached.
-    pub fn rate(&self, job: &Job<'_>) -> Result<f64> {
-        let Guesses::Mask(length) = job.guesses else {
-            if self.device != "cpu" {
-                report_of(&mut self.crack(job))?;
+    pub fn rate(&self, job: &Job<'_>) -> Result<Rate> {
+        match job.guesses {
+            Guesses::Mask(length) => self.mask_rate(job, length).map(Rate::steady),
+            Guesses::Prefix => self.prefix_rate().map(Rate::steady),
+            Guesses::Words(_) | Guesses::Rules(..) => {
+                let (report, wall) = report_of(&mut self.crack(job))?;
+                self.check_device(&report["devices"][0])?;
+                let steady = figure(&report, "steady_rate")?;
+                Ok(Rate {
+                    whole: figure(&report, "hashes")? / wall,
+                    steady: (report["end"] != "finished").then_some(steady),
+                })
             }
-            let (report, wall) = report_of(&mut self.crack(job))?;
-            self.check_device(&report["devices"][0])?;
-            // A million targets take either program longer to read than to attack.
-            let seconds = if job.hashes.len() > 1000 { figure(&report, "seconds")? } else { wall };
-            return Ok(figure(&report, "hashes")? / seconds);
-        };
+        }
+    }
+
+    fn mask_rate(&self, job: &Job<'_>, length: usize) -> Result<f64> {
         let mut command = self.command("bench");
         command.args(["--scheme", job.case.name, "--setting", &job.hashes[0]]);
+        // It warms up for about as long again.
+        command.args(["--time", &format!("{}ms", 500 * self.seconds)]);
         let (report, _) = report_of(command.args(["--length", &length.to_string()]))?;
         let measured = &report["benchmarks"][0];
         self.check_device(&measured["devices"][0]["device"])?;
@@ -57,7 +65,7 @@ impl Saltmine<'_> {
     }
 
     /// The rate of a search for a tripcode's prefix, with its start.
-    pub fn prefix_rate(&self) -> Result<f64> {
+    fn prefix_rate(&self) -> Result<f64> {
         let (report, _) =
             report_of(self.command("trip").args(["^saltmine", "--count=1000", "--time=5s"]))?;
         Ok(figure(&report, "hashes")? / figure(&report, "seconds")?)

@@ -1,7 +1,7 @@
 //! How a run went: by itself, as a shard, or merged from shards.
 
 use saltmine_engine::shards::Merged;
-use saltmine_engine::{End, Outcome};
+use saltmine_engine::{End, Outcome, Progress};
 use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -19,6 +19,8 @@ pub struct Run {
     pub end: Ending,
     pub seconds: f64,
     pub hashes: u64,
+    /// Once the devices were at work, and only if there was just one.
+    steady_rate: Option<f64>,
     batches: u64,
     skipped: u64,
     devices: Vec<String>,
@@ -40,6 +42,8 @@ impl From<&Outcome> for Run {
         let mut devices: Vec<String> =
             outcome.work.iter().map(|work| work.device.clone()).collect();
         devices.dedup();
+        let Progress { hashes, working, .. } = outcome.progress;
+        let steady_rate = (devices.len() == 1).then(|| hashes as f64 / working.as_secs_f64());
         Self {
             end: match outcome.end {
                 End::Finished => Ending::Finished,
@@ -47,7 +51,8 @@ impl From<&Outcome> for Run {
                 End::Interrupted => Ending::Interrupted,
             },
             seconds: outcome.progress.elapsed.as_secs_f64(),
-            hashes: outcome.progress.hashes,
+            hashes,
+            steady_rate,
             batches: outcome.work.iter().map(|work| work.batches).sum(),
             skipped: outcome.skipped,
             devices,
