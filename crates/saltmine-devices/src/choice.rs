@@ -23,6 +23,13 @@ pub enum When {
     Upfront,
 }
 
+impl When {
+    /// Whether the time has come, given whether the job at hand would repay it.
+    pub fn is_due(self, is_repaid: bool) -> bool {
+        self == Self::Upfront || self == Self::Repaid && is_repaid
+    }
+}
+
 /// Settings for every device.
 #[derive(Clone, Debug, Default)]
 pub struct Options {

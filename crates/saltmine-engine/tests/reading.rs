@@ -353,6 +353,9 @@ fn json_exports_read_like_tables_with_each_objects_line() {
     let lines =
         format!("\u{feff}{{\"id\":7,\"hash\":\"{HASH}\"}}\r\n\r\n{{\"id\":8,\"hash\":\"\"}}\r\n");
     assert_eq!(summary(&read(lines).unwrap()), ["7 md5crypt", "8 empty"]);
+    let nameless =
+        read(format!(r#"{{"username": null, "phone": null, "hash": "{HASH}"}}"#)).unwrap();
+    assert!(nameless.list[0].name.is_none() && nameless.list[0].details.is_none());
     let error = read(&dump[..100]).err().unwrap().to_string();
     assert!(error.starts_with("file: ") && error.contains("line 2"), "{error}");
 }

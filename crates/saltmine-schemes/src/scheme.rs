@@ -182,7 +182,7 @@ pub trait Scheme: Sync {
     }
 
     /// The GPU program that applies `rules` itself, if the scheme is fast enough to need one.
-    fn rule_program(&self, _rules: &dyn Rulebook) -> Option<Source> {
+    fn rule_program(&self, _device: &Info, _rules: &dyn Rulebook) -> Option<Source> {
         None
     }
 }

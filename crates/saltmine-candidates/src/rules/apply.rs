@@ -2,24 +2,61 @@
 
 use super::parse::{FOUND_PLACE, Step};
 use saltmine_schemes::MAX_PASSWORD;
+use saltmine_schemes::search::Letters;
 use std::iter::repeat_n;
 
 /// hashcat leaves out a step that would make a word longer than this, and rule files rely on it.
 const HASHCAT_LONGEST: usize = 255;
 
+/// The functions of `change`, which do the same to all words of one length.
+const BLIND: &[u8] = b"$]:^ilucCtr{}kKs[dpfqzZyYTD'xOo*LR+-.,";
+
+/// What one place of a word holds, or of several words.
+trait Letter: Copy {
+    fn of(byte: u8) -> Self;
+    fn turn(&mut self, into: impl Fn(u8) -> u8);
+}
+
+impl Letter for u8 {
+    fn of(byte: u8) -> Self {
+        byte
+    }
+
+    fn turn(&mut self, into: impl Fn(u8) -> u8) {
+        *self = into(*self);
+    }
+}
+
+impl Letter for Letters {
+    fn of(byte: u8) -> Self {
+        [byte; _]
+    }
+
+    fn turn(&mut self, into: impl Fn(u8) -> u8) {
+        self.iter_mut().for_each(|byte| *byte = into(*byte));
+    }
+}
+
+/// hashcat's limit must not hide the passwords that are made from long words.
+fn longest_from(length: usize) -> usize {
+    if length <= HASHCAT_LONGEST / 2 { HASHCAT_LONGEST } else { 4 * MAX_PASSWORD }
+}
+
+/// Changes several words together. Returns false if a step would have to look at each.
+pub fn blind_rule(steps: &[Step], words: &mut Vec<Letters>) -> bool {
+    let longest = longest_from(words.len());
+    steps.iter().all(|&Step { function, numbers: [n, m, _], bytes }| {
+        change(function, [n.into(), m.into()], bytes, words, longest);
+        BLIND.contains(&function)
+    })
+}
+
 #[inline]
 pub fn rule(steps: &[Step], word: &mut Vec<u8>) -> bool {
-    // That limit must not hide the passwords that are made from long words.
-    let longest =
-        if word.len() <= HASHCAT_LONGEST / 2 { HASHCAT_LONGEST } else { 4 * MAX_PASSWORD };
+    let longest = longest_from(word.len());
     let mut memory = Vec::new();
     let mut found = usize::from(FOUND_PLACE);
     for &Step { function, numbers, bytes } in steps {
-        // Most steps of most rule files are this one.
-        if function == b'$' && word.len() < longest {
-            word.push(bytes[0]);
-            continue;
-        }
         let numbers = numbers.map(|n| if n == FOUND_PLACE { found } else { n.into() });
         let ([n, m, place], [x, _]) = (numbers, bytes);
         let is_kept = match function {
@@ -41,7 +78,13 @@ pub fn rule(steps: &[Step], word: &mut Vec<u8>) -> bool {
             b'6' => recall(word, 0, &memory, longest),
             b'X' => memory.get(n..n + m).is_some_and(|part| recall(word, place, part, longest)),
             _ => {
-                change(function, [n, m], bytes, word, longest);
+                match function {
+                    b'E' => title(word, b' '),
+                    b'e' => title(word, x),
+                    b'3' => toggle_after(x, n, word),
+                    b'@' => word.retain(|&byte| byte != x),
+                    _ => change(function, [n, m], bytes, word, longest),
+                }
                 true
             }
         };
@@ -64,8 +107,13 @@ fn recall(word: &mut Vec<u8>, place: usize, part: &[u8], longest: usize) -> bool
     fits
 }
 
-fn toggle(byte: &mut u8) {
-    *byte ^= u8::from(byte.is_ascii_alphabetic()) << 5;
+fn toggled(byte: u8) -> u8 {
+    byte ^ u8::from(byte.is_ascii_alphabetic()) << 5
+}
+
+fn toggle_after(separator: u8, skipped: usize, word: &mut [u8]) {
+    let after = places_of(separator, word).nth(skipped).map_or(word.len(), |at| at + 1);
+    word.get_mut(after).into_iter().for_each(|byte| byte.turn(toggled));
 }
 
 fn title(word: &mut [u8], separator: u8) {
@@ -77,40 +125,46 @@ fn title(word: &mut [u8], separator: u8) {
     }
 }
 
+fn turn_each(word: &mut [impl Letter], into: impl Fn(u8) -> u8) {
+    word.iter_mut().for_each(|letter| letter.turn(&into));
+}
+
 #[inline]
-fn change(function: u8, [n, m]: [usize; 2], [x, y]: [u8; 2], word: &mut Vec<u8>, longest: usize) {
+fn change<L: Letter>(
+    function: u8,
+    [n, m]: [usize; 2],
+    [x, y]: [u8; 2],
+    word: &mut Vec<L>,
+    longest: usize,
+) {
     let length = word.len();
     let fits = |more: usize| length + more <= longest;
+    let (lower, upper) =
+        (|byte: u8| byte.to_ascii_lowercase(), |byte: u8| byte.to_ascii_uppercase());
     match function {
-        b'^' if fits(1) => word.insert(0, x),
-        b'i' if fits(1) && n <= length => word.insert(n, x),
+        b'$' if fits(1) => word.push(L::of(x)),
+        b'^' if fits(1) => word.insert(0, L::of(x)),
+        b'i' if fits(1) && n <= length => word.insert(n, L::of(x)),
         _ if length == 0 => {}
 
-        b'l' => word.make_ascii_lowercase(),
-        b'u' => word.make_ascii_uppercase(),
+        b'l' => turn_each(word, lower),
+        b'u' => turn_each(word, upper),
         b'c' => {
-            word.make_ascii_lowercase();
-            toggle(&mut word[0]);
+            turn_each(word, lower);
+            word[0].turn(upper);
         }
         b'C' => {
-            word.make_ascii_uppercase();
-            toggle(&mut word[0]);
+            turn_each(word, upper);
+            word[0].turn(lower);
         }
-        b't' => word.iter_mut().for_each(toggle),
-        b'E' => title(word, b' '),
-        b'e' => title(word, x),
-        b'3' => {
-            let after = places_of(x, word).nth(n).map_or(length, |separator| separator + 1);
-            word.get_mut(after).into_iter().for_each(toggle);
-        }
+        b't' => turn_each(word, toggled),
 
         b'r' => word.reverse(),
         b'{' => word.rotate_left(1),
         b'}' => word.rotate_right(1),
         b'k' if length > 1 => word.swap(0, 1),
         b'K' if length > 1 => word.swap(length - 2, length - 1),
-        b's' => word.iter_mut().filter(|byte| **byte == x).for_each(|byte| *byte = y),
-        b'@' => word.retain(|&byte| byte != x),
+        b's' => turn_each(word, |byte| if byte == x { y } else { byte }),
         b'[' => _ = word.remove(0),
         b']' => _ = word.pop(),
 
@@ -134,7 +188,7 @@ fn change(function: u8, [n, m]: [usize; 2], [x, y]: [u8; 2], word: &mut Vec<u8>,
 
         // The rest work at place `n`.
         _ if n >= length => {}
-        b'T' => toggle(&mut word[n]),
+        b'T' => word[n].turn(toggled),
         b'D' => _ = word.remove(n),
         b'\'' => word.truncate(n),
         b'x' if n + m <= length => {
@@ -142,12 +196,12 @@ fn change(function: u8, [n, m]: [usize; 2], [x, y]: [u8; 2], word: &mut Vec<u8>,
             word.truncate(m);
         }
         b'O' if n + m <= length => _ = word.drain(n..n + m),
-        b'o' => word[n] = x,
+        b'o' => word[n] = L::of(x),
         b'*' if m < length => word.swap(n, m),
-        b'L' => word[n] <<= 1,
-        b'R' => word[n] >>= 1,
-        b'+' => word[n] = word[n].wrapping_add(1),
-        b'-' => word[n] = word[n].wrapping_sub(1),
+        b'L' => word[n].turn(|byte| byte << 1),
+        b'R' => word[n].turn(|byte| byte >> 1),
+        b'+' => word[n].turn(|byte| byte.wrapping_add(1)),
+        b'-' => word[n].turn(|byte| byte.wrapping_sub(1)),
         b'.' if n + 1 < length => word[n] = word[n + 1],
         b',' if n > 0 => word[n] = word[n - 1],
         _ => {}

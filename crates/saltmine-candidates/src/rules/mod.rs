@@ -5,7 +5,7 @@ mod parse;
 
 use crate::{Error, Fingerprint, in_file, lines};
 use parse::Step;
-use saltmine_schemes::search::Rulebook;
+use saltmine_schemes::search::{Letters, Rulebook};
 use std::path::Path;
 
 /// A list of rules, each of which changes or rejects a word.
@@ -51,6 +51,11 @@ impl Rules {
     pub(crate) fn fingerprint(&self) -> Fingerprint {
         self.fingerprint
     }
+
+    #[inline]
+    fn steps_of(&self, rule: usize) -> &[Step] {
+        &self.steps[rule.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[rule]]
+    }
 }
 
 impl Rulebook for Rules {
@@ -60,8 +65,11 @@ impl Rulebook for Rules {
 
     #[inline]
     fn apply(&self, rule: usize, word: &mut Vec<u8>) -> bool {
-        let start = rule.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        apply::rule(&self.steps[start..self.ends[rule]], word)
+        apply::rule(self.steps_of(rule), word)
+    }
+
+    fn apply_together(&self, rule: usize, words: &mut Vec<Letters>) -> bool {
+        apply::blind_rule(self.steps_of(rule), words)
     }
 
     fn code(&self) -> Vec<u32> {

@@ -3,7 +3,7 @@
 use crate::{file, list, spell_out};
 use fastrand::Rng;
 use saltmine_candidates::{Candidates, Product, Rules};
-use saltmine_devices::gpu::Nvrtc;
+use saltmine_devices::gpu::{Info, Nvrtc};
 use saltmine_devices::{Choice, Device, Options, Stop, When};
 use saltmine_schemes::search::{Batch, Salt};
 use saltmine_schemes::{SCHEMES, Setting, named};
@@ -21,13 +21,18 @@ fn assert_agree(product: &Product, schemes: &[&str]) {
             Device::Cpu(cpu) => scheme.on_cpu(cpu),
             Device::Gpu(gpu) => scheme.on_gpu(gpu).unwrap().unwrap(),
         };
-        let salts: &[&[u8]] =
-            if name.starts_with("ssha") { &[b"salt", b"another"] } else { &[b""] };
-        let salts = Vec::from_iter(salts.iter().map(|salt| {
-            let setting = Setting::new(&[], salt);
-            let digests = Vec::from_iter(
-                spelled.iter().flatten().map(|guess| scheme.reference(guess, &setting)),
-            );
+        let settings = match *name {
+            "ssha" => vec![Setting::new(&[], b"salt"), Setting::new(&[], b"another")],
+            "descrypt" => vec![Setting::new(&[0x9a6], b""), Setting::new(&[0x659], b"")],
+            _ => vec![Setting::new(&[], b"")],
+        };
+        let salts = Vec::from_iter(settings.into_iter().map(|setting| {
+            // LM's halves take turns.
+            let digest = |(place, guess): (usize, &Vec<u8>)| {
+                let passwords = scheme.passwords_in(guess);
+                scheme.reference(&passwords[place % passwords.len()], &setting)
+            };
+            let digests = Vec::from_iter(spelled.iter().flatten().enumerate().map(digest));
             Salt::of(scheme, setting, &digests)
         }));
         let (mut cursor, mut hits) = (product.cursor(0).unwrap(), vec![0; spelled.len()]);
@@ -54,6 +59,8 @@ fn assert_agree(product: &Product, schemes: &[&str]) {
 fn words(rng: &mut Rng) -> tempfile::NamedTempFile {
     let lengths =
         (0..=17).chain([26, 27, 28, 31, 32, 33, 34, 55, 56, 67, 68, 69, 126, 127, 128, 300, 600]);
+    // A core changes words of one length together.
+    let lengths = lengths.chain([[1; 24], [6; 24], [13; 24]].concat());
     let word = |length| {
         String::from_iter((0..length).map(|_| char::from(*rng.choice(b"aAbZz1 -@`{[").unwrap())))
     };
@@ -90,12 +97,14 @@ fn random_rule(rng: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn random_rules_give_the_same_guesses() {
-    let (rng, mut rules) = (&mut Rng::with_seed(1), Rules::default());
-    (0..6000).for_each(|_| rules.push(&random_rule(rng)).unwrap());
-    let words = words(rng);
-    let mut product = Product::new(list(&words));
-    product.add_rules(rules);
-    assert_agree(&product, &["nt", "ssha"]);
+    for (count, schemes) in [(6000, ["nt", "ssha"]), (333, ["descrypt", "lm-half"])] {
+        let (rng, mut rules) = (&mut Rng::with_seed(1), Rules::default());
+        (0..count).for_each(|_| rules.push(&random_rule(rng)).unwrap());
+        let words = words(rng);
+        let mut product = Product::new(list(&words));
+        product.add_rules(rules);
+        assert_agree(&product, &schemes);
+    }
 }
 
 #[test]
@@ -112,7 +121,9 @@ fn masks_and_lists_beside_words_give_the_same_guesses() {
 #[test]
 fn every_rule_kernel_compiles_for_cuda_without_warnings_or_spills() {
     let nvrtc = Nvrtc::load().expect("NVRTC is needed (tools/test installs it)");
-    let programs = SCHEMES.iter().filter_map(|scheme| scheme.rule_program(&Rules::default()));
+    let programs = SCHEMES
+        .iter()
+        .filter_map(|scheme| scheme.rule_program(&Info::example(), &Rules::default()));
     let binaries = Vec::from_iter(programs.map(|source| nvrtc.compile(&source, "sm_90").unwrap()));
     assert!(!binaries.is_empty());
     for binary in binaries {

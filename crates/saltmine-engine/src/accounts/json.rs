@@ -17,6 +17,14 @@ pub fn is_json(head: &[u8]) -> bool {
     )
 }
 
+fn cell(value: &Value, null: &str) -> String {
+    match value {
+        Value::Null => null.into(),
+        Value::String(text) => text.trim().into(),
+        _ => value.to_string(),
+    }
+}
+
 pub fn read(mut file: impl Read, options: &ReadOptions, sink: Sink<'_>) -> io::Result<()> {
     let mut text = Vec::new();
     file.read_to_end(&mut text)?;
@@ -35,12 +43,14 @@ pub fn read(mut file: impl Read, options: &ReadOptions, sink: Sink<'_>) -> io::R
         if let Some(Value::Object(fields)) = columns.remove("fields") {
             columns.extend(fields);
         }
-        let cell = |value: &Value| {
-            value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into())
+        let row = ByteRecord::from_iter(columns.values().map(|value| cell(value, "")));
+        let Some(header) = Header::of(columns.keys(), &row, options).map_err(at_line)? else {
+            continue;
         };
-        let row = ByteRecord::from_iter(columns.values().map(cell));
-        let header = Header::of(columns.keys(), &row, options).map_err(at_line)?;
-        if header.is_some_and(|header| sink(line, header.entry(&row)).is_break()) {
+        // A null is nothing, but an empty hash would mean that no password is needed.
+        let null = |column: usize| if column == header.hash { "null" } else { "" };
+        let cells = columns.values().enumerate().map(|(column, value)| cell(value, null(column)));
+        if sink(line, header.entry(&cells.collect())).is_break() {
             break;
         }
     }

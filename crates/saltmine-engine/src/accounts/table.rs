@@ -89,7 +89,7 @@ pub struct Header {
     lines: usize,
     bytes: usize,
     headings: Vec<String>,
-    hash: usize,
+    pub hash: usize,
     name: Option<usize>,
     /// The columns of `FULL_NAMES`, `NAME_PARTS`, `OTHER_FACTS`, `LOCKED` and `ACTIVE`.
     facts: [Vec<usize>; 5],

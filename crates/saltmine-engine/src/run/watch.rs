@@ -18,6 +18,9 @@ const TICK: Duration = Duration::from_millis(100);
 const GRACE: Duration = Duration::from_millis(400);
 /// How often progress is saved, unless saving would then take over a fifth of this thread's time.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
+const SAVING_SHARE: u32 = 5;
+/// About what saving takes for each hash and source, until it has been timed.
+const MARK_TIME: Duration = Duration::from_micros(2);
 
 type Listener<'a> = &'a mut dyn FnMut(Event<'_>);
 
@@ -49,6 +52,7 @@ impl<'a> Watch<'a> {
         outcome: Outcome,
         started: Instant,
     ) -> Self {
+        let saving = MARK_TIME.mul_f64((hashes.len() * attack.sources.len()) as f64);
         Self {
             joiner: Joiner::new(&attack.splits, &outcome.targets),
             homes: OnceCell::new(),
@@ -63,7 +67,7 @@ impl<'a> Watch<'a> {
             unsaved: Vec::new(),
             unlearnt: Vec::new(),
             last_save: started,
-            next_save: Instant::now() + SAVE_EVERY,
+            next_save: Instant::now() + SAVE_EVERY.max(SAVING_SHARE * saving),
         }
     }
 
@@ -207,7 +211,7 @@ impl<'a> Watch<'a> {
             let failure = self.save(&moves).err().map(|error| error.to_string());
             if saves_progress {
                 let pause = SAVE_EVERY.max(exchange_interval(self.attack.sources[0].shard));
-                self.next_save = start + pause.max(5 * start.elapsed());
+                self.next_save = start + pause.max(SAVING_SHARE * start.elapsed());
             }
             self.note_failure(failure, listen);
         }

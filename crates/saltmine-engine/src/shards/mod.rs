@@ -151,7 +151,12 @@ impl Job {
         self.description.hashes == fingerprint_of(accounts).0
     }
 
-    /// Makes its folder before any shard runs, so that a merge can tell if none ever does.
+    /// Makes its folder, which is not yet taken for a job's.
+    pub fn make_folder(&self) -> Result<()> {
+        Finds::of(&self.folder).make_folder()
+    }
+
+    /// Describes it before any shard runs, so that a merge can tell if none ever does.
     pub fn announce(&self) -> Result<()> {
         self.write_status(&self.folder.join(DESCRIPTION), None)
     }
@@ -204,7 +209,7 @@ impl Job {
     }
 
     fn write_status(&self, path: &Path, ending: Option<Ending>) -> Result<()> {
-        Finds::of(&self.folder).make_folder()?;
+        self.make_folder()?;
         write_json(path, &Status { job: self.description.clone(), ending })
     }
 }

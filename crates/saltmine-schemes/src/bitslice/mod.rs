@@ -2,10 +2,12 @@
 //! is one hash's place among the bits of each word.
 
 mod cpu;
+mod formulas;
 mod gpu;
 mod sieve;
 
-pub use gpu::programs;
+pub use formulas::{with_formulas, with_formulas_on};
+pub use gpu::{programs, rule_program};
 
 use crate::primitives::des::{self, tables};
 use crate::search::{Batch, Searcher, Wrapped};
@@ -78,6 +80,7 @@ impl Form {
 /// What tells such schemes apart.
 pub struct Cipher {
     form: Form,
+    key_bytes: u8,
     /// The key schedule, as bits of the password read as a little-endian number.
     schedule: [[u8; 48]; 16],
     /// The first block after the initial permutation, its first bit lowest.
@@ -105,7 +108,12 @@ impl Cipher {
             first_block |= (u64::from_le_bytes(plaintext) >> i & 1) << DIGEST_BITS[i];
             i += 1;
         }
-        Self { form, schedule, first_block }
+        Self { form, key_bytes, schedule, first_block }
+    }
+
+    /// LM cuts two keys from a guess, and puts them in upper case.
+    fn keys_a_guess(&self) -> usize {
+        if self.form == Form::Once { 2 } else { 1 }
     }
 }
 

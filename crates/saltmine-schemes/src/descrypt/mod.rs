@@ -3,7 +3,7 @@
 
 use crate::bitslice::{self, Cipher, ENCRYPTIONS, Form, Recipe};
 use crate::primitives::des::plain;
-use crate::search::Searcher;
+use crate::search::{Rulebook, Searcher};
 use crate::{About, Advice, Cost, Reading, Scheme, Setting, text};
 use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
@@ -68,6 +68,10 @@ impl Scheme for DesCrypt {
         ))
     }
 
+    fn is_fast(&self) -> bool {
+        true
+    }
+
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {
         plain::encrypt(plain::key_of(password), 0, setting.parameters[0], ENCRYPTIONS)
             .to_be_bytes()
@@ -75,15 +79,21 @@ impl Scheme for DesCrypt {
     }
 
     fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher> {
-        bitslice::on_cpu(&CIPHER, cpu)
+        bitslice::with_formulas(bitslice::on_cpu(&CIPHER, cpu))
     }
 
     fn on_gpu(&'static self, gpu: &Arc<Gpu>) -> Option<DeviceResult<Box<dyn Searcher>>> {
-        Some(bitslice::on_gpu(self, gpu))
+        Some(
+            bitslice::on_gpu(self, gpu).map(|search| bitslice::with_formulas_on(self, gpu, search)),
+        )
     }
 
     fn programs(&self, device: &Info, length: usize) -> Vec<(&'static str, Source)> {
         bitslice::programs(self, device, length)
+    }
+
+    fn rule_program(&self, device: &Info, rules: &dyn Rulebook) -> Option<Source> {
+        Some(bitslice::rule_program(&CIPHER, device, rules))
     }
 }
 

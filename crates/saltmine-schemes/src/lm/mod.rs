@@ -3,7 +3,7 @@
 mod windows;
 
 use crate::bitslice::{self, Cipher, Form, Recipe};
-use crate::search::Searcher;
+use crate::search::{Rulebook, Searcher};
 use crate::{About, Advice, Cost, Reading, Scheme, Setting, text};
 use des::cipher::{BlockCipherEncrypt, KeyInit};
 use saltmine_devices::gpu::{Gpu, Info, Source};
@@ -93,21 +93,31 @@ impl Scheme for Lm {
         upper.chunks(HALF).map(<[u8]>::to_vec).collect()
     }
 
+    /// Runs attack the halves, never the whole.
+    fn is_fast(&self) -> bool {
+        self.halves == 1
+    }
+
     fn reference(&self, password: &[u8], _: &Setting) -> Vec<u8> {
         let mut halves = password.chunks(HALF);
         (0..self.halves).flat_map(|_| encrypt(halves.next().unwrap_or_default())).collect()
     }
 
     fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher> {
-        in_windows(bitslice::on_cpu(&CIPHER, cpu), self.halves == 1)
+        bitslice::with_formulas(in_windows(bitslice::on_cpu(&CIPHER, cpu), self.halves == 1))
     }
 
     fn on_gpu(&'static self, gpu: &Arc<Gpu>) -> Option<DeviceResult<Box<dyn Searcher>>> {
-        Some(bitslice::on_gpu(self, gpu).map(|search| in_windows(search, self.halves == 1)))
+        let search = bitslice::on_gpu(self, gpu).map(|search| in_windows(search, self.halves == 1));
+        Some(search.map(|search| bitslice::with_formulas_on(self, gpu, search)))
     }
 
     fn programs(&self, device: &Info, length: usize) -> Vec<(&'static str, Source)> {
         bitslice::programs(self, device, length)
+    }
+
+    fn rule_program(&self, device: &Info, rules: &dyn Rulebook) -> Option<Source> {
+        self.is_fast().then(|| bitslice::rule_program(&CIPHER, device, rules))
     }
 }
 

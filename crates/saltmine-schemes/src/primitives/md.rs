@@ -64,9 +64,15 @@ impl<const STEPS: usize> Md<STEPS> {
         }
     }
 
+    /// What step `i` adds that does not depend on the state.
     #[inline(always)]
-    fn step<W: Word<Scalar = u32>>(i: usize, [a, b, c, d]: [W; 4], block: &[W; 16]) -> [W; 4] {
-        let sum = (a + (block[Self::word(i)] + Self::constant(i))).add_aside(Self::mix(i, b, c, d));
+    fn term<W: Word<Scalar = u32>>(i: usize, block: &[W; 16]) -> W {
+        block[Self::word(i)] + Self::constant(i)
+    }
+
+    #[inline(always)]
+    fn step<W: Word<Scalar = u32>>(i: usize, [a, b, c, d]: [W; 4], term: W) -> [W; 4] {
+        let sum = (a + term).add_aside(Self::mix(i, b, c, d));
         let rotated = sum.rotate_left(Self::ROTATIONS[i / 16][i % 4]);
         [d, if Self::IS_MD5 { b + rotated } else { rotated }, b, c]
     }
@@ -75,7 +81,26 @@ impl<const STEPS: usize> Md<STEPS> {
     fn undo<W: Word<Scalar = u32>>(i: usize, [d, new, b, c]: [W; 4], block: &[W; 16]) -> [W; 4] {
         let rotated = if Self::IS_MD5 { minus(new, b) } else { new };
         let sum = rotated.rotate_right(Self::ROTATIONS[i / 16][i % 4]);
-        [minus(sum, block[Self::word(i)] + Self::constant(i) + Self::mix(i, b, c, d)), b, c, d]
+        [minus(sum, Self::term(i, block) + Self::mix(i, b, c, d)), b, c, d]
+    }
+
+    /// The newest word after the first `steps`.
+    #[inline(always)]
+    #[expect(
+        clippy::absurd_extreme_comparisons,
+        reason = "`seq!` writes each step out as a number"
+    )]
+    fn after<W: Word<Scalar = u32>>(steps: usize, term: impl Fn(usize) -> W) -> W {
+        let mut working = seq!(I in 0..4 { [#(W::splat(Self::IV[I]),)*] });
+        seq!(I in 0..60 {
+            if const { I < STEPS - 4 } {
+                if const { I >= FEWEST_STEPS } && I == steps {
+                    return working[1];
+                }
+                working = Self::step(I, working, term(I));
+            }
+        });
+        working[1]
     }
 }
 
@@ -88,7 +113,11 @@ impl<const STEPS: usize> BlockHash for Md<STEPS> {
     #[inline(always)]
     fn compress<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
         let mut working = [state[0], state[1], state[2], state[3]];
-        seq!(I in 0..64 { if const { I < STEPS } { working = Self::step(I, working, block); } });
+        seq!(I in 0..64 {
+            if const { I < STEPS } {
+                working = Self::step(I, working, Self::term(I, block));
+            }
+        });
         seq!(I in 0..4 { state[I] = state[I] + working[I]; });
     }
 }
@@ -112,21 +141,32 @@ impl<const STEPS: usize> Shortcut for Md<STEPS> {
         working[0]
     }
 
+    fn probe<W: Word<Scalar = u32>>(block: &[W; 16], varying: usize, row: &[W]) -> W {
+        Self::after(Self::steps(varying), |i| Self::term(i, block)) + row[0]
+    }
+
     #[inline(always)]
-    #[expect(
-        clippy::absurd_extreme_comparisons,
-        reason = "`seq!` writes each step out as a number"
-    )]
-    fn probe<W: Word<Scalar = u32>>(block: &[W; 16], _: usize, steps: usize, row: &[W]) -> W {
-        let mut working = seq!(I in 0..4 { [#(W::splat(Self::IV[I]),)*] });
-        seq!(I in 0..60 {
-            if const { I < STEPS - 4 } {
-                if const { I >= FEWEST_STEPS } && I == steps {
-                    return working[1] + row[0];
-                }
-                working = Self::step(I, working, block);
+    fn prober<W: Word<Scalar = u32>>(fixed: &[W; 16], varying: usize) -> impl FnMut(&[u32]) -> W {
+        let (steps, mut terms) = (Self::steps(varying), [W::zero(); STEPS]);
+        let mut uses = [(0, W::zero()); 4];
+        for (i, term) in terms.iter_mut().enumerate() {
+            *term = Self::term(i, fixed);
+            if Self::word(i) == varying {
+                uses[i / 16] = (i, *term);
             }
-        });
-        working[1] + row[0]
+        }
+        #[inline(always)]
+        move |row| {
+            let value = W::splat(row[0]);
+            // The last round's use is undone.
+            for &(i, term) in &uses[..STEPS / 16 - 1] {
+                terms[i] = term + value;
+            }
+            Self::after(
+                steps,
+                #[inline(always)]
+                |i| terms[i],
+            ) + value
+        }
     }
 }

@@ -27,18 +27,35 @@ impl BlockHash for Sha1 {
     }
 }
 
-/// Word `t` of the message schedule, of which `last` holds the 16 before.
+/// A word of the message schedule, from the word that lies so many places `back`.
+#[inline(always)]
+fn extended<W: Word>(back: impl Fn(usize) -> W) -> W {
+    (W::parity(back(3), back(8), back(14)) ^ back(16)).rotate_left(1)
+}
+
+/// Word `t` of the schedule, of which `last` holds the 16 before.
 #[inline(always)]
 fn next_word<W: Word>(t: usize, last: &mut [W; 16]) -> W {
     if t >= 16 {
-        let three = W::parity(last[(t + 13) % 16], last[(t + 8) % 16], last[(t + 2) % 16]);
-        last[t % 16] = (three ^ last[t % 16]).rotate_left(1);
+        last[t % 16] = extended(
+            #[inline(always)]
+            |back| last[(t - back) % 16],
+        );
     }
     last[t % 16]
 }
 
-fn schedule<W: Word>(mut block: [W; 16]) -> [W; 80] {
-    std::array::from_fn(|t| next_word(t, &mut block))
+#[inline(always)]
+fn schedule<W: Word>(block: [W; 16]) -> [W; 80] {
+    let mut words = [W::zero(); 80];
+    words[..16].copy_from_slice(&block);
+    for t in 16..80 {
+        words[t] = extended(
+            #[inline(always)]
+            |back| words[t - back],
+        );
+    }
+    words
 }
 
 #[inline(always)]
@@ -56,6 +73,14 @@ fn step<W: Word<Scalar = u32>>(t: usize, [a, b, c, d, e]: [W; 5], word: W) -> [W
     [sum + a.rotate_left(5), a, b.rotate_left(30), c, d]
 }
 
+/// What `aim` gives for the right message, from the words of its schedule.
+#[inline(always)]
+fn probe_by<W: Word<Scalar = u32>>(word: impl Fn(usize) -> W) -> W {
+    let mut working = seq!(I in 0..5 { [#(W::splat(Sha1::IV[I]),)*] });
+    seq!(T in 0..75 { working = step(T, working, word(T)); });
+    working[0].rotate_left(30) + word(79)
+}
+
 /// The schedule is linear: that of the fixed bits, XORed with that of the varying ones, which is
 /// the row. The digest gives the last five results, and the sum that the last step began with.
 impl Shortcut for Sha1 {
@@ -69,7 +94,9 @@ impl Shortcut for Sha1 {
 
     fn row(varying: usize, value: u32) -> Vec<u32> {
         let alone = schedule(std::array::from_fn(|i| Wrapping(value * u32::from(i == varying))));
-        [value; ROW_SCHEDULE].into_iter().chain(alone[16..].iter().map(|word| word.0)).collect()
+        let mut row = Vec::from_iter(alone[16 - ROW_SCHEDULE..].iter().map(|word| word.0));
+        row[..ROW_SCHEDULE].fill(value);
+        row
     }
 
     fn aim<W: Word<Scalar = u32>>(digest: &[W], _: &[W; 16], _: usize) -> W {
@@ -77,17 +104,28 @@ impl Shortcut for Sha1 {
         minus(a, step(79, [b, c.rotate_right(30), d, e, W::zero()], W::zero())[0])
     }
 
-    fn probe<W: Word<Scalar = u32>>(block: &[W; 16], varying: usize, steps: usize, row: &[W]) -> W {
+    fn probe<W: Word<Scalar = u32>>(block: &[W; 16], varying: usize, row: &[W]) -> W {
         let mut fixed = *block;
         fixed[varying] = fixed[varying] ^ row[0];
         let (fixed, reach) = (schedule(fixed), Self::row(varying, 1));
-        let word = |t: usize| match (t + ROW_SCHEDULE).checked_sub(16).filter(|_| t >= 16) {
+        probe_by(|t| match (t + ROW_SCHEDULE).checked_sub(16).filter(|_| t >= 16) {
             None => block[t],
             Some(place) if reach[place] == 0 => fixed[t],
             Some(place) => fixed[t] ^ row[place],
-        };
-        let first = std::array::from_fn(|i| W::splat(Self::IV[i]));
-        let [a, ..] = (0..steps).fold(first, |working, t| step(t, working, word(t)));
-        a.rotate_left(30) + word(79)
+        })
+    }
+
+    #[inline(always)]
+    fn prober<W: Word<Scalar = u32>>(fixed: &[W; 16], varying: usize) -> impl FnMut(&[u32]) -> W {
+        let (mut words, own) = (schedule(*fixed), fixed[varying]);
+        #[inline(always)]
+        move |row| {
+            words[varying] = own ^ W::splat(row[0]);
+            let later = &row[ROW_SCHEDULE..][..64];
+            probe_by(
+                #[inline(always)]
+                |t| if t < 16 { words[t] } else { words[t] ^ W::splat(later[t - 16]) },
+            )
+        }
     }
 }

@@ -94,6 +94,8 @@ impl BlockHash for Sha512 {
 
 /// The digest gives the last four values of `a` and of `e`, and those give four more of `a`.
 impl<H: Sha2> Shortcut for H {
+    const PROBED_WORDS: usize = 20usize.div_ceil(H::Scalar::BYTES);
+
     fn steps(_: usize) -> usize {
         H::ROUNDS - 7
     }
@@ -107,9 +109,31 @@ impl<H: Sha2> Shortcut for H {
         last[4..].iter().fold([last[0], last[1], last[2], last[3]], undo)[3]
     }
 
-    fn probe<W: Word<Scalar = H::Scalar>>(block: &[W; 16], _: usize, steps: usize, _: &[W]) -> W {
-        let (first, mut schedule) = (std::array::from_fn(|i| W::splat(H::IV[i])), *block);
-        (0..steps).fold(first, |working, t| step::<H, W>(t, working, &mut schedule))[0]
+    #[inline(always)]
+    fn probe<W: Word<Scalar = H::Scalar>>(block: &[W; 16], _: usize, _: &[W]) -> W {
+        let (mut working, mut schedule) = (seq!(I in 0..8 { [#(W::splat(H::IV[I]),)*] }), *block);
+        seq!(T in 0..73 {
+            if const { T + 7 < H::ROUNDS } {
+                working = step::<H, W>(T, working, &mut schedule);
+            }
+        });
+        working[0]
+    }
+
+    #[inline(always)]
+    fn prober<W: Word<Scalar = H::Scalar>>(
+        fixed: &[W; 16],
+        varying: usize,
+    ) -> impl FnMut(&[H::Scalar]) -> W {
+        let mut words = *fixed;
+        #[inline(always)]
+        move |row| {
+            words[varying] = fixed[varying] ^ W::splat(row[0]);
+            let mut block = [W::zero(); 16];
+            block[..Self::PROBED_WORDS].copy_from_slice(&words[..Self::PROBED_WORDS]);
+            block[15] = fixed[15];
+            Self::probe(&block, varying, &[])
+        }
     }
 }
 

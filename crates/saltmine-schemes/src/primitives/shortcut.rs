@@ -11,6 +11,8 @@ pub trait Shortcut: BlockHash {
     /// How many values a GPU's thread tests together, and the registers that it may take for that.
     const VALUES_AT_ONCE: usize = 1;
     const REGISTERS: Option<u32> = None;
+    /// `prober` takes the later words as zero, but for the length.
+    const PROBED_WORDS: usize = 16;
 
     /// How many of the hash's steps `probe` takes.
     fn steps(varying: usize) -> usize;
@@ -23,12 +25,14 @@ pub trait Shortcut: BlockHash {
     fn aim<W: Word<Scalar = Self::Scalar>>(digest: &[W], fixed: &[W; 16], varying: usize) -> W;
 
     /// `block` is the whole message, and `row` that of its value.
-    fn probe<W: Word<Scalar = Self::Scalar>>(
-        block: &[W; 16],
+    fn probe<W: Word<Scalar = Self::Scalar>>(block: &[W; 16], varying: usize, row: &[W]) -> W;
+
+    /// `probe` for a core, by a value's row. `varying` is no constant there, so no compiler would
+    /// lift the work on the `fixed` bits out of the loop.
+    fn prober<W: Word<Scalar = Self::Scalar>>(
+        fixed: &[W; 16],
         varying: usize,
-        steps: usize,
-        row: &[W],
-    ) -> W;
+    ) -> impl FnMut(&[Self::Scalar]) -> W;
 
     /// Appends `aim` and `probe` to a kernel that has the hash.
     fn traced_shortcut(source: Source, varying: usize) -> Source {
@@ -39,7 +43,7 @@ pub trait Shortcut: BlockHash {
 
         let tracer = Tracer::begin();
         let row = tracer.load_many("row", Self::row(varying, Default::default()).len());
-        let probe = Self::probe(&tracer.load("block"), varying, Self::steps(varying), &row);
+        let probe = Self::probe(&tracer.load("block"), varying, &row);
         tracer.store("result", &[probe]);
         let probe = tracer.function("probe", "word *result, const word *block, const word *row");
         source.code(&aim).code(&probe)

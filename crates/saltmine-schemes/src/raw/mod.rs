@@ -3,7 +3,6 @@
 
 mod cpu;
 mod gpu;
-mod messages;
 mod plan;
 mod schemes;
 
@@ -139,7 +138,7 @@ impl<H: Shortcut> Scheme for Raw<H> {
         gpu::programs::examples(self, password_length)
     }
 
-    fn rule_program(&self, rules: &dyn Rulebook) -> Option<Source> {
-        Some(gpu::programs::rules(self, rules.interpreter()))
+    fn rule_program(&self, _: &Info, rules: &dyn Rulebook) -> Option<Source> {
+        Some(gpu::programs::rules(self, rules))
     }
 }

@@ -193,8 +193,7 @@ impl Guesses {
         run.block.parts(run.first_combination)
     }
 
-    /// Passes each guess in `range` to `visit`, with its number, until that fails. Those
-    /// of rules come out of order.
+    /// Passes each guess in `range` to `visit`, with its number, until that fails.
     #[inline]
     pub(crate) fn try_for_each<E>(
         &self,
@@ -202,15 +201,11 @@ impl Guesses {
         mut visit: impl FnMut(usize, &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut word = Vec::new();
-        if let Some(Formula::Rules(ruled)) = &self.formula {
-            return ruled.try_for_each(range, visit);
-        } else if let Some(formula) = &self.formula {
-            for guess in range {
-                if formula.spell(guess, &mut word) {
-                    visit(guess, &word)?;
-                }
-            }
-            return Ok(());
+        if let Some(formula) = &self.formula {
+            return range.into_iter().try_for_each(|guess| match formula.spell(guess, &mut word) {
+                true => visit(guess, &word),
+                false => Ok(()),
+            });
         }
         for run in self.runs(range) {
             for (first_guess, head, tails) in run.heads() {

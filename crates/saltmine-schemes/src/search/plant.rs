@@ -45,3 +45,22 @@ pub fn prove(
     });
     Err(Error::WrongResult(format!("{} {fault}", scheme.about().name)))
 }
+
+/// Makes guess number `planted` of a formula the only target, and checks that `search` finds it.
+pub(crate) fn prove_among(
+    scheme: &dyn Scheme,
+    batch: &Batch<'_>,
+    planted: usize,
+    search: impl FnOnce(&Batch<'_>) -> Result<Vec<Hit>>,
+) -> Result<()> {
+    let setting = batch.salts[0].setting.clone();
+    let digest = scheme.reference(&batch.guesses.get(planted), &setting);
+    let range =
+        planted.saturating_sub(1000).max(batch.range.start)..batch.range.end.min(planted + 1000);
+    let salts = &[&Salt::of(scheme, setting, &[digest])];
+    if search(&Batch { salts, range, ..*batch })?.contains(&Hit { salt: 0, guess: planted }) {
+        return Ok(());
+    }
+    let name = scheme.about().name;
+    Err(Error::WrongResult(format!("{name} missed a password planted in a mask or a rule")))
+}

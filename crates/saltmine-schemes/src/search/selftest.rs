@@ -77,7 +77,7 @@ impl Check<'_> {
             (0..count).for_each(|row| column.push(&[b'0' + row]));
             column
         };
-        let mask = Masked { places: [1, 9, 23, 10, 7, 1, 3, 13].map(place).into(), first: 12_345 };
+        let mask = Masked { places: [9, 23, 10, 7, 1, 3, 13].map(place).into(), first: 12_345 };
         let (guesses, range) = (&Guesses::of_formula(Formula::Mask(mask), 400_000), 77..400_000);
         let edges = [77, 78, 200_000, 399_999];
         let expect = |planted: &[usize]| {

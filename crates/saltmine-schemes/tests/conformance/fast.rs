@@ -64,7 +64,9 @@ fn assert_finds_at(length: usize, scheme: &dyn Scheme, searcher: &dyn Searcher, 
 #[test]
 fn masks_of_every_length_are_swept_on_every_cpu_variant() {
     let rng = &mut Rng::with_seed(1);
-    for &scheme in SCHEMES.iter().filter(|scheme| scheme.is_fast()) {
+    let is_swept =
+        |scheme: &&&dyn Scheme| scheme.is_fast() && scheme.about().significant_bytes.is_none();
+    for &scheme in SCHEMES.iter().filter(is_swept) {
         let searchers = on_every_cpu_variant(scheme);
         for length in (4..=58).chain(106..=113) {
             // Only MD4 and MD5 have code that depends on both the length and the variant.

@@ -42,7 +42,9 @@ impl Kernel {
                 .remove(0);
         let info = if let Device::Gpu(gpu) = &device { &gpu.info } else { &Info::example() };
         let mut programs = self.scheme.programs(info, self.length);
-        programs.extend(self.scheme.rule_program(&Rules::default()).map(|rules| ("rules", rules)));
+        programs.extend(
+            self.scheme.rule_program(info, &Rules::default()).map(|rules| ("rules", rules)),
+        );
         ensure!(!programs.is_empty(), "{} has no GPU kernel", self.scheme.about().name);
         if let Some(wanted) = &self.source {
             let names: Vec<&str> = programs.iter().map(|(name, _)| *name).collect();

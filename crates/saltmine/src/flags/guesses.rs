@@ -1,23 +1,10 @@
-//! The flags that say which guesses to make.
+//! The flags for guesses that both an attack and an audit take.
 
-use crate::output::note;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
-use saltmine_candidates::tailored::Month;
-use saltmine_candidates::{
-    Candidates, Encoding, Like, Mask, MaskOptions, Product, Rules, Wordlist, WordlistOptions,
-};
+use saltmine_candidates::{Encoding, Like, Wordlist, WordlistOptions};
 use saltmine_engine::Accounts;
-use saltmine_engine::audit::{Guesses, Knowledge};
-use saltmine_schemes::MAX_PASSWORD;
-use std::ffi::OsString;
-use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-const MOST_WORDS: usize = 500;
-const LARGEST_SET_FILE: u64 = 64 << 10;
+use std::path::Path;
 
 #[derive(Args)]
 pub struct Encodings {
@@ -26,7 +13,7 @@ pub struct Encodings {
     wordlist_encoding: Option<Encoding>,
     /// The encoding in which passwords were hashed, such as latin1
     #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = writable_encoding)]
-    password_encoding: Encoding,
+    pub(super) password_encoding: Encoding,
 }
 
 fn writable_encoding(name: &str) -> Result<Encoding, String> {
@@ -47,84 +34,13 @@ impl Encodings {
         }
     }
 
-    fn wordlist(&self, paths: &[impl AsRef<Path>]) -> Result<Wordlist> {
+    pub(super) fn wordlist(&self, paths: &[impl AsRef<Path>]) -> Result<Wordlist> {
         let options = WordlistOptions {
             list_encoding: self.wordlist_encoding,
             password_encoding: self.password_encoding,
         };
         Ok(Wordlist::open(paths, options)?)
     }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "The attack")]
-pub struct AttackFlags {
-    /// Try each line of a file (plain, gzip, xz or zstd), of a folder's files, or of standard
-    /// input (-); may be repeated
-    #[arg(long, short, value_name = "FILE")]
-    wordlist: Vec<PathBuf>,
-    /// Change each word by each rule of a hashcat rule file; several multiply
-    #[arg(long, short, value_name = "FILE", requires = "wordlist")]
-    rules: Vec<PathBuf>,
-    /// Follow each word by each word of this list
-    #[arg(long, value_name = "FILE", requires = "wordlist")]
-    combine: Option<PathBuf>,
-    /// Try every string of this shape, such as 'Summer?d?d?s', or of an .hcmask file. The sets are
-    /// ?l ?u ?d ?s ?a ?b ?h ?H. With a wordlist, it follows each word
-    #[arg(long, allow_hyphen_values = true)]
-    mask: Option<OsString>,
-    /// Put the mask before each word instead
-    #[arg(long, requires_all = ["mask", "wordlist"])]
-    mask_first: bool,
-    /// The mask's set ?1, such as '?l?dé', or an .hcchr file
-    #[arg(
-        long,
-        short = '1',
-        alias = "custom-charset1",
-        value_name = "SET",
-        requires = "mask",
-        allow_hyphen_values = true
-    )]
-    charset1: Option<OsString>,
-    /// The set ?2
-    #[arg(
-        long,
-        short = '2',
-        alias = "custom-charset2",
-        value_name = "SET",
-        requires = "mask",
-        allow_hyphen_values = true
-    )]
-    charset2: Option<OsString>,
-    /// The set ?3
-    #[arg(
-        long,
-        short = '3',
-        alias = "custom-charset3",
-        value_name = "SET",
-        requires = "mask",
-        allow_hyphen_values = true
-    )]
-    charset3: Option<OsString>,
-    /// The set ?4
-    #[arg(
-        long,
-        short = '4',
-        alias = "custom-charset4",
-        value_name = "SET",
-        requires = "mask",
-        allow_hyphen_values = true
-    )]
-    charset4: Option<OsString>,
-    /// Try the mask's first character, then its first two, and so on
-    #[arg(long, requires = "mask")]
-    increment: bool,
-    /// Increment from this length
-    #[arg(long, value_name = "N", requires = "mask")]
-    increment_min: Option<usize>,
-    /// Increment up to this length
-    #[arg(long, value_name = "N", requires = "mask")]
-    increment_max: Option<usize>,
 }
 
 #[derive(Args, Default)]
@@ -136,7 +52,7 @@ pub struct Hints {
 }
 
 impl Hints {
-    fn guesses(&self, encodings: &Encodings) -> Result<Option<Like>> {
+    pub(super) fn guesses(&self, encodings: &Encodings) -> Result<Option<Like>> {
         ensure!(
             self.like.len() <= Like::MOST_HINTS
                 && self.like.iter().all(|hint| hint.chars().count() <= Like::LONGEST_HINT),
@@ -145,141 +61,5 @@ impl Hints {
             Like::LONGEST_HINT
         );
         Ok((!self.like.is_empty()).then(|| Like::new(&self.like, encodings.password_encoding)))
-    }
-}
-
-impl AttackFlags {
-    /// The attack's guesses and why they make weak passwords, if one was named.
-    pub fn candidates(
-        &self,
-        hints: &Hints,
-        encodings: &Encodings,
-    ) -> Result<Option<(Arc<dyn Candidates>, &'static str)>> {
-        if let Some(like) = hints.guesses(encodings)? {
-            ensure!(
-                self.mask.is_none() && self.wordlist.is_empty(),
-                "--like is an attack of its own; give it without --wordlist or --mask"
-            );
-            return Ok(Some((Arc::new(like), Like::REASON)));
-        }
-        let mask = self
-            .mask
-            .as_ref()
-            .map(|mask| self.mask(mask, encodings.password_encoding))
-            .transpose()?;
-        if self.wordlist.is_empty() {
-            return Ok(mask.map(|mask| (Arc::new(mask) as _, "fits a mask")));
-        }
-        let from_input = self.wordlist.iter().chain(&self.combine).filter(|path| *path == "-");
-        ensure!(from_input.count() <= 1, "standard input can be only one of the lists");
-        let is_plain = self.rules.is_empty() && self.combine.is_none() && mask.is_none();
-        let mut product = Product::new(encodings.wordlist(&self.wordlist)?);
-        for path in &self.rules {
-            product.add_rules(Rules::read(path, note)?);
-        }
-        if let Some(path) = &self.combine {
-            product.add_words(&encodings.wordlist(&[path])?)?;
-        }
-        match mask {
-            Some(mask) if self.mask_first => product.add_prefixes(mask),
-            Some(mask) => product.add_suffixes(mask),
-            None => {}
-        }
-        Ok(Some((
-            Arc::new(product),
-            if is_plain { "in a wordlist" } else { "made from a word of a wordlist" },
-        )))
-    }
-
-    fn mask(&self, mask: &OsString, encoding: Encoding) -> Result<Mask> {
-        let [a, b, c, d] = [&self.charset1, &self.charset2, &self.charset3, &self.charset4]
-            .map(|set| set.as_ref().map(custom_set).transpose());
-        let increments = self.increment || self.increment_min.or(self.increment_max).is_some();
-        let lengths = self.increment_min.unwrap_or(1)..=self.increment_max.unwrap_or(MAX_PASSWORD);
-        let options = MaskOptions {
-            custom_sets: [a?, b?, c?, d?],
-            increment: increments.then_some(lengths),
-            encoding,
-        };
-        if names_a_file(mask, ".hcmask") {
-            return Ok(Mask::read(mask.as_ref(), &options)?);
-        }
-        Mask::new(mask.as_bytes(), &options).context("--mask")
-    }
-}
-
-fn names_a_file(text: &OsString, ending: &str) -> bool {
-    text.to_ascii_lowercase().as_bytes().ends_with(ending.as_bytes())
-}
-
-fn custom_set(text: &OsString) -> Result<Vec<u8>> {
-    if !names_a_file(text, ".hcchr") {
-        return Ok(text.as_bytes().into());
-    }
-    let mut set = Vec::new();
-    let read = std::fs::File::open(text).and_then(|file| {
-        saltmine_candidates::decoded(file, None).take(LARGEST_SET_FILE).read_to_end(&mut set)
-    });
-    read.with_context(|| text.display().to_string())?;
-    ensure!((set.len() as u64) < LARGEST_SET_FILE, "{}: it is too large for a set", text.display());
-    set.truncate(set.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1));
-    Ok(set)
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "The audit's guesses")]
-pub struct KnowledgeFlags {
-    /// Words of your organisation, such as acme,berlin
-    #[arg(long, value_name = "WORD,...", value_delimiter = ',')]
-    words: Vec<String>,
-    /// Also guess by a model of this list of passwords; may be repeated
-    #[arg(long, value_name = "FILE")]
-    train: Vec<PathBuf>,
-    /// The month that seasons and years are guessed around [default: this one]
-    #[arg(long, value_name = "YYYY-MM", value_parser = month)]
-    month: Option<Month>,
-}
-
-fn month_of(date: jiff::civil::Date) -> Month {
-    Month { year: date.year().unsigned_abs(), number: date.month().unsigned_abs() }
-}
-
-fn month(text: &str) -> Result<Month, String> {
-    let month = format!("{text}-01")
-        .parse()
-        .map(month_of)
-        .ok()
-        .filter(|month| (1900..3000).contains(&month.year));
-    month.ok_or_else(|| "expected a year and a month, such as 2027-01".into())
-}
-
-impl KnowledgeFlags {
-    pub fn month(&self) -> Month {
-        self.month.unwrap_or_else(|| month_of(jiff::Zoned::now().date()))
-    }
-
-    pub fn guesses(&self, hints: &Hints, encodings: &Encodings) -> Result<Guesses> {
-        let words = self.words.iter().map(|word| word.trim().to_owned());
-        let words: Vec<String> = words.filter(|word| !word.is_empty()).collect();
-        ensure!(
-            words.len() <= MOST_WORDS,
-            "--words takes up to {MOST_WORDS}; give a longer list to --train"
-        );
-        ensure!(
-            words.iter().all(|word| word.len() <= MAX_PASSWORD / 4),
-            "--words takes words of up to {} bytes",
-            MAX_PASSWORD / 4
-        );
-        let trained: Option<Arc<dyn Candidates>> = match &self.train[..] {
-            [] => None,
-            paths => Some(Arc::new(saltmine_candidates::train(&encodings.wordlist(paths)?)?)),
-        };
-        Ok(Guesses::new(Knowledge {
-            month: self.month(),
-            words,
-            trained,
-            like: hints.guesses(encodings)?,
-            encoding: encodings.password_encoding,
-        }))
     }
 }

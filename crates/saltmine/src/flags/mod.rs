@@ -1,9 +1,13 @@
 //! Flags that several commands share.
 
+mod attack;
 mod guesses;
+mod knowledge;
 mod shard;
 
-pub use guesses::{AttackFlags, Encodings, Hints, KnowledgeFlags};
+pub use attack::AttackFlags;
+pub use guesses::{Encodings, Hints};
+pub use knowledge::KnowledgeFlags;
 pub use shard::Share;
 
 use anyhow::{Context, Result};

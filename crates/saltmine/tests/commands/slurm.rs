@@ -2,7 +2,7 @@ use crate::scratch::{Scratch, crypt, hashes};
 
 const ODD_NAME: &str = "-it's $(touch pwned) `touch pwned` %j\n#SBATCH --hold \x1b[2J";
 
-/// Submits a crack and an audit. Kills one shard of the first, requeues another, and waits for all.
+/// Submits a crack, an audit and a job that is refused. Kills one shard of the first, requeues another, and waits for all.
 const SCENE: &str = r#"
 set -eu
 saltmine slurm crack --mask '?d?d?d?d' --threads 1 --shards 4 -- ./-it* >submitted
@@ -11,7 +11,8 @@ until grep -qs Using "$job/shard-2.log"; do sleep 0.02; done
 pkill -KILL -f -- "--shard 2/4 .*--state=$PWD/state"
 until grep -qs Using "$job/shard-3.log"; do sleep 0.02; done
 scontrol requeue 1_3
-saltmine slurm audit shadow --guesses 500 --threads 1 --shards 2 --report audit.csv
+SBATCH_ARRAY_INX=1 saltmine slurm audit shadow --guesses 500 --threads 1 --shards 2 --report audit.csv
+saltmine slurm audit shadow --shards 3 --partition none || test ! -e state/shards/*-3/job.json
 while [ -n "$(squeue --noheader)" ]; do sleep 0.3; done
 sort "$job/result.txt" >merged
 cat "$job"/*.log >logs
@@ -51,6 +52,11 @@ fn printed_scripts_are_sound_keep_names_as_text_and_leave_nothing_behind() {
     }
     assert!(merge.contains("--report=out.html") && !array.contains("--report"));
     assert!(!printed.out.contains("\n#SBATCH --hold") && !printed.out.contains('\x1b'));
+    let whole_nodes = |flags: &str| {
+        scratch.shell(&format!("saltmine slurm audit --gpus 0 {flags} --print -- ./-it*")).out
+    };
+    assert!(whole_nodes("").contains("--exclusive\n#SBATCH --mem=0\n"));
+    assert!(!whole_nodes("--sbatch=--mem-per-cpu=1G").contains("--mem=0"));
     let checked =
         scratch.shell("csplit -sz scripts '/^#!/' '{*}' && shellcheck xx0? && ! ls state");
     assert_eq!(checked.code, 0, "{}", checked.out);

@@ -18,6 +18,12 @@ INLINE u64 pack(Bytes guess) {
     return packed;
 }
 
+// Takes 32 words from memory to registers, and transposes them.
+INLINE void load_slices(u32 *bits, const u32 *values) {
+    UNROLL for (u32 i = 0; i < 32; i++) bits[i] = values[i];
+    transpose(bits);
+}
+
 INLINE u32 tripcode_digit(u32 byte) {
     return byte < '.' || byte > 'z' ? 0 : byte - (byte >= 'a' ? 59 : byte >= 'A' ? 53 : 46);
 }

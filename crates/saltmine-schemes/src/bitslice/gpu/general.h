@@ -1,11 +1,5 @@
 // Any 32 pairs of a salt and a guess, which a thread takes into bitslice form itself.
 
-// Takes 32 words from memory to registers, and transposes them.
-INLINE void slice(u32 *bits, const u32 *values) {
-    UNROLL for (u32 i = 0; i < 32; i++) bits[i] = values[i];
-    transpose(bits);
-}
-
 KERNEL des_search(GLOBAL const Batch *batch, Lanes lanes, u32 encryptions, GLOBAL Hits *hits) {
     u32 first = 32 * thread_index();
     if (first >= lanes.count)
@@ -22,9 +16,9 @@ KERNEL des_search(GLOBAL const Batch *batch, Lanes lanes, u32 encryptions, GLOBA
             IS_TRIPCODE ? tripcode_salt(packed) : salt_of(batch, pair)->parameters[SALT_PARAMETER];
     }
     Slices slices;
-    slice(slices.password, values[0]);
-    slice(slices.password + 32, values[1]);
-    slice(slices.salt, values[2]);
+    load_slices(slices.password, values[0]);
+    load_slices(slices.password + 32, values[1]);
+    load_slices(slices.salt, values[2]);
     encrypt(&slices, encryptions);
     finish(&slices, values[0], values[1]);
     ROLLED for (u32 i = 0; i < 32 && first + i < lanes.count; i++) {

@@ -5,6 +5,8 @@ mod general;
 mod headed;
 mod programs;
 
+pub use programs::ruled as rule_program;
+
 use super::{Form, Recipe};
 use crate::Setting;
 use crate::search::{Batch, Block, Hit, Searcher, Tunable, tuned};
@@ -13,7 +15,7 @@ use headed::{Headed, packed_tails};
 use parking_lot::Mutex;
 use programs::Shape;
 use saltmine_devices::gpu::{Deferred, Gpu, Info, Source, Trial, Tuning};
-use saltmine_devices::{Result, Stop, When};
+use saltmine_devices::{Result, Stop};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -71,11 +73,7 @@ struct GpuSearcher<R: 'static> {
 impl<R: Recipe> GpuSearcher<R> {
     /// Whether a launch of their own is worth it for so many hashes.
     fn is_enough(&self, hashes: usize) -> bool {
-        match self.gpu.options.specialise {
-            When::Never => false,
-            When::Upfront => true,
-            When::Repaid => hashes >= 8 * self.gpu.fill() * SLICES,
-        }
+        self.gpu.options.specialise.is_due(hashes >= 8 * self.gpu.fill() * SLICES)
     }
 
     /// The bytes in which the tails of `block` differ, if they suit a kernel.

@@ -1,8 +1,8 @@
-//! The GPU programs of DES: a general one, and one for each shape of slices that share a head.
+//! The GPU programs of DES: a general one, one for rules, and one for each shape of slices that share a head.
 
-use crate::bitslice::{Cipher, DIGEST_BITS, Form};
+use crate::bitslice::{Cipher, DIGEST_BITS, ENCRYPTIONS, Form};
 use crate::primitives::des;
-use crate::search::batch_source;
+use crate::search::{Rulebook, batch_source, with_rules};
 use saltmine_devices::gpu::{Info, Source};
 use saltmine_lanes::{Trace, Tracer};
 
@@ -67,6 +67,16 @@ fn common(cipher: &Cipher, device: &Info, aside_bits: u64) -> Source {
 /// The kernel `des_search`, for any batch.
 pub fn general(cipher: &Cipher, device: &Info) -> Source {
     common(cipher, device, 0).code(include_str!("general.h"))
+}
+
+/// The kernel `try_rules`, for descrypt and LM.
+pub fn ruled(cipher: &Cipher, device: &Info, rules: &dyn Rulebook) -> Source {
+    with_rules(common(cipher, device, 0), rules)
+        .define("KEY_BYTES", cipher.key_bytes)
+        .define("KEYS_A_GUESS", cipher.keys_a_guess())
+        .define("CRYPT_ENCRYPTIONS", ENCRYPTIONS)
+        .code(include_str!("ruled.h"))
+        .cap_registers(255)
 }
 
 /// The kernel `des_search`, for one shape.

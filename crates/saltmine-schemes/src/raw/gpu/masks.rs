@@ -1,13 +1,14 @@
 //! Sweeps a mask on a GPU. `sweep.h` is the other side.
 
-use super::programs::{self, GROUP, Sweeper};
-use super::{GpuSearcher, Paced, Speller};
+use super::GpuSearcher;
+use super::programs::{self, Sweeper};
 use crate::primitives::{Shortcut, plain};
 use crate::raw::plan::{Costs, Plan, Sweep};
-use crate::search::{Batch, Guesses, Hit, Masked, Salt, Upload};
+use crate::search::{Batch, Guesses, Hit, Masked, Paced, Salt, Upload, plant};
 use saltmine_devices::gpu::{Argument, Buffer};
 use saltmine_devices::{Result, Stop};
 use saltmine_lanes::Scalar;
+use std::collections::hash_map::Entry;
 
 /// Fewer guesses do not repay a kernel and launches of their own.
 const LEAST_SWEPT: usize = 1 << 22;
@@ -56,9 +57,15 @@ impl<H: Shortcut> GpuSearcher<H> {
         let rows = self.gpu.buffer_of(&Vec::from_iter(padded.flat_map(row)))?;
         let search =
             |kernel: &Paced, batch: &Batch<'_>| self.sweep(kernel, (&plan, &rows), batch, stop);
-        let build = || Paced::new(&self.gpu, &programs::sweep::<H>(sweeper), "sweep");
-        let planted = batch.range.start.midpoint(batch.range.end);
-        let kernel = self.speller(Speller::Mask(sweeper), build, (batch, planted), search)?;
+        let kernel = match self.sweepers.lock().entry(sweeper) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(unknown) => {
+                let kernel = Paced::new(&self.gpu, &programs::sweep::<H>(sweeper), "sweep")?;
+                let planted = batch.range.start.midpoint(batch.range.end);
+                plant::prove_among(self.scheme, batch, planted, |batch| search(&kernel, batch))?;
+                unknown.insert(kernel.into()).clone()
+            }
+        };
         let mut hits = search(&kernel, batch)?;
         hits.retain(|hit| {
             !has_one_target
@@ -101,7 +108,7 @@ impl<H: Shortcut> GpuSearcher<H> {
                             (share.map(|n| n as u32), [&layout, rows].map(Argument::Buffer));
                         let arguments =
                             [upload.argument(), layout, rows, Argument::value(&share), found];
-                        turn.launch(&paced.kernel, threads.len(), GROUP, &arguments)
+                        turn.launch(&paced.kernel, threads.len(), Paced::GROUP, &arguments)
                     })?;
                 }
                 Ok(())

@@ -2,11 +2,10 @@
 
 use crate::primitives::{Shortcut, plain};
 use crate::raw::{Form, Raw};
-use crate::search::batch_source;
+use crate::search::{Paced, Rulebook, batch_source, with_interpreter, with_rules};
 use saltmine_devices::gpu::Source;
 use saltmine_lanes::{Scalar, Style};
 
-pub const GROUP: usize = 128;
 /// Each thread's text in shared memory. An odd number of words keeps threads in their own banks.
 const NEAR_BYTES: usize = 68;
 
@@ -24,7 +23,7 @@ fn hashing<H: Shortcut>() -> Source {
 
 fn trying<H: Shortcut>(scheme: &Raw<H>) -> Source {
     hashing::<H>()
-        .share(GROUP * NEAR_BYTES)
+        .share(Paced::GROUP * NEAR_BYTES)
         .define("NEAR_BYTES", NEAR_BYTES)
         .define("IS_WIDE", u8::from(scheme.form == Form::Wide))
         .define("IS_SALTED", u8::from(scheme.form == Form::Salted))
@@ -36,21 +35,10 @@ pub fn words<H: Shortcut>(scheme: &Raw<H>) -> Source {
     trying(scheme).code(include_str!("words.h"))
 }
 
-/// The kernel `try_rules`. OpenCL has no pointer to either kind of memory, so each gets its own
-/// copy of the interpreter.
-pub fn rules<H: Shortcut>(scheme: &Raw<H>, interpreter: &str) -> Source {
-    let copy = |source: Source, (name, space, room): (&str, &str, &str)| {
-        (source.define("NAMED(name)", format!("name##_{name}")).define("SPACE", space))
-            .define("ROOM", room)
-            .code(interpreter)
-            .code("#undef NAMED\n#undef SPACE\n#undef ROOM\n")
-    };
-    let source =
-        trying(scheme).define("REJECTED", "0xffffffffU").define("UNFINISHED", "0xfffffffeU");
-    [("near", "SHARED", "NEAR_BYTES"), ("far", "", "256")]
-        .into_iter()
-        .fold(source, copy)
-        .code(include_str!("rules.h"))
+/// The kernel `try_rules`.
+pub fn rules<H: Shortcut>(scheme: &Raw<H>, rules: &dyn Rulebook) -> Source {
+    with_interpreter(with_rules(trying(scheme), rules), rules, ["near", "SHARED", "NEAR_BYTES"])
+        .code(include_str!("ruled.h"))
 }
 
 /// The kernel `sweep`.

@@ -80,9 +80,12 @@ impl Slurm {
         let gpus = gpus.unwrap_or_else(|| (!is_for_cpu && has_gpus(partition.as_deref())).into());
         let cores = threads.or((gpus > 0).then_some(CORES_PER_GPU * gpus));
         let minutes = budget.map(|budget| budget.saturating_add(SPARE_TIME).as_secs().div_ceil(60));
+        // A whole node comes without its memory, and Slurm refuses two ways of asking for that.
+        let has_memory = sbatch.iter().any(|option| option.starts_with("--mem"));
         let needs = [
             (gpus > 0).then(|| format!("--gres=gpu:{gpus}")),
             Some(cores.map_or("--exclusive".into(), |cores| format!("--cpus-per-task={cores}"))),
+            (cores.is_none() && !has_memory).then(|| "--mem=0".into()),
             minutes.map(|minutes| format!("--time={minutes}")),
         ];
         let scripts = Scripts {
@@ -107,8 +110,9 @@ impl Slurm {
             return Ok(Exit::Success);
         }
 
-        job.announce()?;
+        job.make_folder()?;
         let array = submit(&job.folder, "shards.sh", &array, None)?;
+        job.announce()?;
         let merge = submit(&job.folder, "merge.sh", &merge, Some(&array)).with_context(|| {
             format!("the shards are job {array}; run `saltmine merge` once they have ended")
         })?;
@@ -169,6 +173,9 @@ fn submit(folder: &Path, name: &str, script: &str, after: Option<&str>) -> Resul
     let path = folder.join(name);
     std::fs::write(&path, format!("{script}\n")).with_context(|| path.display().to_string())?;
     let mut sbatch = Command::new("sbatch");
+    // Variables such as SBATCH_PARTITION override a script's options, but not the command line's.
+    let options = script.lines().skip(1).map_while(|line| line.strip_prefix("#SBATCH "));
+    sbatch.args(options);
     sbatch.arg("--parsable").args(after.map(|job| format!("--dependency=afterany:{job}")));
     let answer = (sbatch.arg(name).current_dir(folder).stderr(Stdio::inherit()).output())
         .context("sbatch cannot be run; use a login node of the cluster, or --print")?;

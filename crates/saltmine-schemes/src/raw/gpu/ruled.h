@@ -1,27 +1,14 @@
-// A thread takes one word through some rules. Neighbours have words of one length and the same
-// rule, so they seldom diverge.
-//
-// `NAMED(apply)(steps, end, text, length)` changes a text of up to ROOM bytes, which is aligned to
-// four and lies in SPACE. It returns the new length or REJECTED; or UNFINISHED, if ROOM is under
-// 256.
+// A thread takes one word through some rules, in shared memory as long as the text fits there.
 
 #define KEPT_WORDS 8
 
-// Threads count through the words, and then through the slices of the rules.
-typedef struct {
-    u32 first, end, words, rules, slice, salts;
-} Share;
-
-// Starts again from the word, in memory that is slower and large enough.
+// Starts again from the word.
 OUTLINED void try_far(Attempt attempt, u32 index, GLOBAL const u32 *code, u32 rule) {
     Pair pair = {0, index};
-    Bytes original = guess_bytes(attempt.batch, pair);
-    u32 words[64];
-    u8 *text = (u8 *)words;
-    ROLLED for (u32 i = 0; i < original.length; i++) text[i] = byte_at(original, i);
-    u32 length = apply_far(code + code[rule], code + code[rule + 1], text, original.length);
+    u32 words[FAR_WORDS];
+    u32 length = spell_far(guess_bytes(attempt.batch, pair), code, rule, (u8 *)words);
     if (length != REJECTED)
-        try_long(attempt, text, length);
+        try_long(attempt, (u8 *)words, length);
 }
 
 KERNEL try_rules(GLOBAL const Batch *batch, GLOBAL const u32 *code, Share share,

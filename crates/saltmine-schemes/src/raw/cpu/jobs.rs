@@ -1,0 +1,166 @@
+//! The SIMD loops of a fast hash.
+
+use super::messages::{MOST_LANES, Row};
+use crate::Setting;
+use crate::primitives::{BlockHash, Shortcut, compress_blocks, is_worth_unrolling, plain};
+use crate::search::Salt;
+use saltmine_lanes::{Job, Vector};
+use std::hint::black_box;
+use std::marker::PhantomData;
+use std::slice::ChunksExact;
+
+/// A block in each lane. As a job, it gives the first two words of their digests.
+pub struct Blocks<H: BlockHash>(pub [Row<H>; 16]);
+
+impl<H: BlockHash> Blocks<H> {
+    pub fn new() -> Self {
+        Self([[H::Scalar::default(); MOST_LANES]; 16])
+    }
+
+    #[inline]
+    pub fn set(&mut self, lane: usize, block: [H::Scalar; 16]) {
+        self.0.iter_mut().zip(block).for_each(|(row, word)| row[lane] = word);
+    }
+
+    #[inline(always)]
+    fn load<V: Vector<Scalar = H::Scalar>>(&self) -> [V; 16] {
+        let mut block = [V::zero(); 16];
+        for (word, row) in block.iter_mut().zip(&self.0) {
+            *word = V::load(row);
+        }
+        block
+    }
+}
+
+#[inline(always)]
+fn first_state<H: BlockHash, V: Vector<Scalar = H::Scalar>>() -> [V; 8] {
+    let mut state = [V::zero(); 8];
+    for (word, &first) in state.iter_mut().zip(H::IV) {
+        *word = V::splat(first);
+    }
+    state
+}
+
+#[inline(always)]
+fn digest_starts<H: BlockHash, V: Vector<Scalar = H::Scalar>>(
+    block: &[V; 16],
+    starts: &mut [Row<H>; 2],
+) {
+    let mut state = first_state::<H, V>();
+    compress_blocks::<H, V>(&mut state, block);
+    state[0].store(&mut starts[0]);
+    state[1].store(&mut starts[1]);
+}
+
+impl<H: BlockHash> Job for &Blocks<H> {
+    type Scalar = H::Scalar;
+    type Output = [Row<H>; 2];
+    const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+
+    fn run<V: Vector<Scalar = H::Scalar>>(self) -> Self::Output {
+        let mut starts = [[H::Scalar::default(); MOST_LANES]; 2];
+        V::outlined(
+            #[inline(always)]
+            || digest_starts::<H, V>(&self.load(), &mut starts),
+        );
+        starts
+    }
+}
+
+/// Each block with each value. Gives the lanes and values that may be hits.
+pub struct Looping<'a, H: BlockHash> {
+    pub blocks: &'a Blocks<H>,
+    pub varying: usize,
+    /// Each begins with its value.
+    pub rows: ChunksExact<'a, H::Scalar>,
+    pub salt: &'a Salt,
+    /// Whether the message is short enough for the shortcut.
+    pub is_probed: bool,
+}
+
+impl<H: Shortcut> Looping<'_, H> {
+    /// Compares one word with the only target's.
+    #[inline(always)]
+    fn by_one_word<V: Vector<Scalar = H::Scalar>>(&self, digest: &[u8]) -> Vec<(usize, usize)> {
+        let (fixed, mut words, mut found) = (self.blocks.load::<V>(), [V::zero(); 8], Vec::new());
+        for (word, value) in words.iter_mut().zip(plain::words::<H>(digest)) {
+            *word = V::splat(value);
+        }
+        let (aim, mut probe) =
+            (H::aim(&words, &fixed, self.varying), H::prober(&fixed, self.varying));
+        let zero = H::Scalar::default();
+        let mut differences = [zero; MOST_LANES];
+        for (place, row) in self.rows.clone().enumerate() {
+            (probe(row) ^ aim).store(&mut differences);
+            if differences[..V::LANES].iter().fold(false, |any, &lane| any | (lane == zero)) {
+                found.extend((0..V::LANES).filter(|&i| differences[i] == zero).map(|i| (i, place)));
+            }
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn by_filter<V: Vector<Scalar = H::Scalar>>(&self) -> Vec<(usize, usize)> {
+        let (mut block, mut found) = (self.blocks.load::<V>(), Vec::new());
+        let (fixed, filter) = (block[self.varying], self.salt.filter());
+        let mut starts = [[H::Scalar::default(); MOST_LANES]; 2];
+        for (place, row) in self.rows.clone().enumerate() {
+            block[self.varying] = fixed ^ V::splat(row[0]);
+            digest_starts::<H, V>(&block, &mut starts);
+            let key = |lane: usize| plain::key::<H>(starts[0][lane], starts[1][lane]);
+            // Without a branch, the reads overlap.
+            let passed = (0..V::LANES)
+                .fold(0u64, |all, i| all | u64::from(filter.passes(key(i) as u32)) << i);
+            if passed != 0 {
+                let is_hit = |&i: &usize| passed >> i & 1 != 0 && self.salt.wants(key(i));
+                found.extend((0..V::LANES).filter(is_hit).map(|i| (i, place)));
+            }
+        }
+        found
+    }
+}
+
+impl<H: Shortcut> Job for Looping<'_, H> {
+    type Scalar = H::Scalar;
+    type Output = Vec<(usize, usize)>;
+    const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+
+    fn run<V: Vector<Scalar = H::Scalar>>(self) -> Self::Output {
+        match self.salt.only_digest() {
+            Some(digest)
+                if const { H::DIGEST_BYTES <= 16 || is_worth_unrolling::<V>() }
+                    && self.is_probed =>
+            {
+                V::outlined(
+                    #[inline(always)]
+                    || self.by_one_word::<V>(digest),
+                )
+            }
+            _ => V::outlined(
+                #[inline(always)]
+                || self.by_filter::<V>(),
+            ),
+        }
+    }
+}
+
+/// A short sweep of nothing, to time a variant by. Returns its lanes.
+#[derive(Clone, Copy)]
+pub struct Sample<H>(pub PhantomData<H>);
+
+impl<H: Shortcut> Job for Sample<H> {
+    type Scalar = H::Scalar;
+    type Output = usize;
+    const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+
+    fn run<V: Vector<Scalar = H::Scalar>>(self) -> usize {
+        let salt = &Salt::of(&crate::raw::MD5, Setting::new(&[], &[]), &[[1; 64]]);
+        let row_words = H::row(0, Default::default()).len();
+        let (blocks, rows) = (&Blocks::<H>::new(), vec![Default::default(); 500 * row_words]);
+        let rows = rows.chunks_exact(row_words);
+        black_box(
+            black_box(Looping { blocks, varying: 0, rows, salt, is_probed: true }).run::<V>(),
+        );
+        V::LANES
+    }
+}

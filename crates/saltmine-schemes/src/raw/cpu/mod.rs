@@ -1,0 +1,141 @@
+//! Fast hashes on SIMD lanes. Masks are swept, rules change crowds of words, and other guesses are
+//! packed one to a lane.
+
+mod jobs;
+mod messages;
+mod packer;
+
+use super::Raw;
+use super::plan::{Costs, Plan, Sweep};
+use crate::primitives::Shortcut;
+use crate::search::{Batch, Formula, Hit, Ruled, Salt, Searcher, key_of};
+use crate::{Scheme, Setting};
+use jobs::{Blocks, Looping, Sample};
+use packer::Packer;
+use saltmine_devices::{Cpu, Result, Stop};
+use saltmine_lanes::Simd;
+use std::marker::PhantomData;
+
+/// Fewer words are changed faster one by one.
+const LEAST_CROWD: usize = 8;
+/// Fewer guesses do not repay a plan.
+const LEAST_SWEPT: usize = 2048;
+
+pub struct CpuSearcher<H: 'static> {
+    scheme: &'static Raw<H>,
+    simd: Simd,
+    width: usize,
+}
+
+impl<H: Shortcut> CpuSearcher<H> {
+    pub fn new(scheme: &'static Raw<H>, cpu: &Cpu) -> Self {
+        let sample = Sample::<H>(PhantomData);
+        let simd = cpu.fastest(sample);
+        Self { scheme, simd, width: simd.run(sample) }
+    }
+
+    fn costs(&self, batch: &Batch<'_>) -> Costs {
+        let is_short = batch.salts[0].only_digest().is_some();
+        let steps = if is_short { H::steps } else { |_| 64 };
+        Costs { steps, setup: 800.0, lanes: self.width as u64, longest_loop: u64::MAX }
+    }
+
+    fn sweep(&self, plan: &Plan<H>, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        let (mut blocks, mut hits) = (Blocks::<H>::new(), Vec::new());
+        let (varying, row_words) = (plan.varying, H::row(0, Default::default()).len());
+        let mut rows = Vec::with_capacity(row_words * plan.values.len());
+        plan.values.iter().for_each(|&value| rows.extend(H::row(varying, value)));
+        for Sweep { lanes, values } in plan.sweeps(batch.range.clone()) {
+            let rows =
+                rows[row_words * values.start..row_words * values.end].chunks_exact(row_words);
+            for (place, salt) in batch.salts.iter().enumerate() {
+                let blank = plan.blank(&salt.setting.salt);
+                let is_probed = plan.used_words(&salt.setting.salt) <= H::PROBED_WORDS;
+                for first in lanes.clone().step_by(self.width) {
+                    stop.check()?;
+                    let count = self.width.min((lanes.end - first) as usize);
+                    (0..count).for_each(|i| blocks.set(i, plan.fixed(blank, first + i as u64)));
+                    let (blocks, rows) = (&blocks, rows.clone());
+                    let found = self.simd.run(Looping { blocks, varying, rows, salt, is_probed });
+                    hits.extend(found.into_iter().filter(|(i, _)| *i < count).map(|(i, value)| {
+                        Hit {
+                            salt: place,
+                            guess: plan.guess(first + i as u64, values.start + value),
+                        }
+                    }));
+                }
+            }
+        }
+        hits.retain(|hit| self.scheme.opens(batch.salts[hit.salt], &batch.guesses.get(hit.guess)));
+        Ok(hits)
+    }
+
+    fn apply(&self, ruled: &Ruled, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        let (mut packer, mut blocks) = (Packer::new(self, batch, stop), Blocks::<H>::new());
+        let (mut word, mut letters, mut hits) = (Vec::new(), Vec::new(), Vec::new());
+        let longest_salt =
+            batch.salts.iter().map(|salt| salt.setting.salt.len()).max().unwrap_or(0);
+        let (form, no_value) = (self.scheme.form, [H::Scalar::default()]);
+        ruled.try_for_crowds(batch.range.clone(), self.width, |crowd| {
+            let original = (crowd.count() >= LEAST_CROWD.min(self.width)).then(|| crowd.letters());
+            for rule in crowd.rules() {
+                let is_together = original.as_ref().is_some_and(|original| {
+                    letters.clone_from(original);
+                    ruled.rules.apply_together(rule, &mut letters)
+                        && messages::fit::<H>(form, &letters, longest_salt)
+                });
+                if !is_together {
+                    crowd.try_for_each(rule, &mut word, |guess, word| packer.add(guess, word))?;
+                    continue;
+                }
+                for (place, salt) in batch.salts.iter().enumerate() {
+                    stop.check()?;
+                    messages::of_letters::<H>(form, &letters, &salt.setting.salt, &mut blocks.0);
+                    let (blocks, rows) = (&blocks, no_value.chunks_exact(1));
+                    let found =
+                        self.simd.run(Looping { blocks, varying: 0, rows, salt, is_probed: false });
+                    let lanes = found
+                        .into_iter()
+                        .map(|(lane, _)| lane)
+                        .filter(|&lane| lane < crowd.count());
+                    hits.extend(
+                        lanes.map(|lane| Hit { salt: place, guess: crowd.guess(lane, rule) }),
+                    );
+                }
+            }
+            Ok(())
+        })?;
+        Ok([hits, packer.finish()?].concat())
+    }
+}
+
+impl<H: Shortcut> Raw<H> {
+    pub(super) fn opens(&self, salt: &Salt, guess: &[u8]) -> bool {
+        salt.wants(key_of(&self.reference(guess, &salt.setting)))
+    }
+}
+
+impl<H: Shortcut> Searcher for CpuSearcher<H> {
+    fn width(&self, _: &Setting) -> usize {
+        self.width
+    }
+
+    fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        if let Some(Formula::Mask(mask)) = batch.guesses.formula()
+            && batch.range.len() >= LEAST_SWEPT
+            && let Some(plan) = Plan::new(mask, batch, self.scheme.form, &self.costs(batch))
+        {
+            return self.sweep(&plan, batch, stop);
+        }
+        if let Some(Formula::Rules(ruled)) = batch.guesses.formula() {
+            return self.apply(ruled, batch, stop);
+        }
+        let mut packer = Packer::new(self, batch, stop);
+        batch.guesses.try_for_each(batch.range.clone(), |guess, word| packer.add(guess, word))?;
+        packer.finish()
+    }
+
+    fn variant(&self) -> String {
+        self.simd.to_string()
+    }
+}

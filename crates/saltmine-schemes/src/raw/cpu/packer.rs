@@ -1,0 +1,61 @@
+//! Tries any guesses, one to a lane.
+
+use super::CpuSearcher;
+use super::jobs::Blocks;
+use super::messages::Messages;
+use crate::primitives::{Shortcut, plain};
+use crate::search::{Batch, Hit};
+use saltmine_devices::{Result, Stop};
+
+pub struct Packer<'a, H: Shortcut> {
+    searcher: &'a CpuSearcher<H>,
+    batch: &'a Batch<'a>,
+    stop: &'a Stop,
+    messages: Messages<H>,
+    blocks: Blocks<H>,
+    /// What each lane holds so far.
+    places: Vec<Hit>,
+    hits: Vec<Hit>,
+}
+
+impl<'a, H: Shortcut> Packer<'a, H> {
+    pub fn new(searcher: &'a CpuSearcher<H>, batch: &'a Batch<'a>, stop: &'a Stop) -> Self {
+        let (messages, blocks) = (Messages::new(searcher.scheme.form), Blocks::new());
+        Self { searcher, batch, stop, messages, blocks, places: Vec::new(), hits: Vec::new() }
+    }
+
+    #[inline]
+    pub fn add(&mut self, guess: usize, word: &[u8]) -> Result<()> {
+        for place in self.batch.salts_of(guess) {
+            let (salt, hit) = (self.batch.salts[place], Hit { salt: place, guess });
+            if self.messages.set(self.places.len(), word, &salt.setting.salt) {
+                self.places.push(hit);
+            } else {
+                self.hits.extend(self.searcher.scheme.opens(salt, word).then_some(hit));
+                self.stop.check()?;
+            }
+            if self.places.len() == self.searcher.width {
+                self.compute()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn compute(&mut self) -> Result<()> {
+        self.messages.transpose(self.places.len(), &mut self.blocks.0);
+        let [first, second] = self.searcher.simd.run(&self.blocks);
+        for (lane, place) in self.places.drain(..).enumerate() {
+            let (salt, key) =
+                (self.batch.salts[place.salt], plain::key::<H>(first[lane], second[lane]));
+            // `wants` is too long to be inlined.
+            if salt.filter().passes(key as u32) && salt.wants(key) {
+                self.hits.push(place);
+            }
+        }
+        self.stop.check()
+    }
+
+    pub fn finish(mut self) -> Result<Vec<Hit>> {
+        self.compute().map(|()| self.hits)
+    }
+}

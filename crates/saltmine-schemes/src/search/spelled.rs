@@ -1,0 +1,47 @@
+//! Formulas that the host spells out after all.
+
+use super::{Batch, Formula, Guesses, Hit, Sorter};
+use saltmine_devices::{Result, Stop};
+
+/// How many guesses the host changes by rules at a time.
+const RULED_AT_ONCE: usize = 1 << 20;
+
+/// Gives `search` the batch in parts that have blocks of guesses, and no more hashes than any scheme takes.
+pub fn search_spelled(
+    batch: &Batch<'_>,
+    stop: &Stop,
+    search: impl Fn(&Batch<'_>) -> Result<Vec<Hit>>,
+) -> Result<Vec<Hit>> {
+    if batch.paired {
+        return search(batch);
+    }
+    let search_all =
+        |guesses: &Guesses| search(&Batch { guesses, range: 0..guesses.count(), ..*batch });
+    let most = Batch::MAX_HASHES / batch.salts.len().max(1);
+    let (mut next, mut hits) = (batch.range.start, Vec::new());
+    while next < batch.range.end {
+        let mut part = next..batch.range.end.min(next + most);
+        match batch.guesses.formula() {
+            None => hits.extend(search(&Batch { range: part.clone(), ..*batch })?),
+            Some(Formula::Mask(mask)) => {
+                let mut guesses = Guesses::default();
+                guesses.push(mask.block(part.clone()));
+                hits.extend(search_all(&guesses)?.into_iter().map(|hit| hit.after(next)));
+                part.end = next + guesses.count();
+            }
+            Some(Formula::Rules(ruled)) => {
+                part.end = part.end.min(next + RULED_AT_ONCE);
+                let mut sorter = Sorter::default();
+                ruled.try_for_each(part.clone(), |guess, word| {
+                    sorter.push(guess, word);
+                    stop.check()
+                })?;
+                let (guesses, numbers) = sorter.finish();
+                let found = if numbers.is_empty() { Vec::new() } else { search_all(&guesses)? };
+                hits.extend(found.into_iter().map(|hit| Hit { guess: numbers[hit.guess], ..hit }));
+            }
+        }
+        next = part.end;
+    }
+    Ok(hits)
+}
