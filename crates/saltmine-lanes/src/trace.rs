@@ -1,5 +1,6 @@
 //! Words that write down what is done to them, as straight-line C. Nothing is optimised here:
-//! the device's compiler folds and fuses.
+//! the device's compiler folds and fuses. Nothing is inlined either, since unrolled hashes would
+//! then take minutes to build.
 
 use crate::{Scalar, Word};
 use std::cell::RefCell;
@@ -57,6 +58,7 @@ macro_rules! operator {
         impl<S: Scalar> $name for Trace<S> {
             type Output = Self;
 
+            #[inline(never)]
             fn $method(self, other: $rhs) -> Self {
                 Self::of(format_args!("{self} {} {other}", $symbol))
             }
@@ -74,6 +76,7 @@ operator!(Shr<usize>, shr, usize, ">>");
 impl<S: Scalar> Not for Trace<S> {
     type Output = Self;
 
+    #[inline(never)]
     fn not(self) -> Self {
         Self::of(format_args!("~{self}"))
     }
@@ -82,10 +85,12 @@ impl<S: Scalar> Not for Trace<S> {
 impl<S: Scalar> Word for Trace<S> {
     type Scalar = S;
 
+    #[inline(never)]
     fn splat(value: S) -> Self {
         Self::of(Self::literal(value))
     }
 
+    #[inline(never)]
     fn round_constant(value: S) -> Self {
         Self::of(TAPE.with_borrow_mut(|tape| match &mut tape.table {
             Some((bits, table)) => {
@@ -97,6 +102,7 @@ impl<S: Scalar> Word for Trace<S> {
         }))
     }
 
+    #[inline(never)]
     fn add_aside(self, other: Self) -> Self {
         // The carry of a wider sum would need the ALU after all.
         match S::BITS == 32 {
@@ -105,10 +111,12 @@ impl<S: Scalar> Word for Trace<S> {
         }
     }
 
+    #[inline(never)]
     fn rotate_left(self, bits: usize) -> Self {
         Self::of(format_args!("rotl_u{}({self}, {bits})", S::BITS))
     }
 
+    #[inline(never)]
     fn lut3<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         // A statement, since inline assembly cannot be part of an expression.
         let gate = Self::of(0);
@@ -121,14 +129,17 @@ impl<S: Scalar> Word for Trace<S> {
 
     // A gate is opaque to the compiler. As expressions, these fold and move out of loops.
 
+    #[inline(never)]
     fn choose(self, set: Self, clear: Self) -> Self {
         (set ^ clear) & self ^ clear
     }
 
+    #[inline(never)]
     fn majority(a: Self, b: Self, c: Self) -> Self {
         a & b | c & (a | b)
     }
 
+    #[inline(never)]
     fn parity(a: Self, b: Self, c: Self) -> Self {
         a ^ b ^ c
     }

@@ -77,7 +77,7 @@ pub const CASES: &[Case] = &[
     Case { costs: [Some(4096); 2], ..case("scram-sha256", 28600, 1000, 2.07e6) },
     Case { costs: [Some(11); 2], ..case("phpass", 400, 10_000, 58.3e6) },
     case("md5", 0, 100_000, 182e9),
-    case("sha1", 100, 100_000, 84e9),
+    case("sha1", 100, 100_000, 62.5e9),
     case("sha256", 1400, 100_000, 20.2e9),
     case("sha512", 1700, 100_000, 5.9e9),
     case("ssha", 111, 100_000, 0.0),

@@ -42,6 +42,8 @@ pub struct Progress {
     pub hashes: u64,
     /// When the last of those tiles finished.
     pub hashes_at: Duration,
+    /// When the work on them began.
+    pub hashes_from: Duration,
     /// The time that those tiles took and were waited for, each over the number of its device's workers.
     pub working: Duration,
     /// Whether every device has finished a tile of each scheme and cost.

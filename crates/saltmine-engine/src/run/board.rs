@@ -12,6 +12,7 @@ use foldhash::HashMap;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use saltmine_devices::Stop;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 /// A device's part in the schedule.
@@ -74,7 +75,8 @@ pub struct State {
     pub hashes: u64,
     /// The time of the finished tiles and of waiting for them, each over the workers of its device.
     pub working: Duration,
-    pub last_finish: Option<Instant>,
+    /// When the first of the finished tiles began, and the last ended.
+    pub span: Option<Range<Instant>>,
     pub news: News,
     /// What a device last failed with.
     pub failure: Option<Error>,
@@ -275,7 +277,8 @@ impl Board {
             }
             state.hashes += hashes as u64;
             state.working += last_end.unwrap_or(started).elapsed() / offer.speed.workers as u32;
-            state.last_finish = Some(Instant::now());
+            let first = state.span.take().map_or(started, |span| span.start.min(started));
+            state.span = Some(first..Instant::now());
             finds.into_iter().for_each(|find| state.solve(offer.track, find));
             let (reached, is_unsaved) =
                 (&mut state.reached[offer.lane], &mut state.is_unsaved[offer.lane]);

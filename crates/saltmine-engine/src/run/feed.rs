@@ -119,7 +119,8 @@ impl Feed {
         appetite: Appetite,
     ) -> Result<Option<Parcel>> {
         // Parcels start small and grow, so that the likeliest guesses are not held up by sorting.
-        let most = (self.positions_read / 4)
+        let most = self
+            .positions_read
             .min((appetite.rate * PARCEL_SECONDS) as u64 / self.groups.len() as u64);
         // Whole tiles, since a memory-hard remnant takes as long as a full batch.
         let depth = (appetite.tile_hashes / self.groups.len()).max(1) as u64;

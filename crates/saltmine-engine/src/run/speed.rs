@@ -6,6 +6,8 @@ use saltmine_schemes::{Cost, Scheme};
 
 /// How much larger a tile may be than the last, which may have been too small to time well.
 const GROWTH: usize = 8;
+/// A shorter tile of thousands of rules has too few words of one length to change them together.
+const LEAST_FAST_SECONDS: f64 = 0.2;
 
 /// One device's measured speed on a track.
 #[derive(Clone, Copy)]
@@ -48,9 +50,12 @@ impl Speed {
         // Bitslice DES on a core is faster where a whole pass shares its salt.
         let grain =
             if matches!(device, Device::Cpu(_)) && self.width >= 64 { self.width } else { 1 };
-        let most_hashes = if scheme.is_fast() { Batch::MAX_FAST_HASHES } else { self.most_hashes };
+        let (most_hashes, tile_seconds) = match scheme.is_fast() {
+            true => (Batch::MAX_FAST_HASHES, self.tile_seconds.max(LEAST_FAST_SECONDS)),
+            false => (self.most_hashes, self.tile_seconds),
+        };
         let gives_way = matches!(device, Device::Cpu(cpu) if cpu.gives_way);
-        Self { grain, most_hashes, gives_way, ..self }
+        Self { grain, most_hashes, tile_seconds, gives_way, ..self }
     }
 
     pub fn tile_hashes(&self) -> usize {

@@ -193,8 +193,10 @@ impl<'a> Watch<'a> {
         progress.elapsed = self.started.elapsed();
         (progress.hashes, progress.working) = (state.hashes, state.working);
         progress.is_measured = self.board.is_measured(&state);
-        progress.hashes_at =
-            state.last_finish.map_or(Duration::ZERO, |finish| finish - self.started);
+        if let Some(span) = &state.span {
+            (progress.hashes_from, progress.hashes_at) =
+                (span.start - self.started, span.end - self.started);
+        }
         progress.seconds_left =
             state.tracks.iter().map(|track| track.seconds_left(&self.attack.sources[0])).sum();
         progress.recovered += recoveries.len();

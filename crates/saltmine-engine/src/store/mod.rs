@@ -52,7 +52,8 @@ impl Store {
                 .open(&path)
                 .map_err(in_file(&path))?;
         }
-        Self::migrated(Connection::open(&path), path)
+        // It would also take a relative name that begins with `file:` for a URI.
+        Self::migrated(Connection::open(Path::new(".").join(&path)), path)
     }
 
     /// A store that is forgotten when dropped.

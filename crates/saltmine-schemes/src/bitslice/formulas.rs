@@ -7,8 +7,8 @@ use saltmine_devices::gpu::{Gpu, Trial};
 use saltmine_devices::{Result, Stop};
 use std::sync::Arc;
 
-/// Fewer guesses do not repay a kernel that takes seconds to compile.
-const LEAST_RULED: usize = 1 << 22;
+/// Fewer guesses would leave most of a card idle.
+const LEAST_RULED: usize = 1 << 19;
 /// How many hashes a card does while its workers spell one guess.
 const HASHES_A_SPELLING: usize = 100;
 

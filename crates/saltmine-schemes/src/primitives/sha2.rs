@@ -113,7 +113,7 @@ impl<H: Sha2> Shortcut for H {
     fn probe<W: Word<Scalar = H::Scalar>>(block: &[W; 16], _: usize, _: &[W]) -> W {
         let (mut working, mut schedule) = (seq!(I in 0..8 { [#(W::splat(H::IV[I]),)*] }), *block);
         seq!(T in 0..73 {
-            if const { T + 7 < H::ROUNDS } {
+            if const { T < H::ROUNDS - 7 } {
                 working = step::<H, W>(T, working, &mut schedule);
             }
         });

@@ -2,11 +2,12 @@
 
 use super::{Batch, Hit, Paced, Rulebook, Ruled, Sorter, Upload, plant};
 use crate::Scheme;
-use parking_lot::Mutex;
-use saltmine_devices::gpu::{Argument, Gpu, Source};
+use saltmine_devices::gpu::{Argument, Deferred, Gpu, Source};
 use saltmine_devices::{Result, Stop};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 /// How many guesses are spelled in search of one that no rule rejects.
 const MOST_REJECTED: usize = 1 << 18;
@@ -26,12 +27,13 @@ pub fn with_rules(source: Source, rules: &dyn Rulebook) -> Source {
     with_interpreter(source, rules, ["far", "", "256"]).code(include_str!("rule_kernel.h"))
 }
 
-/// A scheme's [`rule_program`](Scheme::rule_program), compiled when it is first needed.
+/// A scheme's [`rule_program`](Scheme::rule_program), compiled in the background when it is first needed.
 pub struct RuleKernel {
     scheme: &'static dyn Scheme,
     gpu: Arc<Gpu>,
-    /// Once it has found a planted password.
-    proven: Mutex<Option<Arc<Paced>>>,
+    paced: Deferred<Paced>,
+    /// Whether it has found a planted password.
+    is_proven: AtomicBool,
 }
 
 fn is_long((_, word): &(usize, &[u8])) -> bool {
@@ -40,15 +42,23 @@ fn is_long((_, word): &(usize, &[u8])) -> bool {
 
 impl RuleKernel {
     pub fn new(scheme: &'static dyn Scheme, gpu: &Arc<Gpu>) -> Self {
-        Self { scheme, gpu: gpu.clone(), proven: Mutex::default() }
+        let paced = Deferred::new(gpu.options.specialise, Duration::ZERO);
+        Self { scheme, gpu: gpu.clone(), paced, is_proven: false.into() }
     }
 
-    /// The end of a run asks this, and does not wait for a compiler.
     pub fn is_in_use(&self) -> bool {
-        self.proven.try_lock().is_some_and(|proven| proven.is_some())
+        self.is_proven.load(Ordering::Relaxed)
     }
 
-    /// A thread takes a number of rules within `slice`. Long words are left to `on_host`.
+    fn ready(&self, rules: &Arc<dyn Rulebook>) -> Result<Option<&Paced>> {
+        let (scheme, gpu, rules) = (self.scheme, self.gpu.clone(), rules.clone());
+        let source = move |gpu: &Gpu| scheme.rule_program(&gpu.info, &*rules).expect("its program");
+        let same = source.clone();
+        let is_cached = || self.gpu.is_cached(&same(&self.gpu));
+        self.paced.get(&self.gpu, is_cached, move || Paced::new(&gpu, &source(&gpu), "try_rules"))
+    }
+
+    /// A thread takes a number of rules within `slice`. `on_host` gets long words, and all until the kernel is ready.
     pub fn search(
         &self,
         (ruled, batch): (&Ruled, &Batch<'_>),
@@ -60,20 +70,16 @@ impl RuleKernel {
         let guesses_of = |(word, _): (usize, &[u8])| ruled.guesses_of(word, &batch.range);
         let short = words().filter(|word| !is_long(word)).flat_map(guesses_of);
         let is_kept = |&guess: &usize| ruled.spell(guess, &mut Vec::new());
-        let Some(planted) = short.take(MOST_REJECTED).find(is_kept) else { return on_host(batch) };
-
-        let search =
-            |paced: &Paced, batch: &Batch<'_>| self.apply(paced, (ruled, batch), &slice, stop);
-        let paced = match &mut *self.proven.lock() {
-            Some(known) => known.clone(),
-            unknown => {
-                let source = self.scheme.rule_program(&self.gpu.info, &*ruled.rules);
-                let paced = Paced::new(&self.gpu, &source.expect("its program"), "try_rules")?;
-                plant::prove_among(self.scheme, batch, planted, |batch| search(&paced, batch))?;
-                unknown.insert(paced.into()).clone()
-            }
+        let planted = short.take(MOST_REJECTED).find(is_kept);
+        let Some((planted, paced)) = planted.zip(self.ready(&ruled.rules)?) else {
+            return on_host(batch);
         };
-        let mut hits = search(&paced, batch)?;
+        let search = |batch: &Batch<'_>| self.apply(paced, (ruled, batch), &slice, stop);
+        if !self.is_in_use() {
+            plant::prove_among(self.scheme, batch, planted, search)?;
+            self.is_proven.store(true, Ordering::Relaxed);
+        }
+        let mut hits = search(batch)?;
         for range in words().filter(is_long).map(guesses_of) {
             hits.extend(on_host(&Batch { range, ..*batch })?);
         }

@@ -19,7 +19,7 @@ pub struct Run {
     pub end: Ending,
     pub seconds: f64,
     pub hashes: u64,
-    /// Once the devices were at work, and only if there was just one.
+    /// Batches that the end cut short count for nothing, so it errs low.
     steady_rate: Option<f64>,
     batches: u64,
     skipped: u64,
@@ -42,8 +42,9 @@ impl From<&Outcome> for Run {
         let mut devices: Vec<String> =
             outcome.work.iter().map(|work| work.device.clone()).collect();
         devices.dedup();
-        let Progress { hashes, working, .. } = outcome.progress;
-        let steady_rate = (devices.len() == 1).then(|| hashes as f64 / working.as_secs_f64());
+        let Progress { hashes, hashes_from, hashes_at, .. } = outcome.progress;
+        let steady_rate = (hashes_at > hashes_from)
+            .then(|| hashes as f64 / (hashes_at - hashes_from).as_secs_f64());
         Self {
             end: match outcome.end {
                 End::Finished => Ending::Finished,

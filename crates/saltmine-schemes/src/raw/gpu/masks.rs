@@ -83,7 +83,8 @@ impl<H: Shortcut> GpuSearcher<H> {
     ) -> Result<Vec<Hit>> {
         let upload =
             Upload::new(&self.gpu, &Batch { guesses: &Guesses::default(), range: 0..0, ..*batch })?;
-        let mut hits = Vec::new();
+        // SHA-512's long loop is 6% faster on an H100 where more warps share each instruction fetch.
+        let (group, mut hits) = (Paced::GROUP * H::Scalar::BYTES / 4, Vec::new());
         for Sweep { lanes, values } in plan.sweeps(batch.range.clone()) {
             let count = (lanes.end - lanes.start) as usize;
             let most = (count * values.len() / (16 * self.gpu.fill())).clamp(16, LONGEST_LOOP);
@@ -108,7 +109,7 @@ impl<H: Shortcut> GpuSearcher<H> {
                             (share.map(|n| n as u32), [&layout, rows].map(Argument::Buffer));
                         let arguments =
                             [upload.argument(), layout, rows, Argument::value(&share), found];
-                        turn.launch(&paced.kernel, threads.len(), Paced::GROUP, &arguments)
+                        turn.launch(&paced.kernel, threads.len(), group, &arguments)
                     })?;
                 }
                 Ok(())
