@@ -65,6 +65,9 @@ enum Shape {
     StartUp,
 }
 
+/// A peer's name, and what it reached.
+type NamedRate = (&'static str, Rate);
+
 /// How many of the cases have their start timed.
 const STARTS: usize = 7;
 
@@ -150,7 +153,7 @@ impl Peers {
     }
 
     /// The best of each program's turns: ours on each device, and the fastest peer with its name.
-    fn race(&self, job: &Job<'_>) -> Result<(Vec<Rate>, Option<(&'static str, Rate)>)> {
+    fn race(&self, job: &Job<'_>) -> Result<(Vec<Rate>, Option<NamedRate>)> {
         let (mut rates, mut peers) = (vec![Rate::default(); self.device.len()], Vec::new());
         for _ in 0..self.turns {
             for (rate, ours) in rates.iter_mut().zip(self.ours()) {
