@@ -17,9 +17,9 @@ pub fn is_json(head: &[u8]) -> bool {
     )
 }
 
-fn cell(value: &Value, null: &str) -> String {
+fn cell(value: &Value) -> String {
     match value {
-        Value::Null => null.into(),
+        Value::Null => String::new(),
         Value::String(text) => text.trim().into(),
         _ => value.to_string(),
     }
@@ -43,14 +43,17 @@ pub fn read(mut file: impl Read, options: &ReadOptions, sink: Sink<'_>) -> io::R
         if let Some(Value::Object(fields)) = columns.remove("fields") {
             columns.extend(fields);
         }
-        let row = ByteRecord::from_iter(columns.values().map(|value| cell(value, "")));
+        let mut row = ByteRecord::from_iter(columns.values().map(cell));
         let Some(header) = Header::of(columns.keys(), &row, options).map_err(at_line)? else {
             continue;
         };
         // A null is nothing, but an empty hash would mean that no password is needed.
-        let null = |column: usize| if column == header.hash { "null" } else { "" };
-        let cells = columns.values().enumerate().map(|(column, value)| cell(value, null(column)));
-        if sink(line, header.entry(&cells.collect())).is_break() {
+        if columns.values().nth(header.hash).is_some_and(Value::is_null) {
+            let mut cells = Vec::from_iter(&row);
+            cells[header.hash] = b"null";
+            row = cells.into();
+        }
+        if sink(line, header.entry(&row)).is_break() {
             break;
         }
     }
