@@ -1,11 +1,14 @@
-//! The loop on a GPU. Each part of a batch that has one shape and fills the device goes to a
+//! The loop on a GPU. Each part of a batch that is of one family and fills the device goes to a
 //! kernel specialised for it; the rest, and everything until that is compiled, to the general one.
 
-use super::programs::{self, CONSTANTS_IN_TABLE, HASHES_PER_THREAD, MAX_SPECIALISED, REGISTER_CAP};
+use super::family::{Family, MAX_SPECIALISED};
+use super::programs::{self, CONSTANTS_IN_TABLE, HASHES_PER_THREAD, REGISTER_CAP};
 use super::{Recipe, Shape, rounds};
 use crate::Setting;
 use crate::primitives::BlockHash;
-use crate::search::split::{GROUP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches};
+use crate::search::split::{
+    GROUP, IN_STEP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches,
+};
 use crate::search::{Batch, Hit, Salt, Searcher, Span, Upload, plant};
 use parking_lot::Mutex;
 use saltmine_devices::gpu::{Deferred, Gpu, Knob, Trial, Tuner, Tuning};
@@ -16,9 +19,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 const KNOBS: &[Knob] =
-    &[HASHES_PER_THREAD, CONSTANTS_IN_TABLE, REGISTER_CAP, GROUP, LANES_PER_UNIT];
+    &[IN_STEP, HASHES_PER_THREAD, CONSTANTS_IN_TABLE, REGISTER_CAP, GROUP, LANES_PER_UNIT];
 
-/// The device time that a shape gets from the general kernel before its own is compiled.
+/// The device time that a family gets from the general kernel before its own is compiled.
 const PATIENCE: Duration = Duration::from_millis(100);
 
 pub fn on_gpu<R: Recipe>(recipe: &'static R, gpu: &Arc<Gpu>) -> Result<Box<dyn Searcher>> {
@@ -28,7 +31,7 @@ pub fn on_gpu<R: Recipe>(recipe: &'static R, gpu: &Arc<Gpu>) -> Result<Box<dyn S
         Kernels { recipe, split: Split::new(gpu, start, finish), general: Loop::new(general, 1) };
     kernels.prove(&kernels.general, &[0, 7, 21], R::MAX_SALT)?;
     // One shape is tuned for all: they differ only in how messages are assembled.
-    let typical = Shape { password: 7, salt: 8 };
+    let typical = Family::only(Shape { password: 7, salt: 8 });
     let untuned = programs::specialised::<R>(typical, &Tuning::default());
     let tuner =
         Tuner::new(gpu, untuned, KNOBS, move |gpu, tuning| measure::<R>(gpu, typical, tuning));
@@ -36,14 +39,14 @@ pub fn on_gpu<R: Recipe>(recipe: &'static R, gpu: &Arc<Gpu>) -> Result<Box<dyn S
     Ok(Box::new(GpuSearcher { kernels: Arc::new(kernels), tuner, loops, launching }))
 }
 
-fn specialised<R: Recipe>(gpu: &Gpu, shape: Shape, tuning: &Tuning) -> Result<Loop> {
-    let [kernel] = gpu.kernels(&programs::specialised::<R>(shape, tuning), ["crypt_loop"])?;
+fn specialised<R: Recipe>(gpu: &Gpu, family: Family, tuning: &Tuning) -> Result<Loop> {
+    let [kernel] = gpu.kernels(&programs::specialised::<R>(family, tuning), ["crypt_loop"])?;
     Ok(Loop::new(kernel, tuning.get(&HASHES_PER_THREAD) as usize))
 }
 
-fn measure<R: Recipe>(gpu: &Arc<Gpu>, shape: Shape, tuning: Tuning) -> Result<Trial> {
-    let looping = specialised::<R>(gpu, shape, &tuning)?;
-    let rate = looping.measure(gpu, programs::state_bytes::<R::Hash>(shape.password), &tuning)?;
+fn measure<R: Recipe>(gpu: &Arc<Gpu>, family: Family, tuning: Tuning) -> Result<Trial> {
+    let looping = specialised::<R>(gpu, family, &tuning)?;
+    let rate = looping.measure(gpu, programs::state_bytes::<R::Hash>(family.longest), &tuning)?;
     Ok(Trial { tuning, rate, usage: looping.kernel.usage, launches: None })
 }
 
@@ -74,7 +77,8 @@ impl<R: Recipe> Kernels<R> {
         let longest = runs.map(|run| run.block.length()).max().unwrap_or(0);
         let round = R::Hash::DIGEST_BYTES + R::MAX_SALT + 2 * longest;
         let sizes = Sizes {
-            state: programs::state_bytes::<R::Hash>(longest),
+            // A family's kernel loads as many words for each of its lengths.
+            state: programs::state_bytes::<R::Hash>(longest.max(MAX_SPECIALISED)),
             start: R::start_bytes(longest),
             round: round.next_multiple_of(R::Hash::BLOCK_BYTES),
         };
@@ -82,37 +86,37 @@ impl<R: Recipe> Kernels<R> {
     }
 }
 
-/// A shape's kernel, as compiled before tuning and after.
+/// A family's kernel, as compiled before tuning and after.
 type Loops = Arc<[Deferred<Loop>; 2]>;
 
 struct GpuSearcher<R: 'static> {
     kernels: Arc<Kernels<R>>,
     tuner: Tuner,
-    loops: Mutex<BTreeMap<Shape, Loops>>,
+    loops: Mutex<BTreeMap<Family, Loops>>,
     /// Batches that took turns would end together, and leave the device idle while both upload.
     launching: Mutex<()>,
 }
 
 impl<R: Recipe> GpuSearcher<R> {
-    fn loops(&self, shape: Shape) -> Loops {
+    fn loops(&self, family: Family) -> Loops {
         let when = self.kernels.split.gpu.options.specialise;
         let new = || Arc::new([(); 2].map(|()| Deferred::new(when, PATIENCE)));
-        self.loops.lock().entry(shape).or_insert_with(new).clone()
+        self.loops.lock().entry(family).or_insert_with(new).clone()
     }
 
-    /// The best kernel for `shape` that is ready.
+    /// The best kernel for `family` that is ready.
     fn ready<'a>(
         &self,
         loops: &'a Loops,
-        shape: Shape,
+        family: Family,
         tuning: &Tuning,
     ) -> Result<Option<&'a Loop>> {
         let gpu = &self.kernels.split.gpu;
-        let is_cached = || gpu.is_cached(&programs::specialised::<R>(shape, tuning));
+        let is_cached = || gpu.is_cached(&programs::specialised::<R>(family, tuning));
         let (kernels, owned) = (self.kernels.clone(), tuning.clone());
         let build = move || {
-            let looping = specialised::<R>(&kernels.split.gpu, shape, &owned)?;
-            kernels.prove(&looping, &[shape.password], shape.salt)?;
+            let looping = specialised::<R>(&kernels.split.gpu, family, &owned)?;
+            kernels.prove(&looping, &Vec::from_iter(family.lengths()), family.salt)?;
             Ok(looping)
         };
         let is_tuned = *tuning != Tuning::default();
@@ -124,6 +128,20 @@ impl<R: Recipe> GpuSearcher<R> {
         let gpu = &self.kernels.split.gpu;
         if gpu.options.specialise == When::Upfront { 1 } else { gpu.fill() }
     }
+}
+
+/// Splits the guesses by family. Where all have one length, as a mask's do, it has its own.
+fn family_stretches<R: Recipe>(batch: &Batch<'_>, salt: usize) -> Vec<(Range<usize>, Family)> {
+    let is_mixed = batch.guesses.lengths(0..batch.guesses.count()).len() > 1;
+    let family_of = if is_mixed { Family::around::<R> } else { Family::only };
+    let mut stretches: Vec<(Range<usize>, Family)> = Vec::new();
+    for (guesses, password) in batch.guesses.lengths(batch.range.clone()) {
+        match stretches.last_mut() {
+            Some((last, family)) if family.lengths().contains(&password) => last.end = guesses.end,
+            _ => stretches.push((guesses, family_of(Shape { password, salt }))),
+        }
+    }
+    stretches
 }
 
 impl<R: Recipe> Searcher for GpuSearcher<R> {
@@ -152,16 +170,15 @@ impl<R: Recipe> Searcher for GpuSearcher<R> {
         for (salts, class) in salt_stretches(batch, self.least_lanes(), class) {
             // The guesses from `general_from` on have not been tried yet.
             let (mut general_from, mut waiting) = (batch.range.start, Vec::new());
-            for (guesses, password) in batch.guesses.lengths(batch.range.clone()) {
-                let Some((_, salt)) = class else { break };
-                let shape = Shape { password, salt };
-                if shape.password > MAX_SPECIALISED
+            let stretches = class.map(|(_, salt)| family_stretches::<R>(batch, salt));
+            for (guesses, family) in stretches.into_iter().flatten() {
+                if family.longest > MAX_SPECIALISED
                     || guesses.len() * salts.len() < self.least_lanes()
                 {
                     continue;
                 }
-                let loops = self.loops(shape);
-                let Some(looping) = self.ready(&loops, shape, tuning)? else {
+                let loops = self.loops(family);
+                let Some(looping) = self.ready(&loops, family, tuning)? else {
                     waiting.push(loops);
                     continue;
                 };

@@ -4,6 +4,7 @@
 //! patterns. A scheme supplies the [`Recipe`] for what goes into the first round.
 
 mod cpu;
+mod family;
 mod gpu;
 mod programs;
 

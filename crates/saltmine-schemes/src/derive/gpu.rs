@@ -3,7 +3,9 @@
 use super::{Recipe, iterations};
 use crate::Setting;
 use crate::primitives::BlockHash;
-use crate::search::split::{GROUP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches};
+use crate::search::split::{
+    GROUP, IN_STEP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches,
+};
 use crate::search::{Batch, Hit, Span, Tunable, Upload, batch_source, plant};
 use saltmine_devices::gpu::{Gpu, Info, Knob, Source, Tuning, Usage};
 use saltmine_devices::{Result, Stop};
@@ -31,12 +33,13 @@ impl<R: Recipe> Tunable for Search<R> {
     }
 
     fn knobs(_: &R, _: &Info) -> &'static [Knob] {
-        &[BODIES, REGISTER_CAP, GROUP, LANES_PER_UNIT]
+        &[IN_STEP, BODIES, REGISTER_CAP, GROUP, LANES_PER_UNIT]
     }
 
     fn program(_: &R, device: &Info, tuning: &Tuning) -> Source {
         R::Hash::traced(batch_source(), Style::default())
             .define("BODIES", if device.is_card { tuning.get(&BODIES) } else { 1 })
+            .define("KEEPS_IN_STEP", tuning.get(&IN_STEP))
             .code(include_str!("../primitives/text.h"))
             .code(include_str!("hmac.h"))
             .code(R::KEY_SOURCE)

@@ -48,12 +48,12 @@ INLINE void hash_after(const word *keyed, word *last) {
     compress(last, block);
 }
 
-// Does the iterations from `first` up to `end`, or up to the lane's own last one.
+// Does the iterations from `first` up to `end`. A lane with fewer goes along, to keep in step.
 KERNEL pbkdf2_loop(GLOBAL const Batch *batch, Lanes lanes, GLOBAL word *state, u32 first, u32 end) {
     u32 lane = thread_index();
     if (lane >= lanes.count)
         return;
-    end = min(end, salt_of(batch, pair_of(batch, lanes, lane))->parameters[0]);
+    u32 own_end = salt_of(batch, pair_of(batch, lanes, lane))->parameters[0];
     word inner[DIGEST_WORDS], outer[DIGEST_WORDS], last[DIGEST_WORDS], sum[DIGEST_WORDS];
     EACH_WORD inner[i] = KEPT(INNER), outer[i] = KEPT(OUTER);
     EACH_WORD last[i] = KEPT(LAST), sum[i] = KEPT(SUM);
@@ -63,7 +63,10 @@ KERNEL pbkdf2_loop(GLOBAL const Batch *batch, Lanes lanes, GLOBAL word *state, u
             EACH_WORD keyed[i] = is_outer ? outer[i] : inner[i];
             hash_after(keyed, last);
         }
-        EACH_WORD sum[i] ^= last[i];
+        if (iteration < own_end)
+            EACH_WORD sum[i] ^= last[i];
+        if (KEEPS_IN_STEP)
+            keep_in_step();
     }
     EACH_WORD KEPT(LAST) = last[i], KEPT(SUM) = sum[i];
 }

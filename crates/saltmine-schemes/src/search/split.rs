@@ -10,6 +10,8 @@ use std::time::Duration;
 
 pub const GROUP: Knob = Knob { name: "group", values: &[256, 64, 128, 512] };
 pub const LANES_PER_UNIT: Knob = Knob { name: "lanes-per-unit", values: &[16384, 4096, 32768] };
+/// Whether a group's warps wait for each other in every round, and so share instruction fetches.
+pub const IN_STEP: Knob = Knob { name: "in-step", values: &[0, 1] };
 const MAX_STATE_BYTES: usize = 256 << 20;
 
 /// A loop kernel.

@@ -97,6 +97,18 @@ fn specialised_kernels_agree_with_libxcrypt_on_both_sides_of_a_block() {
 }
 
 #[test]
+fn a_kernel_for_mixed_lengths_agrees_with_libxcrypt_at_each_of_them() {
+    let rng = &mut Rng::with_seed(6);
+    for (name, prefix, lengths) in [("sha256crypt", "$5$", 11..=24), ("sha512crypt", "$6$", 0..=16)]
+    {
+        let cases = lengths.map(|length| {
+            (password(rng, length), format!("{prefix}rounds=1000${}", salt(rng, 16)))
+        });
+        Planted::new(cases).assert_found_by(&*on_gpu(scheme(name), When::Upfront).unwrap(), false);
+    }
+}
+
+#[test]
 fn each_lane_runs_its_own_number_of_rounds() {
     let rng = &mut Rng::with_seed(4);
     for (name, prefix) in [("sha256crypt", "$5$"), ("sha512crypt", "$6$")] {
