@@ -1,6 +1,7 @@
 //! Formulas, for the schemes whose keys are plain stretches of a guess: descrypt and LM.
 
 use super::Recipe;
+use super::gpu::SLICES;
 use crate::Setting;
 use crate::search::{Batch, Formula, Hit, RuleKernel, Searcher, Wrapped, search_spelled};
 use saltmine_devices::gpu::{Gpu, Trial};
@@ -26,7 +27,7 @@ pub fn with_formulas_on<R: Recipe>(
     inner: Box<dyn Searcher>,
 ) -> Box<dyn Searcher> {
     let (spelled, kernel) = (with_formulas(inner), RuleKernel::new(recipe, gpu));
-    Box::new(Ruling { gpu: gpu.clone(), spelled, kernel, slice: 32 / R::CIPHER.keys_a_guess() })
+    Box::new(Ruling { gpu: gpu.clone(), spelled, kernel, slice: SLICES / R::CIPHER.keys_a_guess() })
 }
 
 struct Ruling {
@@ -47,7 +48,9 @@ impl Searcher for Ruling {
         let Some(Formula::Rules(ruled)) = batch.guesses.formula() else { return on_host(batch) };
         let rules = ruled.rules.count();
         let hashes_a_word = batch.salts.len() * rules.next_multiple_of(self.slice);
-        let is_long = self.gpu.options.specialise.is_due(batch.range.len() >= LEAST_RULED);
+        // A kernel applies every rule to the first and the last word too.
+        let is_long =
+            self.gpu.options.specialise.is_due(batch.range.len() >= LEAST_RULED.max(rules));
         if !is_long || hashes_a_word > HASHES_A_SPELLING * rules {
             return on_host(batch);
         }

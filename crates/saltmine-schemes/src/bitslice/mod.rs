@@ -40,7 +40,7 @@ pub enum Form {
     Once,
     /// A setting's parameter is 12 bits of salt.
     Crypt,
-    /// A setting's parameters are the encryptions and 24 bits of salt.
+    /// A setting's parameters are the encryptions and 24 bits of salt. A GPU folds long passwords.
     Extended,
     /// The password gives the salt, and the digest's first 6 bits are cleared.
     Tripcode,

@@ -105,7 +105,7 @@ impl Scheme for BsdiCrypt {
     }
 
     fn on_gpu(&'static self, gpu: &Arc<Gpu>) -> Option<DeviceResult<Box<dyn Searcher>>> {
-        Some(bitslice::on_gpu(self, gpu).map(|search| adjusted_unless(search, folded, is_short)))
+        Some(bitslice::on_gpu(self, gpu))
     }
 
     fn programs(&self, device: &Info, length: usize) -> Vec<(&'static str, Source)> {

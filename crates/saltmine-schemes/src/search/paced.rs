@@ -5,7 +5,7 @@ use saltmine_devices::{Result, Stop};
 use std::ops::Range;
 use std::time::Duration;
 
-/// A kernel, and its pace in hashes.
+/// A kernel, and its pace in hashes or their like.
 pub struct Paced {
     pub kernel: Kernel,
     pace: Pace,

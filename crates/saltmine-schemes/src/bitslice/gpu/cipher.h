@@ -11,10 +11,11 @@ typedef struct {
 
 INLINE u32 every(u64 bits, u32 bit) { return -((u32)(bits >> bit) & 1); }
 
-INLINE u64 pack(Bytes guess) {
+// Eight bytes from `at` on.
+INLINE u64 pack(Bytes guess, u32 at) {
     u64 packed = 0;
     UNROLL for (u32 i = 0; i < 8; i++) packed |=
-        i < guess.length ? (u64)byte_at(guess, i) << 8 * i : 0;
+        at + i < guess.length ? (u64)byte_at(guess, at + i) << 8 * i : 0;
     return packed;
 }
 
@@ -47,10 +48,13 @@ INLINE void one_round(Slices *slices, u32 round, u32 left) {
     substitute(slices->block + left, inputs);
 }
 
+INLINE void load_first_block(Slices *slices) {
+    UNROLL for (u32 i = 0; i < 64; i++) slices->block[i] = every(FIRST_BLOCK, i);
+}
+
 // Does all rounds but the last. The block's first half is then the digest's second.
 INLINE void encrypt(Slices *slices, u32 encryptions) {
     u32 *block = slices->block;
-    UNROLL for (u32 i = 0; i < 64; i++) block[i] = every(FIRST_BLOCK, i);
     ROLLED for (u32 left = ENCRYPTIONS;; left--) {
         EACH_ROUND_PAIR for (u32 round = 0; round < 16; round += 2) {
             if (KEEPS_IN_STEP)

@@ -3,8 +3,8 @@
 use super::{SLICES, programs, width_for};
 use crate::Setting;
 use crate::bitslice::Recipe;
-use crate::search::{Batch, Hit, Tunable, Upload, plant};
-use saltmine_devices::gpu::{Argument, Gpu, Info, Kernel, Knob, Pace, Source, Tuning, Usage};
+use crate::search::{Batch, Hit, Paced, Tunable, Upload, plant};
+use saltmine_devices::gpu::{Argument, Gpu, Info, Knob, Source, Tuning, Usage};
 use saltmine_devices::{Result, Stop};
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -14,10 +14,8 @@ const GROUP: Knob = Knob { name: "group", values: &[128, 64, 256] };
 
 pub struct General<R> {
     gpu: Arc<Gpu>,
-    kernel: Kernel,
+    paced: Paced,
     group: usize,
-    /// Counts encryptions.
-    pace: Pace,
     recipe: PhantomData<fn(R)>,
 }
 
@@ -38,11 +36,10 @@ impl<R: Recipe> Tunable for General<R> {
     }
 
     fn build(scheme: &R, gpu: &Arc<Gpu>, tuning: &Tuning) -> Result<Self> {
-        let [kernel] = gpu.kernels(&Self::program(scheme, &gpu.info, tuning), ["des_search"])?;
+        let paced = Paced::new(gpu, &Self::program(scheme, &gpu.info, tuning), "des_search")?;
         let group = tuning.get(&GROUP) as usize;
-        let search =
-            Self { gpu: gpu.clone(), kernel, group, pace: Pace::default(), recipe: PhantomData };
-        plant::prove(scheme, Self::trial_setting(scheme), &[0, 1, 2, 7], |batch| {
+        let search = Self { gpu: gpu.clone(), paced, group, recipe: PhantomData };
+        plant::prove(scheme, Self::trial_setting(scheme), &[0, 1, 2, 7, 21], |batch| {
             search.search(batch, &Stop::default())
         })?;
         Ok(search)
@@ -54,24 +51,20 @@ impl<R: Recipe> Tunable for General<R> {
 
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
         let upload = Upload::new(&self.gpu, batch)?;
-        let (total, width) = (batch.hashes(), self.gpu.fill() * SLICES);
         let encryptions = R::CIPHER.form.encryptions(&batch.salts[0].setting);
-        let mut turn = self.gpu.turn();
+        let work = (batch.hashes().div_ceil(SLICES), encryptions as usize);
         upload.collect(|hits| {
-            let launch = |steps: std::ops::Range<usize>| {
-                let pairs = steps.start * width..total.min(steps.end * width);
-                let threads = pairs.len().div_ceil(SLICES);
+            self.paced.split(&self.gpu, work, stop, |turn, threads| {
+                let pairs = threads.start * SLICES..batch.hashes().min(threads.end * SLICES);
                 let lanes = upload.lanes(&batch.whole(), pairs);
                 let (lanes, encryptions) = (Argument::value(&lanes), Argument::value(&encryptions));
                 let arguments = [upload.argument(), lanes, encryptions, hits];
-                turn.launch(&self.kernel, threads, self.group, &arguments)
-            };
-            let step_work = width * encryptions as usize;
-            self.pace.split(total.div_ceil(width), step_work, stop, launch).map(drop)
+                turn.launch(&self.paced.kernel, threads.len(), self.group, &arguments)
+            })
         })
     }
 
     fn usage(&self) -> Option<Usage> {
-        self.kernel.usage.clone()
+        self.paced.kernel.usage.clone()
     }
 }

@@ -16,7 +16,7 @@ KERNEL des_search(GLOBAL const Batch *batch, GLOBAL const u32 *tails, GLOBAL con
     u32 word = thread % share.words, stride = VARYING_BITS ? 1 : share.words;
     salts += VARYING_BITS ? 0 : word;
     Pair pair = {0, thread / share.words};
-    u64 head = pack(guess_bytes(batch, pair)) | (u64)share.fixed[1] << 32 | share.fixed[0];
+    u64 head = pack(guess_bytes(batch, pair), 0) | (u64)share.fixed[1] << 32 | share.fixed[0];
 
     Slices slices;
     UNROLL for (u32 i = 0; i < 64; i++) {
@@ -26,6 +26,7 @@ KERNEL des_search(GLOBAL const Batch *batch, GLOBAL const u32 *tails, GLOBAL con
     UNROLL for (u32 i = 0; i < 32; i++) slices.salt[i] = IS_TRIPCODE ? every(tripcode_salt(head), i)
                                                          : HAS_SALT  ? every(SALT, i)
                                                                      : salts[i * stride];
+    load_first_block(&slices);
     encrypt(&slices, share.encryptions);
 
     u32 passed = 0;

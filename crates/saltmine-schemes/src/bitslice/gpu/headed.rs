@@ -4,8 +4,8 @@ use super::SLICES;
 use super::programs::{self, Shape};
 use crate::bitslice::sieve::sieve;
 use crate::bitslice::{ENCRYPTIONS, Form, Recipe, pack};
-use crate::search::{Batch, Block, Column, Cube, Guesses, Hit, Salt, Upload};
-use saltmine_devices::gpu::{Argument, Gpu, Kernel, Pace};
+use crate::search::{Batch, Block, Column, Cube, Guesses, Hit, Paced, Salt, Upload};
+use saltmine_devices::gpu::{Argument, Gpu};
 use saltmine_devices::{Error, Result, Stop};
 use std::num::Wrapping;
 use std::sync::Arc;
@@ -17,11 +17,9 @@ const MOST_CUBES: usize = 8;
 
 pub struct Headed {
     gpu: Arc<Gpu>,
-    kernel: Kernel,
+    paced: Paced,
     shape: Shape,
     form: Form,
-    /// Counts a thread's encryptions.
-    pace: Pace,
 }
 
 /// Appends the 32 rows that the bits of `values` make.
@@ -42,10 +40,9 @@ pub fn packed_tails(block: &Block) -> impl Iterator<Item = u64> + Clone {
 impl Headed {
     /// Compiles the kernel, and proves it on a planted password.
     pub fn new<R: Recipe>(recipe: &R, gpu: &Arc<Gpu>, shape: Shape) -> Result<Self> {
-        let [kernel] =
-            gpu.kernels(&programs::headed(R::CIPHER, &gpu.info, shape), ["des_search"])?;
+        let paced = Paced::new(gpu, &programs::headed(R::CIPHER, &gpu.info, shape), "des_search")?;
         let form = R::CIPHER.form;
-        let headed = Self { gpu: gpu.clone(), kernel, shape, form, pace: Pace::default() };
+        let headed = Self { gpu: gpu.clone(), paced, shape, form };
 
         let rng = &mut fastrand::Rng::with_seed(1);
         let mut column = |width: usize, count: u8| {
@@ -133,18 +130,23 @@ impl Headed {
         let (upload, fixed) = (Upload::new(gpu, heads)?, tails[0] & !self.shape.varying_bits());
         let words = tails.len().max(heads.salts.len()).div_ceil(SLICES);
         let encryptions = self.form.encryptions(&heads.salts[0].setting) as usize;
-        let (threads, fill, mut turn) = (heads.range.len() * words, gpu.fill(), gpu.turn());
         upload.collect(|found| {
-            let launch = |fills: std::ops::Range<usize>| {
-                let (first, end) = (fills.start * fill, threads.min(fills.end * fill));
-                let [low, high] = [fixed as usize, (fixed >> 32) as usize];
-                let share = [first, end, words, cubes, encryptions, heads.salts.len(), low, high];
-                let share = share.map(|number| number as u32);
-                let [tails, salts] = [&tail_table, &salt_table].map(Argument::Buffer);
-                let arguments = [upload.argument(), tails, salts, Argument::value(&share), found];
-                turn.launch(&self.kernel, end - first, GROUP, &arguments)
-            };
-            self.pace.split(threads.div_ceil(fill), fill * encryptions, stop, launch).map(drop)
+            self.paced.split(
+                gpu,
+                (heads.range.len() * words, encryptions),
+                stop,
+                |turn, threads| {
+                    let (first, end) = (threads.start, threads.end);
+                    let [low, high] = [fixed as usize, (fixed >> 32) as usize];
+                    let share =
+                        [first, end, words, cubes, encryptions, heads.salts.len(), low, high];
+                    let share = share.map(|number| number as u32);
+                    let [tails, salts] = [&tail_table, &salt_table].map(Argument::Buffer);
+                    let arguments =
+                        [upload.argument(), tails, salts, Argument::value(&share), found];
+                    turn.launch(&self.paced.kernel, threads.len(), GROUP, &arguments)
+                },
+            )
         })
     }
 }

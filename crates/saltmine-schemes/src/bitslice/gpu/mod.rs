@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-const SLICES: usize = 32;
+pub const SLICES: usize = 32;
 /// More would take a launch past a tenth of a second.
 const MOST_ENCRYPTIONS: u32 = 8191;
 /// The device time that a shape gets without a kernel of its own, and that a salt gets.
@@ -76,9 +76,15 @@ impl<R: Recipe> GpuSearcher<R> {
         self.gpu.options.specialise.is_due(hashes >= 8 * self.gpu.fill() * SLICES)
     }
 
+    /// Only the general kernel folds BSDi's long passwords.
+    fn is_folded(block: &Block) -> bool {
+        R::CIPHER.form == Form::Extended && block.length() > 8
+    }
+
     /// The bytes in which the tails of `block` differ, if they suit a kernel.
     fn varying(block: &Block) -> Option<[usize; 2]> {
-        let first = packed_tails(block).next().filter(|_| fills_words(block.tails.count()))?;
+        let suits = fills_words(block.tails.count()) && !Self::is_folded(block);
+        let first = packed_tails(block).next().filter(|_| suits)?;
         let bits = packed_tails(block).fold(0, |bits, tail| bits | tail ^ first);
         let bytes = [bits.trailing_zeros() / 8, 8 - bits.leading_zeros() / 8].map(|n| n as usize);
         // A tripcode's salt must come from the head.
@@ -117,7 +123,9 @@ impl<R: Recipe> Searcher for GpuSearcher<R> {
         if batch.paired || !self.is_enough(batch.hashes()) {
             return self.general.search(batch, stop);
         } else if fills_words(batch.salts.len()) {
-            return self.search_as(&[Shape::BY_SALT], batch, stop);
+            let mut runs = batch.guesses.runs(batch.range.clone());
+            let suits = !runs.any(|run| Self::is_folded(run.block));
+            return self.search_as(suits.then_some(Shape::BY_SALT).as_slice(), batch, stop);
         }
         let general = |range: std::ops::Range<usize>| match range.is_empty() {
             true => Ok(Vec::new()),

@@ -56,6 +56,7 @@ fn common(cipher: &Cipher, device: &Info, aside_bits: u64) -> Source {
         .define("KEY_MASK", format!("{:#x}UL", cipher.form.key_mask()))
         .define("SALT_PARAMETER", cipher.form.salt_parameter())
         .define("IS_TRIPCODE", u8::from(cipher.form == Form::Tripcode))
+        .define("IS_EXTENDED", u8::from(cipher.form == Form::Extended))
         .define("ASIDE_BITS", format!("{aside_bits:#x}UL"))
         .define("KEEPS_IN_STEP", u8::from(aside_bits != 0))
         // PoCL takes minutes to compile sixteen rounds.

@@ -38,6 +38,7 @@ KERNEL try_rules(GLOBAL const Batch *batch, GLOBAL const u32 *code, Share share,
         GLOBAL const Salt *salt = salt_of(batch, pair);
         UNROLL for (u32 i = 0; i < 32; i++) slices.salt[i] =
             every(salt->parameters[SALT_PARAMETER], i);
+        load_first_block(&slices);
         encrypt(&slices, CRYPT_ENCRYPTIONS);
         finish(&slices, low, high);
         ROLLED for (u32 i = 0; i < 32; i++) {
