@@ -14,6 +14,8 @@ use std::collections::hash_map::Entry;
 const LEAST_SWEPT: usize = 1 << 22;
 /// Longer loops would leave much of the device idle at the end of each launch.
 const LONGEST_LOOP: usize = 512;
+/// On an H100 the SHAs are up to a tenth faster than in groups of 128, by shared instruction fetches.
+const GROUP: usize = 512;
 const PLACES_AT: usize = 24;
 const PLACE_WORDS: usize = 4;
 
@@ -83,8 +85,7 @@ impl<H: Shortcut> GpuSearcher<H> {
     ) -> Result<Vec<Hit>> {
         let upload =
             Upload::new(&self.gpu, &Batch { guesses: &Guesses::default(), range: 0..0, ..*batch })?;
-        // SHA-512's long loop is 6% faster on an H100 where more warps share each instruction fetch.
-        let (group, mut hits) = (Paced::GROUP * H::Scalar::BYTES / 4, Vec::new());
+        let mut hits = Vec::new();
         for Sweep { lanes, values } in plan.sweeps(batch.range.clone()) {
             let count = (lanes.end - lanes.start) as usize;
             let most = (count * values.len() / (16 * self.gpu.fill())).clamp(16, LONGEST_LOOP);
@@ -109,7 +110,7 @@ impl<H: Shortcut> GpuSearcher<H> {
                             (share.map(|n| n as u32), [&layout, rows].map(Argument::Buffer));
                         let arguments =
                             [upload.argument(), layout, rows, Argument::value(&share), found];
-                        turn.launch(&paced.kernel, threads.len(), group, &arguments)
+                        turn.launch(&paced.kernel, threads.len(), GROUP, &arguments)
                     })?;
                 }
                 Ok(())
