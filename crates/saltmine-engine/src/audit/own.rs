@@ -9,37 +9,42 @@ use std::sync::Arc;
 pub struct AccountGuesses {
     /// Sorted by their hash's place.
     owners: Vec<Owner>,
+    /// Where each hash's owners begin, and where the last one's end.
+    starts: Vec<u32>,
     /// The pairs of a word and a rule, for each number of words.
     orders: Vec<Vec<(usize, usize)>>,
     tailor: Arc<Tailor>,
     encoding: Encoding,
+    /// Of what all hashes share.
+    fingerprint: Fingerprint,
 }
 
 struct Owner {
-    target: usize,
     login: Box<[u8]>,
     details: Option<Arc<Details>>,
 }
 
 impl AccountGuesses {
     pub fn new(accounts: &Accounts, tailor: Arc<Tailor>, encoding: Encoding) -> Self {
-        let owner = |(target, place): (usize, usize)| {
+        let owner = |&(_, place): &(usize, usize)| {
             let account = &accounts.list[place];
-            Owner { target, login: account.person().login.into(), details: account.details.clone() }
+            Owner { login: account.person().login.into(), details: account.details.clone() }
         };
-        let orders = (0..=Person::MOST_WORDS).map(|words| tailor.order(words)).collect();
+        let pairs = accounts.owners();
+        let start = |target: usize| pairs.partition_point(|pair| pair.0 < target) as u32;
         Self {
-            owners: accounts.owners().into_iter().map(owner).collect(),
-            orders,
+            owners: pairs.iter().map(owner).collect(),
+            starts: (0..=accounts.hashes.len()).map(start).collect(),
+            orders: (0..=Person::MOST_WORDS).map(|words| tailor.order(words)).collect(),
+            fingerprint: tailor.fingerprint().and(encoding.name()),
             tailor,
             encoding,
         }
     }
 
     fn people(&self, target: usize) -> impl Iterator<Item = Person<'_>> {
-        let rest = &self.owners[self.owners.partition_point(|owner| owner.target < target)..];
-        let own = rest.iter().take_while(move |owner| owner.target == target);
-        own.map(|owner| Details::person(&owner.login, owner.details.as_deref()))
+        let own = &self.owners[self.starts[target] as usize..self.starts[target + 1] as usize];
+        own.iter().map(|owner| Details::person(&owner.login, owner.details.as_deref()))
     }
 }
 
@@ -68,6 +73,6 @@ impl OwnGuesses for AccountGuesses {
         let and = |all: Fingerprint, person: Person<'_>| {
             all.and(person.login).and(person.about).and(person.home)
         };
-        self.people(target).fold(self.tailor.fingerprint().and(self.encoding.name()), and)
+        self.people(target).fold(self.fingerprint, and)
     }
 }
