@@ -57,6 +57,7 @@ fn printed_scripts_are_sound_keep_names_as_text_and_leave_nothing_behind() {
     };
     assert!(whole_nodes("").contains("--exclusive\n#SBATCH --mem=0\n"));
     assert!(!whole_nodes("--sbatch=--mem-per-cpu=1G").contains("--mem=0"));
+    assert!(whole_nodes("--sbatch=--mem-bind=local").contains("--mem=0"));
     let checked =
         scratch.shell("csplit -sz scripts '/^#!/' '{*}' && shellcheck xx0? && ! ls state");
     assert_eq!(checked.code, 0, "{}", checked.out);

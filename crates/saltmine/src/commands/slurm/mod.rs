@@ -81,7 +81,9 @@ impl Slurm {
         let cores = threads.or((gpus > 0).then_some(CORES_PER_GPU * gpus));
         let minutes = budget.map(|budget| budget.saturating_add(SPARE_TIME).as_secs().div_ceil(60));
         // A whole node comes without its memory, and Slurm refuses two ways of asking for that.
-        let has_memory = sbatch.iter().any(|option| option.starts_with("--mem"));
+        let is_memory =
+            |option: &String| option.starts_with("--mem=") || option.starts_with("--mem-per-");
+        let has_memory = sbatch.iter().any(is_memory);
         let needs = [
             (gpus > 0).then(|| format!("--gres=gpu:{gpus}")),
             Some(cores.map_or("--exclusive".into(), |cores| format!("--cpus-per-task={cores}"))),
