@@ -6,6 +6,7 @@ typedef struct {
     u64 random, padding;
 } State;
 
+// These macros stand for parts of `run`, whose `memory`, `mask`, `recent`, `i` and `j` they use.
 // A hash has SIDE_BY_SIDE elements together, and then the next hash has the same ones.
 #define AT(index)                                                                                  \
     memory[((u64)((index)&mask & ~(SIDE_BY_SIDE - 1U)) * HASHES + (index) % SIDE_BY_SIDE) * THREADS]

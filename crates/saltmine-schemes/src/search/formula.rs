@@ -32,7 +32,6 @@ impl Formula {
     /// Puts guess number `guess` into `word`. Returns false if there is none at that number.
     #[inline]
     pub(crate) fn spell(&self, guess: usize, word: &mut Vec<u8>) -> bool {
-        word.clear();
         match self {
             Self::Mask(mask) => spell_places(&mask.places, mask.first + guess as u64, word),
             Self::Rules(ruled) => return ruled.spell(guess, word),
@@ -42,6 +41,7 @@ impl Formula {
 }
 
 fn spell_places(places: &[Column], mut position: u64, word: &mut Vec<u8>) {
+    word.clear();
     for place in places.iter().rev() {
         word.extend(place.row((position % place.count() as u64) as usize).iter().rev());
         position /= place.count() as u64;
@@ -56,7 +56,6 @@ fn width_of(places: &[Column]) -> usize {
 fn column_of(places: &[Column], positions: Range<u64>) -> Column {
     let (mut column, mut word) = (Column::new(width_of(places)), Vec::new());
     for position in positions {
-        word.clear();
         spell_places(places, position, &mut word);
         column.push(&word);
     }

@@ -126,7 +126,11 @@ impl Serialize for Report<'_> {
             #[serde(flatten)]
             run: &'a Option<Run>,
         }
-        let remedy = |Remedy { scheme, cost, accounts, problem, mend }: &Remedy| serde_json::json!({ "scheme": scheme, "cost": cost, "accounts": accounts, "problem": problem, "mend": mend });
+        let remedy = |Remedy { scheme, cost, accounts, problem, mend }: &Remedy| {
+            serde_json::json!({
+                "scheme": scheme, "cost": cost, "accounts": accounts, "problem": problem, "mend": mend
+            })
+        };
         let (remedies, run) = (self.remedies.iter().map(remedy).collect(), &self.run);
         Whole {
             accounts: Entries(self),

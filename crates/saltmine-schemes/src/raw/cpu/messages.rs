@@ -18,22 +18,20 @@ pub struct Messages<H> {
     /// With their padding. A wide one has a byte for each unit.
     texts: [[u8; 128]; MOST_LANES],
     lengths: [usize; MOST_LANES],
-    is_wide: bool,
+    form: Form,
     hash: PhantomData<H>,
 }
 
 impl<H: BlockHash> Messages<H> {
     pub fn new(form: Form) -> Self {
-        let is_wide = matches!(form, Form::Wide);
-        Self { texts: [[0; 128]; MOST_LANES], lengths: [0; MOST_LANES], is_wide, hash: PhantomData }
+        Self { texts: [[0; 128]; MOST_LANES], lengths: [0; MOST_LANES], form, hash: PhantomData }
     }
 
     /// Returns false if the message takes several blocks, or has characters to decode.
     #[inline]
     pub fn set(&mut self, lane: usize, word: &[u8], salt: &[u8]) -> bool {
         let (text, end) = (&mut self.texts[lane], word.len() + salt.len());
-        let length = end << usize::from(self.is_wide);
-        if length > plain::room::<H>() || self.is_wide && !word.is_ascii() {
+        if !fit::<H>(self.form, word.len(), salt.len(), word) {
             return false;
         }
         text[..H::BLOCK_BYTES].fill(0);
@@ -41,7 +39,7 @@ impl<H: BlockHash> Messages<H> {
         if !salt.is_empty() {
             text[word.len()..end].copy_from_slice(salt);
         }
-        (text[end], self.lengths[lane]) = (0x80, length);
+        (text[end], self.lengths[lane]) = (0x80, end << usize::from(self.form == Form::Wide));
         true
     }
 
@@ -53,7 +51,7 @@ impl<H: BlockHash> Messages<H> {
             let lanes = row.iter_mut().zip(texts);
             if i >= used {
                 row[..count].fill(H::Scalar::default());
-            } else if self.is_wide {
+            } else if self.form == Form::Wide {
                 let units =
                     |text: &[u8; 128]| u64::from(text[2 * i]) | u64::from(text[2 * i + 1]) << 16;
                 lanes.for_each(|(word, text)| *word = Scalar::truncate(units(text)));
@@ -68,11 +66,12 @@ impl<H: BlockHash> Messages<H> {
     }
 }
 
-/// Whether the words of `letters` take one block each, and have no characters to decode.
-pub fn fit<H: BlockHash>(form: Form, letters: &[Letters], salt_length: usize) -> bool {
+/// Whether words of one `length` take one block each, and their `bytes` need no decoding.
+#[inline]
+pub fn fit<H: BlockHash>(form: Form, length: usize, salt_length: usize, bytes: &[u8]) -> bool {
     let is_wide = form == Form::Wide;
-    (letters.len() << usize::from(is_wide)) + salt_length <= plain::room::<H>()
-        && (!is_wide || letters.as_flattened().is_ascii())
+    (length << usize::from(is_wide)) + salt_length <= plain::room::<H>()
+        && (!is_wide || bytes.is_ascii())
 }
 
 /// Puts the messages of `letters` that [`fit`] into `rows`.
@@ -110,8 +109,9 @@ mod tests {
             let whole = |lane: usize| {
                 [&message(letters.iter().map(|place| place[lane]).collect()), salt].concat()
             };
-            assert_eq!(fit::<H>(form, letters, salt.len()), whole(0).len() <= plain::room::<H>());
-            if fit::<H>(form, letters, salt.len()) {
+            let fits = fit::<H>(form, letters.len(), salt.len(), letters.as_flattened());
+            assert_eq!(fits, whole(0).len() <= plain::room::<H>());
+            if fits {
                 of_letters::<H>(form, letters, salt, &mut rows);
                 assert!(
                     (0..MOST_LANES)

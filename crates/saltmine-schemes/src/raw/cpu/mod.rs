@@ -82,7 +82,12 @@ impl<H: Shortcut> CpuSearcher<H> {
                 let is_together = original.as_ref().is_some_and(|original| {
                     letters.clone_from(original);
                     ruled.rules.apply_together(rule, &mut letters)
-                        && messages::fit::<H>(form, &letters, longest_salt)
+                        && messages::fit::<H>(
+                            form,
+                            letters.len(),
+                            longest_salt,
+                            letters.as_flattened(),
+                        )
                 });
                 if !is_together {
                     crowd.try_for_each(rule, &mut word, |guess, word| packer.add(guess, word))?;
