@@ -32,17 +32,25 @@ pub struct Turn<'a> {
 #[derive(Default)]
 pub(super) struct Held {
     pub longest_launch: Duration,
+    last_launch_end: Option<Instant>,
     pub arena: Arena,
 }
 
 thread_local! {
     static LAUNCHED: Cell<Duration> = Cell::default();
+    static OWED: Cell<Duration> = Cell::default();
 }
 
 impl Gpu {
     /// The time of all launches that the calling thread has made, without its waits for a turn.
     pub fn time_launched_by_this_thread() -> Duration {
         LAUNCHED.get()
+    }
+
+    /// The same, and the time that the device stood idle before each. Over all threads these add up
+    /// to the clock's time, however they took turns.
+    pub fn time_owed_by_this_thread() -> Duration {
+        OWED.get()
     }
 
     /// Waits until no other thread is launching.
@@ -90,8 +98,9 @@ impl Turn<'_> {
         let values: Vec<&[u8]> = values.iter().map(Vec::as_slice).collect();
         let start = Instant::now();
         kernel.function.run(groups, group, &values)?;
-        let time = start.elapsed();
+        let (time, end) = (start.elapsed(), Instant::now());
         LAUNCHED.set(LAUNCHED.get() + time);
+        OWED.set(OWED.get() + (end - self.held.last_launch_end.replace(end).unwrap_or(start)));
         self.held.longest_launch = time.max(self.held.longest_launch);
         Ok(time)
     }

@@ -44,7 +44,7 @@ pub struct Progress {
     pub hashes_at: Duration,
     /// When the work on them began.
     pub hashes_from: Duration,
-    /// The time that those tiles took and were waited for, each over the number of its device's workers.
+    /// Those tiles' share of their devices' time, with that spent waiting for them.
     pub working: Duration,
     /// Whether every device has finished a tile of each scheme and cost.
     pub is_measured: bool,

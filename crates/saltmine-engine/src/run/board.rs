@@ -73,7 +73,7 @@ pub struct State {
     emptied: BTreeMap<usize, Offer>,
     memory_in_use: u64,
     pub hashes: u64,
-    /// The time of the finished tiles and of waiting for them, each over the workers of its device.
+    /// The finished tiles' share of their devices' time.
     pub working: Duration,
     /// When the first of the finished tiles began, and the last ended.
     pub span: Option<Range<Instant>>,
@@ -260,11 +260,11 @@ impl Board {
     }
 
     /// Counts a tile's guesses together with its finds, so that neither is seen without the other.
-    /// `last_end` is when its worker was through with the tile before.
+    /// `working` is its share of the device's time.
     pub fn finish(
         &self,
         assignment: Assignment,
-        last_end: Option<Instant>,
+        working: Duration,
         searched: Duration,
         finds: Vec<Find>,
     ) {
@@ -276,7 +276,7 @@ impl Board {
                 speed.observe(hashes, searched.as_secs_f64());
             }
             state.hashes += hashes as u64;
-            state.working += last_end.unwrap_or(started).elapsed() / offer.speed.workers as u32;
+            state.working += working;
             let first = state.span.take().map_or(started, |span| span.start.min(started));
             state.span = Some(first..Instant::now());
             finds.into_iter().for_each(|find| state.solve(offer.track, find));

@@ -6,6 +6,7 @@ use super::speed::Speed;
 use super::track::{Ability, Track};
 use crate::{HashId, Limits, Recovery};
 use rayon::prelude::*;
+use saltmine_devices::gpu::Gpu;
 use saltmine_devices::{Device, Error, Result};
 use saltmine_schemes::search::{Batch, Hit, Salt, Searcher, key_of};
 use saltmine_schemes::{Scheme, Setting};
@@ -133,11 +134,15 @@ impl Crew {
 
     fn work(&self) {
         enlist(&self.device);
-        let mut last_end = None;
+        let (mut start, mut counted) = (None, Duration::ZERO);
         while let Some(assignment) = self.board.next(self.index) {
+            let start = *start.get_or_insert_with(Instant::now);
             let scheme = self.board.lock().tracks[assignment.offer.track].scheme;
-            match contain(|| self.search(scheme, &assignment)) {
-                Ok((time, finds)) => self.board.finish(assignment, last_end, time, finds),
+            let result = contain(|| self.search(scheme, &assignment));
+            let working = self.share_of_time(start) - counted;
+            counted += working;
+            match result {
+                Ok((time, finds)) => self.board.finish(assignment, working, time, finds),
                 Err(error) => {
                     if !matches!(error, Error::Stopped) {
                         self.give_up(scheme, Some(error));
@@ -145,7 +150,14 @@ impl Crew {
                     self.board.give_back(assignment);
                 }
             }
-            last_end = Some(Instant::now());
+        }
+    }
+
+    /// The calling worker's share of its device's time, since it began at `start`.
+    fn share_of_time(&self, start: Instant) -> Duration {
+        match &self.device {
+            Device::Cpu(cpu) => start.elapsed() / cpu.threads as u32,
+            Device::Gpu(_) => Gpu::time_owed_by_this_thread(),
         }
     }
 
