@@ -71,21 +71,21 @@ impl Cpu {
     /// The SIMD variant under which `sample` is fastest. The job does a fraction of a
     /// millisecond's work and returns how many units that was.
     pub fn fastest<J: Job<Output = usize> + Copy>(&self, sample: J) -> Simd {
-        self.race(J::MAX_INTERLEAVE, |simd| simd.run(sample))
+        self.race(J::MAX_INTERLEAVE, J::IS_SHA256, |simd| simd.run(sample))
     }
 
     /// Like [`fastest`](Self::fastest), for a job on rows.
     pub fn fastest_rows<J: RowJob<Output = usize> + Copy>(&self, sample: J) -> Simd {
-        self.race(J::MAX_INTERLEAVE, |simd| simd.run_rows(sample))
+        self.race(J::MAX_INTERLEAVE, false, |simd| simd.run_rows(sample))
     }
 
-    fn race(&self, max_interleave: usize, sample: impl Fn(Simd) -> usize) -> Simd {
-        // The second widest wins on cores that split their widest vectors; narrower ones never do.
+    fn race(&self, max_interleave: usize, is_sha256: bool, sample: impl Fn(Simd) -> usize) -> Simd {
+        // The second widest wins where a core splits its vectors or it is SHA; narrower ones never do.
         let variants: Vec<Simd> = self
             .instruction_sets
             .iter()
             .take(2)
-            .flat_map(|set| set.variants(max_interleave))
+            .flat_map(|set| set.variants(max_interleave, is_sha256))
             .collect();
         if let Some(place) = self.variant {
             return variants[place % variants.len()];

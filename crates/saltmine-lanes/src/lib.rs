@@ -31,6 +31,8 @@ mod trace;
 mod word;
 #[cfg(target_arch = "x86_64")]
 mod x86;
+#[cfg(target_arch = "x86_64")]
+mod x86_sha;
 
 pub use quad::Quad;
 pub use row::{Cell, Row, RowJob, prefetch};

@@ -21,6 +21,9 @@ enum Kind {
     Neon,
     #[cfg(target_arch = "x86_64")]
     Sse2,
+    /// SSE2 for all work but SHA-256.
+    #[cfg(target_arch = "x86_64")]
+    Sha,
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
@@ -41,6 +44,9 @@ impl InstructionSet {
             #[cfg(target_arch = "x86_64")]
             has_avx2.then_some(Kind::Avx2),
             #[cfg(target_arch = "x86_64")]
+            (is_x86_feature_detected!("sha") && is_x86_feature_detected!("ssse3"))
+                .then_some(Kind::Sha),
+            #[cfg(target_arch = "x86_64")]
             Some(Kind::Sse2),
             #[cfg(target_arch = "aarch64")]
             Some(Kind::Neon),
@@ -49,10 +55,17 @@ impl InstructionSet {
         kinds.into_iter().flatten().map(Self).collect()
     }
 
-    /// The ways to run a job with this instruction set, given the job's `MAX_INTERLEAVE`.
-    pub fn variants(self, max_interleave: usize) -> impl Iterator<Item = Simd> {
-        let most = if self.0 == Kind::Scalar { 1 } else { max_interleave };
-        (1..=most).map(move |interleave| Simd { set: self, interleave })
+    /// The ways to run a job with this instruction set, given its `MAX_INTERLEAVE` and `IS_SHA256`.
+    pub fn variants(self, max_interleave: usize, is_sha256: bool) -> impl Iterator<Item = Simd> {
+        let (kind, most) = match (self.0, is_sha256) {
+            #[cfg(target_arch = "x86_64")]
+            (Kind::Sha, true) => (Kind::Sha, 1),
+            #[cfg(target_arch = "x86_64")]
+            (Kind::Sha, false) => (Kind::Sse2, max_interleave),
+            (Kind::Scalar, _) => (Kind::Scalar, 1),
+            (kind, _) => (kind, max_interleave),
+        };
+        (1..=most).map(move |interleave| Simd { set: Self(kind), interleave })
     }
 }
 
@@ -70,6 +83,8 @@ pub trait Job {
     type Output;
     /// The most vectors worth interleaving, up to 4. Each count is compiled separately.
     const MAX_INTERLEAVE: usize;
+    /// Whether its time goes into SHA-256, so that the word with instructions for that is compiled.
+    const IS_SHA256: bool = false;
 
     /// Does the work. Its hot parts belong inside [`Vector::outlined`].
     fn run<V: Vector<Scalar = Self::Scalar>>(self) -> Self::Output;
@@ -92,7 +107,11 @@ impl Simd {
             #[cfg(target_arch = "aarch64")]
             Kind::Neon => self.interleave::<J, Either<J, neon::Neon32, neon::Neon64>>(job),
             #[cfg(target_arch = "x86_64")]
-            Kind::Sse2 => self.interleave::<J, Either<J, x86::Sse2x32, x86::Sse2x64>>(job),
+            Kind::Sha if const { J::IS_SHA256 } => job.run::<Either<J, x86::Sha32, x86::Sse2x64>>(),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Sse2 | Kind::Sha => {
+                self.interleave::<J, Either<J, x86::Sse2x32, x86::Sse2x64>>(job)
+            }
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2 => self.interleave::<J, Either<J, x86::Avx2x32, x86::Avx2x64>>(job),
             #[cfg(target_arch = "x86_64")]
@@ -107,7 +126,7 @@ impl Simd {
             #[cfg(target_arch = "aarch64")]
             Kind::Neon => self.interleave_rows::<J, neon::Neon32>(job),
             #[cfg(target_arch = "x86_64")]
-            Kind::Sse2 => self.interleave_rows::<J, x86::Sse2x32>(job),
+            Kind::Sse2 | Kind::Sha => self.interleave_rows::<J, x86::Sse2x32>(job),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2 => self.interleave_rows::<J, x86::Avx2Row>(job),
             #[cfg(target_arch = "x86_64")]

@@ -37,6 +37,16 @@ pub trait Word:
         self + other
     }
 
+    /// SHA-256's working variables after its 64 rounds, if this word has instructions for those.
+    #[inline(always)]
+    fn sha256_rounds(
+        _state: &[Self],
+        _block: &[Self; 16],
+        _constants: &[u32; 64],
+    ) -> Option<[Self; 8]> {
+        None
+    }
+
     /// Zero in every lane.
     #[inline(always)]
     fn zero() -> Self {

@@ -1,4 +1,4 @@
-//! SSE2, AVX2 and AVX-512 words.
+//! SSE2, SHA, AVX2 and AVX-512 words.
 #![expect(unsafe_code)]
 
 use crate::quad::PlainQuad;
@@ -13,6 +13,7 @@ macro_rules! vector {
         $splat:ident, $add:ident, $and:ident, $or:ident, $xor:ident, $shl:ident, $shr:ident
         $(; $rotate:ident, $ternary:ident)?
         $(=> $multiply:ident, |$a:ident, $b:ident| $zip:expr)?
+        $(, $sha256_rounds:path)?
     ) => {
         #[derive(Clone, Copy)]
         pub struct $word($register);
@@ -50,6 +51,14 @@ macro_rules! vector {
                 #[inline(always)]
                 fn lut3<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
                     Self(detected!($ternary::<TABLE>(a.0, b.0, c.0)))
+                }
+            )?
+
+            $(
+                #[inline(always)]
+                fn sha256_rounds(state: &[Self], block: &[Self; 16], constants: &[u32; 64]) -> Option<[Self; 8]> {
+                    let (state, block) = (std::array::from_fn(|i| state[i].0), block.map(|word| word.0));
+                    Some(detected!($sha256_rounds(state, &block, constants)).map(Self))
                 }
             )?
         }
@@ -99,6 +108,9 @@ macro_rules! vector {
 vector!(Sse2x32(__m128i) of u32, "sse2":
     _mm_set1_epi32, _mm_add_epi32, _mm_and_si128, _mm_or_si128, _mm_xor_si128,
     _mm_sll_epi32, _mm_srl_epi32);
+vector!(Sha32(__m128i) of u32, "sha,ssse3":
+    _mm_set1_epi32, _mm_add_epi32, _mm_and_si128, _mm_or_si128, _mm_xor_si128,
+    _mm_sll_epi32, _mm_srl_epi32, crate::x86_sha::rounds);
 vector!(Sse2x64(__m128i) of u64, "sse2":
     _mm_set1_epi64x, _mm_add_epi64, _mm_and_si128, _mm_or_si128, _mm_xor_si128,
     _mm_sll_epi64, _mm_srl_epi64

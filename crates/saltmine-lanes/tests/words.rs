@@ -57,7 +57,7 @@ impl<S: Scalar> Job for Agrees<S> {
 
 #[test]
 fn every_instruction_set_and_interleave_agrees_with_integers() {
-    for simd in InstructionSet::detect().into_iter().flat_map(|set| set.variants(4)) {
+    for simd in InstructionSet::detect().into_iter().flat_map(|set| set.variants(4, false)) {
         simd.run(Agrees::<u32>(PhantomData));
         simd.run(Agrees::<u64>(PhantomData));
     }
@@ -114,7 +114,7 @@ impl RowJob for RowsAgree {
 
 #[test]
 fn every_row_agrees_with_integers() {
-    for simd in InstructionSet::detect().into_iter().flat_map(|set| set.variants(4)) {
+    for simd in InstructionSet::detect().into_iter().flat_map(|set| set.variants(4, false)) {
         assert_eq!(simd.run_rows(RowsAgree), simd.hashes());
     }
 }

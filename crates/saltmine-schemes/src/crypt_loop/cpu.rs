@@ -73,6 +73,7 @@ impl<R: Recipe> Job for Group<'_, R> {
     type Scalar = <R::Hash as BlockHash>::Scalar;
     type Output = Result<Vec<Hit>>;
     const MAX_INTERLEAVE: usize = R::Hash::MAX_INTERLEAVE;
+    const IS_SHA256: bool = R::Hash::IS_SHA256;
 
     fn run<V: Vector<Scalar = Self::Scalar>>(self) -> Self::Output {
         let mut password = Text::<R::Hash, V>::zeros(self.shape.password);
@@ -176,6 +177,7 @@ impl<H: BlockHash> Job for Sample<H> {
     type Scalar = H::Scalar;
     type Output = usize;
     const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+    const IS_SHA256: bool = H::IS_SHA256;
 
     fn run<V: Vector<Scalar = H::Scalar>>(self) -> usize {
         let [digest, password, salt] = [H::DIGEST_BYTES, 7, 8].map(Text::<H, V>::zeros);

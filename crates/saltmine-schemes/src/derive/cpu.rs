@@ -73,6 +73,7 @@ impl<H: BlockHash> Job for Group<'_, H> {
     type Scalar = H::Scalar;
     type Output = Result<Vec<Vec<u8>>>;
     const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+    const IS_SHA256: bool = H::IS_SHA256;
 
     fn run<V: Vector<Scalar = H::Scalar>>(self) -> Self::Output {
         let mut texts = Loop::<H, V>::blank();
@@ -161,6 +162,7 @@ impl<H: BlockHash> Job for Sample<H> {
     type Scalar = H::Scalar;
     type Output = usize;
     const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+    const IS_SHA256: bool = H::IS_SHA256;
 
     fn run<V: Vector<Scalar = H::Scalar>>(self) -> usize {
         std::hint::black_box(&mut Loop::<H, V>::new(Loop::blank())).run(200);

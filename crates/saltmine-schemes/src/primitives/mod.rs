@@ -30,6 +30,7 @@ pub trait BlockHash: Copy + Send + Sync + 'static {
     const IV: &'static [Self::Scalar];
     /// Beyond this many vectors, the state no longer fits the registers.
     const MAX_INTERLEAVE: usize;
+    const IS_SHA256: bool = false;
     const DIGEST_BYTES: usize = Self::IV.len() * Self::Scalar::BYTES;
     const BLOCK_BYTES: usize = 16 * Self::Scalar::BYTES;
 

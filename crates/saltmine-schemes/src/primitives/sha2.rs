@@ -62,10 +62,17 @@ impl BlockHash for Sha256 {
         0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
     ];
     const MAX_INTERLEAVE: usize = 2;
+    const IS_SHA256: bool = true;
 
     #[inline(always)]
     fn compress<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
-        compress::<Self, W>(state, block);
+        const CONSTANTS: [u32; 64] = seq!(T in 0..64 { [#((CUBE_ROOTS[T] >> 32) as u32,)*] });
+        match W::sha256_rounds(state, block, &CONSTANTS) {
+            Some(working) => {
+                seq!(I in 0..8 { state[I] = state[I] + working[I]; });
+            }
+            None => compress::<Self, W>(state, block),
+        }
     }
 
     #[inline(always)]

@@ -23,10 +23,10 @@ impl<H: BlockHash> Blocks<H> {
     }
 
     #[inline(always)]
-    fn load<V: Vector<Scalar = H::Scalar>>(&self) -> [V; 16] {
+    fn load<V: Vector<Scalar = H::Scalar>>(&self, first_lane: usize) -> [V; 16] {
         let mut block = [V::zero(); 16];
         for (word, row) in block.iter_mut().zip(&self.0) {
-            *word = V::load(row);
+            *word = V::load(&row[first_lane..]);
         }
         block
     }
@@ -56,12 +56,13 @@ impl<H: BlockHash> Job for &Blocks<H> {
     type Scalar = H::Scalar;
     type Output = [Row<H>; 2];
     const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+    const IS_SHA256: bool = H::IS_SHA256;
 
     fn run<V: Vector<Scalar = H::Scalar>>(self) -> Self::Output {
         let mut starts = [[H::Scalar::default(); MOST_LANES]; 2];
         V::outlined(
             #[inline(always)]
-            || digest_starts::<H, V>(&self.load(), &mut starts),
+            || digest_starts::<H, V>(&self.load(0), &mut starts),
         );
         starts
     }
@@ -70,6 +71,8 @@ impl<H: BlockHash> Job for &Blocks<H> {
 /// Each block with each value. Gives the lanes and values that may be hits.
 pub struct Looping<'a, H: BlockHash> {
     pub blocks: &'a Blocks<H>,
+    /// Where the vector begins among the blocks. Lanes are counted from there.
+    pub first_lane: usize,
     pub varying: usize,
     /// Each begins with its value.
     pub rows: ChunksExact<'a, H::Scalar>,
@@ -82,7 +85,8 @@ impl<H: Shortcut> Looping<'_, H> {
     /// Compares one word with the only target's.
     #[inline(always)]
     fn by_one_word<V: Vector<Scalar = H::Scalar>>(&self, digest: &[u8]) -> Vec<(usize, usize)> {
-        let (fixed, mut words, mut found) = (self.blocks.load::<V>(), [V::zero(); 8], Vec::new());
+        let (fixed, mut words, mut found) =
+            (self.blocks.load::<V>(self.first_lane), [V::zero(); 8], Vec::new());
         for (word, value) in words.iter_mut().zip(plain::words::<H>(digest)) {
             *word = V::splat(value);
         }
@@ -101,7 +105,7 @@ impl<H: Shortcut> Looping<'_, H> {
 
     #[inline(always)]
     fn by_filter<V: Vector<Scalar = H::Scalar>>(&self) -> Vec<(usize, usize)> {
-        let (mut block, mut found) = (self.blocks.load::<V>(), Vec::new());
+        let (mut block, mut found) = (self.blocks.load::<V>(self.first_lane), Vec::new());
         let (fixed, filter) = (block[self.varying], self.salt.filter());
         let mut starts = [[H::Scalar::default(); MOST_LANES]; 2];
         for (place, row) in self.rows.clone().enumerate() {
@@ -124,6 +128,7 @@ impl<H: Shortcut> Job for Looping<'_, H> {
     type Scalar = H::Scalar;
     type Output = Vec<(usize, usize)>;
     const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+    const IS_SHA256: bool = H::IS_SHA256;
 
     fn run<V: Vector<Scalar = H::Scalar>>(self) -> Self::Output {
         match self.salt.only_digest() {
@@ -152,6 +157,7 @@ impl<H: Shortcut> Job for Sample<H> {
     type Scalar = H::Scalar;
     type Output = usize;
     const MAX_INTERLEAVE: usize = H::MAX_INTERLEAVE;
+    const IS_SHA256: bool = H::IS_SHA256;
 
     fn run<V: Vector<Scalar = H::Scalar>>(self) -> usize {
         let salt = &Salt::of(&crate::raw::MD5, Setting::new(&[], &[]), &[[1; 64]]);
@@ -159,7 +165,8 @@ impl<H: Shortcut> Job for Sample<H> {
         let (blocks, rows) = (&Blocks::<H>::new(), vec![Default::default(); 500 * row_words]);
         let rows = rows.chunks_exact(row_words);
         black_box(
-            black_box(Looping { blocks, varying: 0, rows, salt, is_probed: true }).run::<V>(),
+            black_box(Looping { blocks, first_lane: 0, varying: 0, rows, salt, is_probed: true })
+                .run::<V>(),
         );
         V::LANES
     }

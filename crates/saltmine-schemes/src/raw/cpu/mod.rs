@@ -11,6 +11,7 @@ use crate::primitives::Shortcut;
 use crate::search::{Batch, Formula, Hit, Ruled, Salt, Searcher, key_of};
 use crate::{Scheme, Setting};
 use jobs::{Blocks, Looping, Sample};
+use messages::MOST_LANES;
 use packer::Packer;
 use saltmine_devices::{Cpu, Result, Stop};
 use saltmine_lanes::Simd;
@@ -56,7 +57,14 @@ impl<H: Shortcut> CpuSearcher<H> {
                     let count = self.width.min((lanes.end - first) as usize);
                     (0..count).for_each(|i| blocks.set(i, plan.fixed(blank, first + i as u64)));
                     let (blocks, rows) = (&blocks, rows.clone());
-                    let found = self.simd.run(Looping { blocks, varying, rows, salt, is_probed });
+                    let found = self.simd.run(Looping {
+                        blocks,
+                        first_lane: 0,
+                        varying,
+                        rows,
+                        salt,
+                        is_probed,
+                    });
                     hits.extend(found.into_iter().filter(|(i, _)| *i < count).map(|(i, value)| {
                         Hit {
                             salt: place,
@@ -70,46 +78,73 @@ impl<H: Shortcut> CpuSearcher<H> {
         Ok(hits)
     }
 
+    /// Those of the first `count` blocks that `salt` wants, as they are.
+    fn wanted_lanes(
+        &self,
+        blocks: &Blocks<H>,
+        count: usize,
+        salt: &Salt,
+    ) -> impl Iterator<Item = usize> {
+        let no_value = [H::Scalar::default()];
+        let wanted = move |first_lane: usize| {
+            let rows = no_value.chunks_exact(1);
+            let found = self.simd.run(Looping {
+                blocks,
+                first_lane,
+                varying: 0,
+                rows,
+                salt,
+                is_probed: false,
+            });
+            found.into_iter().map(move |(lane, _)| first_lane + lane)
+        };
+        (0..count).step_by(self.width).flat_map(wanted).filter(move |&lane| lane < count)
+    }
+
     fn apply(&self, ruled: &Ruled, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
         let (mut packer, mut blocks) = (Packer::new(self, batch, stop), Blocks::<H>::new());
         let (mut word, mut letters, mut hits) = (Vec::new(), Vec::new(), Vec::new());
         let longest_salt =
             batch.salts.iter().map(|salt| salt.setting.salt.len()).max().unwrap_or(0);
-        let (form, no_value) = (self.scheme.form, [H::Scalar::default()]);
-        ruled.try_for_crowds(batch.range.clone(), self.width, |crowd| {
-            let original = (crowd.count() >= LEAST_CROWD.min(self.width)).then(|| crowd.letters());
-            for rule in crowd.rules() {
-                let is_together = original.as_ref().is_some_and(|original| {
-                    letters.clone_from(original);
-                    ruled.rules.apply_together(rule, &mut letters)
-                        && messages::fit::<H>(
+        let form = self.scheme.form;
+        ruled.try_for_crowds(
+            batch.range.clone(),
+            MOST_LANES / self.width * self.width,
+            |crowd| {
+                let original = (crowd.count() >= LEAST_CROWD).then(|| crowd.letters());
+                for rule in crowd.rules() {
+                    let is_together = original.as_ref().is_some_and(|original| {
+                        letters.clone_from(original);
+                        ruled.rules.apply_together(rule, &mut letters)
+                            && messages::fit::<H>(
+                                form,
+                                letters.len(),
+                                longest_salt,
+                                letters.as_flattened(),
+                            )
+                    });
+                    if !is_together {
+                        crowd
+                            .try_for_each(rule, &mut word, |guess, word| packer.add(guess, word))?;
+                        continue;
+                    }
+                    for (place, salt) in batch.salts.iter().enumerate() {
+                        stop.check()?;
+                        messages::of_letters::<H>(
                             form,
-                            letters.len(),
-                            longest_salt,
-                            letters.as_flattened(),
-                        )
-                });
-                if !is_together {
-                    crowd.try_for_each(rule, &mut word, |guess, word| packer.add(guess, word))?;
-                    continue;
+                            &letters,
+                            &salt.setting.salt,
+                            &mut blocks.0,
+                        );
+                        let lanes = self.wanted_lanes(&blocks, crowd.count(), salt);
+                        hits.extend(
+                            lanes.map(|lane| Hit { salt: place, guess: crowd.guess(lane, rule) }),
+                        );
+                    }
                 }
-                for (place, salt) in batch.salts.iter().enumerate() {
-                    stop.check()?;
-                    messages::of_letters::<H>(form, &letters, &salt.setting.salt, &mut blocks.0);
-                    let (blocks, rows) = (&blocks, no_value.chunks_exact(1));
-                    let found =
-                        self.simd.run(Looping { blocks, varying: 0, rows, salt, is_probed: false });
-                    let lanes = found
-                        .into_iter()
-                        .map(|(lane, _)| lane)
-                        .filter(|&lane| lane < crowd.count());
-                    hits.extend(
-                        lanes.map(|lane| Hit { salt: place, guess: crowd.guess(lane, rule) }),
-                    );
-                }
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
         Ok([hits, packer.finish()?].concat())
     }
 }

@@ -14,7 +14,7 @@ use std::collections::hash_map::Entry;
 const LEAST_SWEPT: usize = 1 << 22;
 /// Longer loops would leave much of the device idle at the end of each launch.
 const LONGEST_LOOP: usize = 512;
-/// On an H100 the SHAs are up to a tenth faster than in groups of 128, by shared instruction fetches.
+/// Many warps then share each instruction fetch, which bounds SHA-512's long loop.
 const GROUP: usize = 512;
 const PLACES_AT: usize = 24;
 const PLACE_WORDS: usize = 4;
