@@ -97,13 +97,15 @@ fn random_rule(rng: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn random_rules_give_the_same_guesses() {
-    for (count, schemes) in [(6000, ["nt", "ssha"]), (333, ["descrypt", "lm-half"])] {
+    for (count, schemes) in
+        [(6000, &["nt", "ssha"][..]), (333, &["descrypt", "lm-half", "tripcode"])]
+    {
         let (rng, mut rules) = (&mut Rng::with_seed(1), Rules::default());
         (0..count).for_each(|_| rules.push(&random_rule(rng)).unwrap());
         let words = words(rng);
         let mut product = Product::new(list(&words));
         product.add_rules(rules);
-        assert_agree(&product, &schemes);
+        assert_agree(&product, schemes);
     }
 }
 

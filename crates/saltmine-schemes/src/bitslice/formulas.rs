@@ -1,9 +1,12 @@
-//! Formulas, for the schemes whose keys are plain stretches of a guess: descrypt and LM.
+//! Formulas, for the schemes whose keys are stretches of a guess: descrypt, LM and tripcode.
 
-use super::Recipe;
 use super::gpu::SLICES;
+use super::{Form, Recipe};
 use crate::Setting;
-use crate::search::{Batch, Formula, Hit, RuleKernel, Searcher, Wrapped, search_spelled};
+use crate::search::{
+    Batch, Formula, Hit, RuleKernel, Ruled, Searcher, Sorter, Wrapped, search_sorted,
+    search_spelled,
+};
 use saltmine_devices::gpu::{Gpu, Trial};
 use saltmine_devices::{Result, Stop};
 use std::sync::Arc;
@@ -12,6 +15,8 @@ use std::sync::Arc;
 const LEAST_RULED: usize = 1 << 19;
 /// How many hashes a card does while its workers spell one guess.
 const HASHES_A_SPELLING: usize = 100;
+/// Bounds the memory of the tripcode keys that a kernel hands back.
+const TRIPCODES_AT_ONCE: usize = 1 << 23;
 
 /// `inner` gets them spelled out.
 pub fn with_formulas(inner: Box<dyn Searcher>) -> Box<dyn Searcher> {
@@ -27,15 +32,51 @@ pub fn with_formulas_on<R: Recipe>(
     inner: Box<dyn Searcher>,
 ) -> Box<dyn Searcher> {
     let (spelled, kernel) = (with_formulas(inner), RuleKernel::new(recipe, gpu));
-    Box::new(Ruling { gpu: gpu.clone(), spelled, kernel, slice: SLICES / R::CIPHER.keys_a_guess() })
+    let (form, slice) = (R::CIPHER.form, SLICES / R::CIPHER.keys_a_guess());
+    Box::new(Ruling { gpu: gpu.clone(), spelled, kernel, form, slice })
 }
 
 struct Ruling {
     gpu: Arc<Gpu>,
     spelled: Box<dyn Searcher>,
     kernel: RuleKernel,
+    form: Form,
     /// The rules that fill a thread's slices.
     slice: usize,
+}
+
+impl Ruling {
+    fn apply(&self, ruled: &Ruled, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        let on_host = |batch: &Batch<'_>| self.spelled.search(batch, stop);
+        self.kernel.search((ruled, batch), self.slice..=self.slice, stop, on_host)
+    }
+
+    /// Only the host knows Shift-JIS. So the kernel also reports each key that is not ASCII, and
+    /// all that it reports is tried again.
+    fn apply_to_tripcodes(
+        &self,
+        ruled: &Ruled,
+        batch: &Batch<'_>,
+        stop: &Stop,
+    ) -> Result<Vec<Hit>> {
+        let (on_host, mut hits) =
+            (|batch: &Batch<'_>| self.spelled.search(batch, stop), Vec::new());
+        for first in batch.range.clone().step_by(TRIPCODES_AT_ONCE) {
+            let part =
+                Batch { range: first..batch.range.end.min(first + TRIPCODES_AT_ONCE), ..*batch };
+            // Of a Japanese list it would hand back everything.
+            if ruled.words_in(&part.range).next().is_some_and(|(_, word)| !word.is_ascii()) {
+                hits.extend(on_host(&part)?);
+                continue;
+            }
+            let mut reported = Sorter::default();
+            for Hit { guess, .. } in self.apply(ruled, &part, stop)? {
+                reported.push(guess, &batch.guesses.get(guess));
+            }
+            hits.extend(search_sorted(reported, batch, on_host)?);
+        }
+        Ok(hits)
+    }
 }
 
 impl Searcher for Ruling {
@@ -44,18 +85,20 @@ impl Searcher for Ruling {
     }
 
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
-        let on_host = |batch: &Batch<'_>| self.spelled.search(batch, stop);
-        let Some(Formula::Rules(ruled)) = batch.guesses.formula() else { return on_host(batch) };
+        let on_host = || self.spelled.search(batch, stop);
+        let Some(Formula::Rules(ruled)) = batch.guesses.formula() else { return on_host() };
         let rules = ruled.rules.count();
         let hashes_a_word = batch.salts.len() * rules.next_multiple_of(self.slice);
         // A kernel applies every rule to the first and the last word too.
         let is_long =
             self.gpu.options.specialise.is_due(batch.range.len() >= LEAST_RULED.max(rules));
         if !is_long || hashes_a_word > HASHES_A_SPELLING * rules {
-            return on_host(batch);
+            return on_host();
         }
-        let mut hits =
-            self.kernel.search((ruled, batch), self.slice..=self.slice, stop, on_host)?;
+        let mut hits = match self.form {
+            Form::Tripcode => self.apply_to_tripcodes(ruled, batch, stop)?,
+            _ => self.apply(ruled, batch, stop)?,
+        };
         // Both halves of a guess may be LM's targets.
         hits.sort_unstable();
         hits.dedup();

@@ -49,8 +49,10 @@ impl Column {
     /// Those `bytes` that its strings have, in upper case.
     pub(crate) fn upper_case(&self, bytes: Range<usize>) -> Self {
         let bytes = bytes.start.min(self.width)..bytes.end.min(self.width);
-        let cut = (0..self.count).flat_map(|row| &self.row(row)[bytes.clone()]);
-        Self { width: bytes.len(), bytes: cut.map(u8::to_ascii_uppercase).collect(), ..*self }
+        let mut cut = Vec::with_capacity(self.count * bytes.len());
+        (0..self.count).for_each(|row| cut.extend_from_slice(&self.row(row)[bytes.clone()]));
+        cut.make_ascii_uppercase();
+        Self { width: bytes.len(), bytes: cut, ..*self }
     }
 
     #[inline]

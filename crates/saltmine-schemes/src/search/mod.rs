@@ -33,7 +33,7 @@ pub(crate) use rule_kernel::{RuleKernel, with_interpreter, with_rules};
 pub use ruled::{Letters, Rulebook, Ruled};
 pub(crate) use seating::{Boxes, Seating};
 pub use sorter::Sorter;
-pub(crate) use spelled::search_spelled;
+pub(crate) use spelled::{search_sorted, search_spelled};
 pub(crate) use tuned::{Tunable, tuned};
 pub(crate) use upload::{Lanes, Upload, batch_source};
 pub(crate) use waves::{in_waves, interleave_within};

@@ -15,8 +15,6 @@ pub fn search_spelled(
     if batch.paired {
         return search(batch);
     }
-    let search_all =
-        |guesses: &Guesses| search(&Batch { guesses, range: 0..guesses.count(), ..*batch });
     let most = Batch::MAX_HASHES / batch.salts.len().max(1);
     let (mut next, mut hits) = (batch.range.start, Vec::new());
     while next < batch.range.end {
@@ -26,7 +24,9 @@ pub fn search_spelled(
             Some(Formula::Mask(mask)) => {
                 let mut guesses = Guesses::default();
                 guesses.push(mask.block(part.clone()));
-                hits.extend(search_all(&guesses)?.into_iter().map(|hit| hit.after(next)));
+                let found =
+                    search(&Batch { guesses: &guesses, range: 0..guesses.count(), ..*batch })?;
+                hits.extend(found.into_iter().map(|hit| hit.after(next)));
                 part.end = next + guesses.count();
             }
             Some(Formula::Rules(ruled)) => {
@@ -36,12 +36,24 @@ pub fn search_spelled(
                     sorter.push(guess, word);
                     stop.check()
                 })?;
-                let (guesses, numbers) = sorter.finish();
-                let found = if numbers.is_empty() { Vec::new() } else { search_all(&guesses)? };
-                hits.extend(found.into_iter().map(|hit| Hit { guess: numbers[hit.guess], ..hit }));
+                hits.extend(search_sorted(sorter, batch, &search)?);
             }
         }
         next = part.end;
     }
     Ok(hits)
+}
+
+/// Tries the words of `sorter` on the salts of `batch`. A hit's guess is its word's number.
+pub fn search_sorted(
+    sorter: Sorter<usize>,
+    batch: &Batch<'_>,
+    search: impl Fn(&Batch<'_>) -> Result<Vec<Hit>>,
+) -> Result<Vec<Hit>> {
+    let (guesses, numbers) = &sorter.finish();
+    if numbers.is_empty() {
+        return Ok(Vec::new());
+    }
+    let found = search(&Batch { guesses, range: 0..numbers.len(), ..*batch })?;
+    Ok(found.into_iter().map(|hit| Hit { guess: numbers[hit.guess], ..hit }).collect())
 }

@@ -2,7 +2,7 @@
 
 use crate::bitslice::{self, Cipher, ENCRYPTIONS, Form, Recipe};
 use crate::primitives::des::plain;
-use crate::search::{Block, Searcher, adjusted_unless};
+use crate::search::{Block, Rulebook, Searcher, adjusted_unless};
 use crate::{About, Advice, Cost, Reading, Scheme, Setting, text};
 use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
@@ -93,6 +93,10 @@ impl Scheme for Tripcode {
         vec![guess.get(..8).filter(|start| start.is_ascii()).unwrap_or(guess).into()]
     }
 
+    fn is_fast(&self) -> bool {
+        true
+    }
+
     fn reference(&self, password: &[u8], _: &Setting) -> Vec<u8> {
         let key = in_shift_jis(password);
         let digest = plain::encrypt(plain::key_of(&key), 0, salt_of(&key), ENCRYPTIONS);
@@ -100,16 +104,25 @@ impl Scheme for Tripcode {
     }
 
     fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher> {
-        adjusted_unless(bitslice::on_cpu(&CIPHER, cpu), in_shift_jis, is_ascii)
+        bitslice::with_formulas(adjusted_unless(
+            bitslice::on_cpu(&CIPHER, cpu),
+            in_shift_jis,
+            is_ascii,
+        ))
     }
 
     fn on_gpu(&'static self, gpu: &Arc<Gpu>) -> Option<DeviceResult<Box<dyn Searcher>>> {
-        let search = bitslice::on_gpu(self, gpu);
-        Some(search.map(|search| adjusted_unless(search, in_shift_jis, is_ascii)))
+        let adjusted = |search| adjusted_unless(search, in_shift_jis, is_ascii);
+        let search = bitslice::on_gpu(self, gpu).map(adjusted);
+        Some(search.map(|search| bitslice::with_formulas_on(self, gpu, search)))
     }
 
     fn programs(&self, device: &Info, length: usize) -> Vec<(&'static str, Source)> {
         bitslice::programs(self, device, length)
+    }
+
+    fn rule_program(&self, device: &Info, rules: &dyn Rulebook) -> Option<Source> {
+        Some(bitslice::rule_program(&CIPHER, device, rules))
     }
 }
 

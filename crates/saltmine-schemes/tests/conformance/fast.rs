@@ -64,8 +64,9 @@ fn assert_finds_at(length: usize, scheme: &dyn Scheme, searcher: &dyn Searcher, 
 #[test]
 fn masks_of_every_length_are_swept_on_every_cpu_variant() {
     let rng = &mut Rng::with_seed(1);
-    let is_swept =
-        |scheme: &&&dyn Scheme| scheme.is_fast() && scheme.about().significant_bytes.is_none();
+    let is_des =
+        |scheme: &dyn Scheme| ["descrypt", "lm-half", "tripcode"].contains(&scheme.about().name);
+    let is_swept = |scheme: &&&dyn Scheme| scheme.is_fast() && !is_des(**scheme);
     for &scheme in SCHEMES.iter().filter(is_swept) {
         let searchers = on_every_cpu_variant(scheme);
         for length in (4..=58).chain(106..=113) {

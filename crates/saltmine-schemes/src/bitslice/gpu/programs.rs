@@ -70,7 +70,7 @@ pub fn general(cipher: &Cipher, device: &Info) -> Source {
     common(cipher, device, 0).code(include_str!("general.h"))
 }
 
-/// The kernel `try_rules`, for descrypt and LM.
+/// The kernel `try_rules`, for descrypt, LM and tripcode.
 pub fn ruled(cipher: &Cipher, device: &Info, rules: &dyn Rulebook) -> Source {
     with_rules(common(cipher, device, 0), rules)
         .define("KEY_BYTES", cipher.key_bytes)

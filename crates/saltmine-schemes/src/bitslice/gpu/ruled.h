@@ -34,15 +34,26 @@ KERNEL try_rules(GLOBAL const Batch *batch, GLOBAL const u32 *code, Share share,
     Slices slices;
     load_slices(slices.password, low);
     load_slices(slices.password + 32, high);
+    // A tripcode's key gives its salt. One that is not ASCII is handed back to the host.
+    u32 handed_back = 0;
+    if (IS_TRIPCODE) {
+        ROLLED for (u32 i = 0; i < 32; i++) {
+            handed_back |= (u32)(((low[i] | high[i]) & 0x80808080) != 0) << i;
+            low[i] = tripcode_salt(low[i]);
+        }
+        load_slices(slices.salt, low);
+    }
     ROLLED for (; pair.salt < share.salts; pair.salt++) {
         GLOBAL const Salt *salt = salt_of(batch, pair);
-        UNROLL for (u32 i = 0; i < 32; i++) slices.salt[i] =
-            every(salt->parameters[SALT_PARAMETER], i);
+        if (!IS_TRIPCODE)
+            UNROLL for (u32 i = 0; i < 32; i++) slices.salt[i] =
+                every(salt->parameters[SALT_PARAMETER], i);
         load_first_block(&slices);
         encrypt(&slices, CRYPT_ENCRYPTIONS);
         finish(&slices, low, high);
         ROLLED for (u32 i = 0; i < 32; i++) {
-            if (filled >> i & 1 && is_wanted(batch, salt, low[i], high[i]))
+            if (filled >> i & 1 &&
+                (handed_back >> i & 1 || is_wanted(batch, salt, low[i], high[i])))
                 report(hits, pair.salt, (u64)pair.guess << 32 | (first + i / KEYS_A_GUESS));
         }
     }
