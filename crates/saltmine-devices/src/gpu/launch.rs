@@ -98,7 +98,8 @@ impl Turn<'_> {
         let values: Vec<&[u8]> = values.iter().map(Vec::as_slice).collect();
         let start = Instant::now();
         kernel.function.run(groups, group, &values)?;
-        let (time, end) = (start.elapsed(), Instant::now());
+        let end = Instant::now();
+        let time = end - start;
         LAUNCHED.set(LAUNCHED.get() + time);
         OWED.set(OWED.get() + (end - self.held.last_launch_end.replace(end).unwrap_or(start)));
         self.held.longest_launch = time.max(self.held.longest_launch);

@@ -33,11 +33,10 @@ pub fn with_formulas_on<R: Recipe>(
 ) -> Box<dyn Searcher> {
     let (spelled, kernel) = (with_formulas(inner), RuleKernel::new(recipe, gpu));
     let (form, slice) = (R::CIPHER.form, SLICES / R::CIPHER.keys_a_guess());
-    Box::new(Ruling { gpu: gpu.clone(), spelled, kernel, form, slice })
+    Box::new(Ruling { spelled, kernel, form, slice })
 }
 
 struct Ruling {
-    gpu: Arc<Gpu>,
     spelled: Box<dyn Searcher>,
     kernel: RuleKernel,
     form: Form,
@@ -89,9 +88,7 @@ impl Searcher for Ruling {
         let Some(Formula::Rules(ruled)) = batch.guesses.formula() else { return on_host() };
         let rules = ruled.rules.count();
         let hashes_a_word = batch.salts.len() * rules.next_multiple_of(self.slice);
-        // A kernel applies every rule to the first and the last word too.
-        let is_long =
-            self.gpu.options.specialise.is_due(batch.range.len() >= LEAST_RULED.max(rules));
+        let is_long = self.kernel.is_worth((ruled, batch), LEAST_RULED);
         if !is_long || hashes_a_word > HASHES_A_SPELLING * rules {
             return on_host();
         }

@@ -1,8 +1,7 @@
 //! The shapes that share a specialised kernel, and so its launches.
 
 use super::{PATTERNS, Recipe, SECOND_PASSWORD, Shape, WITH_SALT};
-use crate::primitives::BlockHash;
-use saltmine_lanes::Scalar;
+use crate::primitives::{BlockHash, plain};
 use std::ops::RangeInclusive;
 
 /// Past this length the shifted copies of the password no longer fit the registers.
@@ -44,7 +43,7 @@ impl Family {
 }
 
 fn blocks<R: Recipe>(Shape { password, salt }: Shape) -> [usize; PATTERNS] {
-    let least_padding = 1 + 2 * <R::Hash as BlockHash>::Scalar::BYTES;
+    let least_padding = R::Hash::BLOCK_BYTES - plain::room::<R::Hash>();
     std::array::from_fn(|pattern| {
         let times = |bit: usize| usize::from(pattern & R::PATTERN_BITS & bit != 0);
         let text = salt * times(WITH_SALT) + password * (1 + times(SECOND_PASSWORD));

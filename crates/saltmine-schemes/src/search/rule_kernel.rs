@@ -50,6 +50,12 @@ impl RuleKernel {
         self.is_proven.load(Ordering::Relaxed)
     }
 
+    /// Whether `batch` is worth the kernel, if `least` guesses would repay it.
+    pub fn is_worth(&self, (ruled, batch): (&Ruled, &Batch<'_>), least: usize) -> bool {
+        // It applies every rule to the first and the last word too.
+        self.gpu.options.specialise.is_due(batch.range.len() >= least.max(ruled.rules.count()))
+    }
+
     fn ready(&self, rules: &Arc<dyn Rulebook>) -> Result<Option<&Paced>> {
         let (scheme, gpu, rules) = (self.scheme, self.gpu.clone(), rules.clone());
         let source = move |gpu: &Gpu| scheme.rule_program(&gpu.info, &*rules).expect("its program");

@@ -130,23 +130,17 @@ impl Headed {
         let (upload, fixed) = (Upload::new(gpu, heads)?, tails[0] & !self.shape.varying_bits());
         let words = tails.len().max(heads.salts.len()).div_ceil(SLICES);
         let encryptions = self.form.encryptions(&heads.salts[0].setting) as usize;
+        let work = (heads.range.len() * words, encryptions);
         upload.collect(|found| {
-            self.paced.split(
-                gpu,
-                (heads.range.len() * words, encryptions),
-                stop,
-                |turn, threads| {
-                    let (first, end) = (threads.start, threads.end);
-                    let [low, high] = [fixed as usize, (fixed >> 32) as usize];
-                    let share =
-                        [first, end, words, cubes, encryptions, heads.salts.len(), low, high];
-                    let share = share.map(|number| number as u32);
-                    let [tails, salts] = [&tail_table, &salt_table].map(Argument::Buffer);
-                    let arguments =
-                        [upload.argument(), tails, salts, Argument::value(&share), found];
-                    turn.launch(&self.paced.kernel, threads.len(), GROUP, &arguments)
-                },
-            )
+            self.paced.split(gpu, work, stop, |turn, threads| {
+                let (first, end) = (threads.start, threads.end);
+                let [low, high] = [fixed as usize, (fixed >> 32) as usize];
+                let share = [first, end, words, cubes, encryptions, heads.salts.len(), low, high];
+                let share = share.map(|number| number as u32);
+                let [tails, salts] = [&tail_table, &salt_table].map(Argument::Buffer);
+                let arguments = [upload.argument(), tails, salts, Argument::value(&share), found];
+                turn.launch(&self.paced.kernel, threads.len(), GROUP, &arguments)
+            })
         })
     }
 }

@@ -106,45 +106,35 @@ impl<H: Shortcut> CpuSearcher<H> {
         let (mut word, mut letters, mut hits) = (Vec::new(), Vec::new(), Vec::new());
         let longest_salt =
             batch.salts.iter().map(|salt| salt.setting.salt.len()).max().unwrap_or(0);
-        let form = self.scheme.form;
-        ruled.try_for_crowds(
-            batch.range.clone(),
-            MOST_LANES / self.width * self.width,
-            |crowd| {
-                let original = (crowd.count() >= LEAST_CROWD).then(|| crowd.letters());
-                for rule in crowd.rules() {
-                    let is_together = original.as_ref().is_some_and(|original| {
-                        letters.clone_from(original);
-                        ruled.rules.apply_together(rule, &mut letters)
-                            && messages::fit::<H>(
-                                form,
-                                letters.len(),
-                                longest_salt,
-                                letters.as_flattened(),
-                            )
-                    });
-                    if !is_together {
-                        crowd
-                            .try_for_each(rule, &mut word, |guess, word| packer.add(guess, word))?;
-                        continue;
-                    }
-                    for (place, salt) in batch.salts.iter().enumerate() {
-                        stop.check()?;
-                        messages::of_letters::<H>(
+        let (form, whole_vectors) = (self.scheme.form, MOST_LANES / self.width * self.width);
+        ruled.try_for_crowds(batch.range.clone(), whole_vectors, |crowd| {
+            let original = (crowd.count() >= LEAST_CROWD).then(|| crowd.letters());
+            for rule in crowd.rules() {
+                let is_together = original.as_ref().is_some_and(|original| {
+                    letters.clone_from(original);
+                    ruled.rules.apply_together(rule, &mut letters)
+                        && messages::fit::<H>(
                             form,
-                            &letters,
-                            &salt.setting.salt,
-                            &mut blocks.0,
-                        );
-                        let lanes = self.wanted_lanes(&blocks, crowd.count(), salt);
-                        hits.extend(
-                            lanes.map(|lane| Hit { salt: place, guess: crowd.guess(lane, rule) }),
-                        );
-                    }
+                            letters.len(),
+                            longest_salt,
+                            letters.as_flattened(),
+                        )
+                });
+                if !is_together {
+                    crowd.try_for_each(rule, &mut word, |guess, word| packer.add(guess, word))?;
+                    continue;
                 }
-                Ok(())
-            },
-        )?;
+                for (place, salt) in batch.salts.iter().enumerate() {
+                    stop.check()?;
+                    messages::of_letters::<H>(form, &letters, &salt.setting.salt, &mut blocks.0);
+                    let lanes = self.wanted_lanes(&blocks, crowd.count(), salt);
+                    hits.extend(
+                        lanes.map(|lane| Hit { salt: place, guess: crowd.guess(lane, rule) }),
+                    );
+                }
+            }
+            Ok(())
+        })?;
         Ok([hits, packer.finish()?].concat())
     }
 }

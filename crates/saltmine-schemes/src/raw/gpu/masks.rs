@@ -45,9 +45,8 @@ impl<H: Shortcut> GpuSearcher<H> {
         let has_one_target = batch.salts.iter().all(|salt| salt.only_digest().is_some());
         let steps = if has_one_target { H::steps } else { |_| 64 };
         let costs = Costs { steps, setup: 150.0, lanes: 32, longest_loop: LONGEST_LOOP as u64 };
-        let plan = self
-            .is_worth_spelling(batch, LEAST_SWEPT)
-            .then(|| Plan::<H>::new(mask, batch, self.scheme.form, &costs));
+        let is_long = self.gpu.options.specialise.is_due(batch.range.len() >= LEAST_SWEPT);
+        let plan = is_long.then(|| Plan::<H>::new(mask, batch, self.scheme.form, &costs));
         let Some(plan) = plan.flatten() else { return Ok(None) };
 
         let used_words = batch.salts.iter().map(|salt| plan.used_words(&salt.setting.salt)).max();

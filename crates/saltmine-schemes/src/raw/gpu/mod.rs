@@ -40,11 +40,6 @@ impl<H: Shortcut> GpuSearcher<H> {
         Ok(searcher)
     }
 
-    /// Whether a kernel of their own is worth it for these guesses, if `least` would repay it.
-    fn is_worth_spelling(&self, batch: &Batch<'_>, least: usize) -> bool {
-        self.gpu.options.specialise.is_due(batch.range.len() >= least)
-    }
-
     /// Searches blocks of guesses.
     fn search_words(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
         let upload = Upload::new(&self.gpu, batch)?;
@@ -70,9 +65,8 @@ impl<H: Shortcut> Searcher for GpuSearcher<H> {
             Some(Formula::Mask(mask)) => {
                 self.search_mask(mask, batch, stop)?.map_or_else(|| on_host(batch), Ok)
             }
-            // A kernel applies every rule to the first and the last word too.
             Some(Formula::Rules(ruled))
-                if self.is_worth_spelling(batch, LEAST_RULED.max(ruled.rules.count()))
+                if self.rules.is_worth((ruled, batch), LEAST_RULED)
                     && batch.salts.len() <= LONGEST_SLICE =>
             {
                 let slice = 1..=LONGEST_SLICE / batch.salts.len();
