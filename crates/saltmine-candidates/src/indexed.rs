@@ -8,8 +8,6 @@ use std::ops::{Deref, Range};
 
 /// The positions that one core takes at a time.
 const PART: u64 = 1 << 15;
-/// Bounds memory, whatever a device asks for.
-const CHUNK_BYTES: usize = 48 << 20;
 
 pub trait Indexed: Send + Sync {
     fn count(&self) -> u64;
@@ -28,6 +26,12 @@ impl Indexed for Words {
     }
 }
 
+/// Bounds memory, whatever a device asks for. A large machine can spare more, and a card is faster
+/// with more guesses of each length.
+fn most_bytes() -> usize {
+    (6 << 20) * rayon::current_num_threads().clamp(8, 16)
+}
+
 /// The chunk of `positions`, or of as many of the first as fit.
 pub fn spell_chunk(source: &impl Indexed, positions: Range<u64>) -> Option<Chunk> {
     let part = |start: u64| {
@@ -40,7 +44,7 @@ pub fn spell_chunk(source: &impl Indexed, positions: Range<u64>) -> Option<Chunk
     loop {
         // The parts so far tell how many more will fit.
         let bytes: usize = parts.iter().map(|part| part.bytes).sum();
-        let room = CHUNK_BYTES.saturating_sub(bytes) / bytes.div_ceil(parts.len());
+        let room = most_bytes().saturating_sub(bytes) / bytes.div_ceil(parts.len());
         let wave: Vec<u64> =
             (&mut starts).take(room.min(4 * rayon::current_num_threads())).collect();
         if wave.is_empty() {

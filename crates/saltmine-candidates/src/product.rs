@@ -205,6 +205,10 @@ struct ProductCursor {
 
 impl Cursor for ProductCursor {
     fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        // A window may hold the words of many chunks, and is slow to move for each.
+        if 2 * self.words_used() >= self.window.words.len() {
+            self.drop_used_words();
+        }
         let positions = self.fill(most)?;
         let chunk = indexed::spell_chunk(&self.window, positions);
         Ok(chunk.inspect(|chunk| self.position = chunk.positions.end))
@@ -214,6 +218,7 @@ impl Cursor for ProductCursor {
         let as_rules =
             || if let [(only, _)] = &self.window.stages[..] { only.as_rules() } else { None };
         let Some(rules) = self.rules.get_or_init(as_rules).clone() else { return self.next(most) };
+        self.drop_used_words();
         let Range { start, end } = self.fill(most)?;
         if start >= end {
             return Ok(None);
@@ -232,14 +237,21 @@ impl Cursor for ProductCursor {
 }
 
 impl ProductCursor {
-    /// Moves the window to the next positions, and returns up to `most` of them.
-    fn fill(&mut self, most: usize) -> Result<Range<u64>, Error> {
-        let (window, end) = (&mut self.window, self.position.saturating_add(most as u64));
-        let used = (self.position / window.per_word - window.first_word) as usize;
+    fn words_used(&self) -> usize {
+        (self.position / self.window.per_word - self.window.first_word) as usize
+    }
+
+    fn drop_used_words(&mut self) {
+        let (used, window) = (self.words_used(), &mut self.window);
         window.words = window.words.iter().skip(used).collect();
         self.reader.to_pass += used.saturating_sub(window.is_sound.len()) as u64;
         window.is_sound.drain(..used.min(window.is_sound.len()));
         window.first_word += used as u64;
+    }
+
+    /// Reads the words of the next positions, and returns up to `most` of those.
+    fn fill(&mut self, most: usize) -> Result<Range<u64>, Error> {
+        let (window, end) = (&mut self.window, self.position.saturating_add(most as u64));
         let is_full =
             |window: &Window| window.count() >= end || window.words.bytes() >= WINDOW_BYTES;
         if !is_full(window) {
