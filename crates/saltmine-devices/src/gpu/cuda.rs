@@ -102,12 +102,13 @@ unsafe impl<T> Send for Handle<T> {}
 // SAFETY: as above; the driver does its own locking.
 unsafe impl<T> Sync for Handle<T> {}
 
+/// `CU_STREAM_PER_THREAD`. So a copy waits neither for the running kernel nor for another thread's.
+const TRANSFERS: sys::CUstream = std::ptr::without_provenance_mut(2);
+
 struct Context {
     device: sys::CUdevice,
     context: Handle<sys::CUctx_st>,
     kernels: Handle<sys::CUstream_st>,
-    /// A stream of their own lets transfers overlap the running kernel.
-    transfers: Handle<sys::CUstream_st>,
 }
 
 impl Context {
@@ -123,10 +124,9 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
-        // SAFETY: everything that uses the streams or the context holds `self`.
+        // SAFETY: everything that uses the stream or the context holds `self`.
         let _ = self.call("closing the device", || unsafe {
             cu::stream::destroy(self.kernels.0)?;
-            cu::stream::destroy(self.transfers.0)?;
             cu::primary_ctx::release(self.device)
         });
     }
@@ -152,13 +152,9 @@ impl Cuda {
             cu::ctx::set_current(context).map_err(&opening)?;
             Handle(context)
         };
-        let stream = || cu::stream::create(cu::stream::StreamKind::NonBlocking).map_err(&opening);
-        let (kernels, transfers) = (Handle(stream()?), Handle(stream()?));
-        Ok(Self {
-            context: Arc::new(Context { device, context, kernels, transfers }),
-            nvrtc,
-            architecture,
-        })
+        let kernels = cu::stream::create(cu::stream::StreamKind::NonBlocking).map_err(&opening)?;
+        let context = Arc::new(Context { device, context, kernels: Handle(kernels) });
+        Ok(Self { context, nvrtc, architecture })
     }
 }
 
@@ -270,20 +266,18 @@ impl Memory for Allocation {
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let stream = self.context.transfers.0;
         // SAFETY: `Buffer` checked the size, and the copy is waited for.
         self.context.call("copying to the device", || unsafe {
-            cu::memcpy_htod_async(self.pointer, bytes, stream)?;
-            cu::stream::synchronize(stream)
+            cu::memcpy_htod_async(self.pointer, bytes, TRANSFERS)?;
+            cu::stream::synchronize(TRANSFERS)
         })
     }
 
     fn read(&self, bytes: &mut [u8]) -> Result<()> {
-        let stream = self.context.transfers.0;
         // SAFETY: `Buffer` checked the size, and the copy is waited for.
         self.context.call("copying from the device", || unsafe {
-            cu::memcpy_dtoh_async(bytes, self.pointer, stream)?;
-            cu::stream::synchronize(stream)
+            cu::memcpy_dtoh_async(bytes, self.pointer, TRANSFERS)?;
+            cu::stream::synchronize(TRANSFERS)
         })
     }
 }
