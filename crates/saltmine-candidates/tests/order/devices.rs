@@ -98,7 +98,7 @@ fn random_rule(rng: &mut Rng) -> Vec<u8> {
 #[test]
 fn random_rules_give_the_same_guesses() {
     for (count, schemes) in
-        [(6000, &["nt", "ssha"][..]), (333, &["descrypt", "lm-half", "tripcode"])]
+        [(6000, &["nt", "ssha"][..]), (500, &["descrypt", "lm-half", "tripcode"])]
     {
         let (rng, mut rules) = (&mut Rng::with_seed(1), Rules::default());
         (0..count).for_each(|_| rules.push(&random_rule(rng)).unwrap());

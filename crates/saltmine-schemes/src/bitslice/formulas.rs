@@ -15,8 +15,8 @@ use std::sync::Arc;
 const LEAST_RULED: usize = 1 << 19;
 /// How many hashes a card does while its workers spell one guess.
 const HASHES_A_SPELLING: usize = 100;
-/// Bounds the memory of the tripcode keys that a kernel hands back.
-const TRIPCODES_AT_ONCE: usize = 1 << 23;
+/// Bounds the memory of the tripcode keys that a kernel hands back, for each lane of the device.
+const TRIPCODES_A_LANE: usize = 256;
 
 /// `inner` gets them spelled out.
 pub fn with_formulas(inner: Box<dyn Searcher>) -> Box<dyn Searcher> {
@@ -33,7 +33,7 @@ pub fn with_formulas_on<R: Recipe>(
 ) -> Box<dyn Searcher> {
     let (spelled, kernel) = (with_formulas(inner), RuleKernel::new(recipe, gpu));
     let (form, slice) = (R::CIPHER.form, SLICES / R::CIPHER.keys_a_guess());
-    Box::new(Ruling { spelled, kernel, form, slice })
+    Box::new(Ruling { spelled, kernel, form, slice, most_tripcodes: TRIPCODES_A_LANE * gpu.fill() })
 }
 
 struct Ruling {
@@ -42,6 +42,7 @@ struct Ruling {
     form: Form,
     /// The rules that fill a thread's slices.
     slice: usize,
+    most_tripcodes: usize,
 }
 
 impl Ruling {
@@ -60,9 +61,9 @@ impl Ruling {
     ) -> Result<Vec<Hit>> {
         let (on_host, mut hits) =
             (|batch: &Batch<'_>| self.spelled.search(batch, stop), Vec::new());
-        for first in batch.range.clone().step_by(TRIPCODES_AT_ONCE) {
+        for first in batch.range.clone().step_by(self.most_tripcodes) {
             let part =
-                Batch { range: first..batch.range.end.min(first + TRIPCODES_AT_ONCE), ..*batch };
+                Batch { range: first..batch.range.end.min(first + self.most_tripcodes), ..*batch };
             // Of a Japanese list it would hand back everything.
             if ruled.words_in(&part.range).next().is_some_and(|(_, word)| !word.is_ascii()) {
                 hits.extend(on_host(&part)?);
