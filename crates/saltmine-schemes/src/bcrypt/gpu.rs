@@ -21,11 +21,14 @@ pub struct Search {
 
 impl Search {
     fn keys_of(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u64>> {
-        let (inputs, count) = (wave.iter().map(Input::of).collect::<Vec<_>>(), wave.len());
+        let (count, groups) = (wave.len(), wave.len().div_ceil(self.seating.hashes));
+        // Rules make many equal guesses of one word, whose every lookup may conflict in one warp.
+        let spread_out = || (0..groups).flat_map(|first| (first..count).step_by(groups));
+        let inputs = Vec::from_iter(spread_out().map(|place| Input::of(&wave[place])));
         let buffer = self.gpu.buffer_of(&inputs)?;
         let states = self.gpu.buffer(count * size_of_val(&PI))?;
         let total = 1 + (2 << wave[0].setting().parameters[0]);
-        let (groups, mut turn) = (count.div_ceil(self.seating.hashes), self.gpu.turn());
+        let mut turn = self.gpu.turn();
         self.pace.split(total, 1, stop, |steps| {
             let numbers = [count, steps.start, steps.end, total].map(|number| number as u32);
             let [count, first, end, total] = numbers.each_ref().map(Argument::value);
@@ -34,8 +37,11 @@ impl Search {
             turn.launch_groups(&self.kernel, groups, self.seating.threads, &arguments)
         })?;
         drop(turn);
-        let halves: Vec<u32> = states.read(2 * count)?;
-        Ok((0..count).map(|hash| key_of_block([halves[hash], halves[count + hash]])).collect())
+        let (halves, mut keys) = (states.read::<u32>(2 * count)?, vec![0; count]);
+        for (hash, place) in spread_out().enumerate() {
+            keys[place] = key_of_block([halves[hash], halves[count + hash]]);
+        }
+        Ok(keys)
     }
 }
 
