@@ -84,6 +84,7 @@ impl<S: Scalar> Not for Trace<S> {
 
 impl<S: Scalar> Word for Trace<S> {
     type Scalar = S;
+    const ROTATES_IN_SUMS: bool = true;
 
     #[inline(never)]
     fn splat(value: S) -> Self {

@@ -21,6 +21,9 @@ pub trait Word:
     /// The integer in each lane.
     type Scalar: Scalar;
 
+    /// Whether one instruction rotates and adds, as on a GPU.
+    const ROTATES_IN_SUMS: bool = false;
+
     /// `value` in every lane.
     fn splat(value: Self::Scalar) -> Self;
 

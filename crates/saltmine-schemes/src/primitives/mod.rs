@@ -37,7 +37,7 @@ pub trait BlockHash: Copy + Send + Sync + 'static {
     /// `state` is as long as [`IV`](Self::IV).
     fn compress<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]);
 
-    /// The same with no loop, so that constant input and unused output fold away, where that pays.
+    /// The same, unrolled as far as pays, so that constant input and unused output fold away.
     #[inline(always)]
     fn compress_unrolled<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]) {
         Self::compress(state, block);

@@ -97,6 +97,20 @@ impl BlockHash for Sha512 {
     fn compress<W: Word<Scalar = u64>>(state: &mut [W], block: &[W; 16]) {
         compress::<Self, W>(state, block);
     }
+
+    /// All eighty rounds would overflow a core's decoded-instruction cache.
+    #[inline(always)]
+    fn compress_unrolled<W: Word<Scalar = u64>>(state: &mut [W], block: &[W; 16]) {
+        let (mut working, mut schedule) = (*state.first_chunk().expect("eight words"), *block);
+        seq!(T in 0..16 { working = step::<Self, W>(T, working, &mut schedule); });
+        for roots in CUBE_ROOTS[16..].as_chunks::<16>().0 {
+            seq!(T in 0..16 {
+                extend::<Self, W>(T, &mut schedule);
+                working = round::<Self, W>(working, schedule[T], roots[T]);
+            });
+        }
+        seq!(I in 0..8 { state[I] = state[I] + working[I]; });
+    }
 }
 
 /// The digest gives the last four values of `a` and of `e`, and those give four more of `a`.
@@ -182,10 +196,14 @@ fn round<H: Sha2, W: Word>([a, b, c, d, e, f, g, h]: [W; 8], w: W, root: u64) ->
     [t1 + W::majority(a, b, c) + big_sigma(a, H::BIG_SIGMA[0]), a, b, c, d + t1, e, f, g]
 }
 
-/// A GPU does the last rotation in one instruction with the sum that follows.
+/// A GPU does a last rotation with the sum that follows. A core would have to wait for it.
 #[inline(always)]
 fn big_sigma<W: Word>(x: W, [p, q, r]: [usize; 3]) -> W {
-    W::parity(x, x.rotate_right(q - p), x.rotate_right(r - p)).rotate_right(p)
+    if const { W::ROTATES_IN_SUMS } {
+        W::parity(x, x.rotate_right(q - p), x.rotate_right(r - p)).rotate_right(p)
+    } else {
+        W::parity(x.rotate_right(p), x.rotate_right(q), x.rotate_right(r))
+    }
 }
 
 #[inline(always)]
