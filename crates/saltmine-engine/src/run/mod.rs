@@ -100,7 +100,8 @@ pub fn run(
 
     let crew = |(index, device): (usize, Device)| {
         let searchers = schemes.iter().map(|&scheme| (scheme, OnceLock::new())).collect();
-        Arc::new(Crew { board: board.clone(), device, index, limits, searchers })
+        let (board, interrupt) = (board.clone(), setup.stop.clone());
+        Arc::new(Crew { board, device, index, limits, interrupt, searchers })
     };
     let crews: Vec<Arc<Crew>> = devices.into_iter().enumerate().map(crew).collect();
     crews.iter().for_each(Crew::start);

@@ -15,7 +15,7 @@ pub struct Speed {
     pub width: usize,
     /// How many guesses it does best to try on a salt at once.
     pub grain: usize,
-    pub workers: usize,
+    workers: usize,
     /// Whether it is a CPU's beside a card.
     pub gives_way: bool,
     tile_seconds: f64,

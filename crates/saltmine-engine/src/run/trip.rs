@@ -1,7 +1,7 @@
 //! Finds keys whose tripcodes match a pattern.
 
 use super::speed::Speed;
-use super::worker::{contain, enlist, workers_for};
+use super::worker::{contain, enlist, is_from_interrupt, workers_for};
 use super::{End, Setup};
 use crate::Result;
 use foldhash::HashSet;
@@ -95,7 +95,10 @@ pub fn find_tripcodes(
             return Ok(End::OutOfTime);
         }
         let Ok(report) = reports.recv_timeout(Duration::from_millis(50)) else { continue };
-        let done: Done = report?;
+        let done: Done = match report {
+            Err(error) if is_from_interrupt(&error, &setup.stop) => continue,
+            report => report?,
+        };
         rates.insert(done.worker, done.rate);
         hashes += done.hashes as u64;
         listen(TripEvent::Progress { hashes, rate: rates.values().sum() });

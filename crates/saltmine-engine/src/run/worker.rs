@@ -7,7 +7,7 @@ use super::track::{Ability, Track};
 use crate::{HashId, Limits, Recovery};
 use rayon::prelude::*;
 use saltmine_devices::gpu::Gpu;
-use saltmine_devices::{Device, Error, Result};
+use saltmine_devices::{Device, Error, Result, Stop};
 use saltmine_schemes::search::{Batch, Hit, Salt, Searcher, key_of};
 use saltmine_schemes::{Scheme, Setting};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -29,6 +29,8 @@ pub struct Crew {
     pub device: Device,
     pub index: usize,
     pub limits: Limits,
+    /// The caller's request to stop, which the board follows a moment later.
+    pub interrupt: Stop,
     pub searchers: Vec<(&'static dyn Scheme, Slot)>,
 }
 
@@ -112,6 +114,9 @@ impl Crew {
 
     /// Leaves a scheme to the other devices, because this one failed at it or has no kernel.
     fn give_up(&self, scheme: &dyn Scheme, error: Option<Error>) {
+        if error.as_ref().is_some_and(|error| is_from_interrupt(error, &self.interrupt)) {
+            return;
+        }
         self.board.update(|state| {
             let mut is_news = false;
             for track in state.tracks.iter_mut().filter(|track| is_of(track, scheme)) {
@@ -257,6 +262,11 @@ impl Crew {
         };
         self.searchers.iter().filter_map(work).filter(|work| work.hashes > 0).collect()
     }
+}
+
+/// At a signal, PoCL's compiler deletes its own files and then fails for lack of them.
+pub fn is_from_interrupt(error: &Error, interrupt: &Stop) -> bool {
+    matches!(error, Error::Compile(_)) && interrupt.is_requested()
 }
 
 /// Turns a panic into an error, since a tile that never came back would hang the run.

@@ -4,11 +4,11 @@ use crate::{hash, setup};
 use saltmine_candidates::Mask;
 use saltmine_devices::gpu::Gpu;
 use saltmine_devices::{Cpu, Error, Result, Stop};
-use saltmine_engine::{Attack, Event, Outcome, Store, Target, run};
+use saltmine_engine::{Attack, End, Event, Outcome, Store, Target, run};
 use saltmine_schemes::search::{Batch, Hit, Searcher};
 use saltmine_schemes::{About, Advice, Cost, Hash, Reading, Scheme, Setting, named};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
 
 type Fault = fn() -> Error;
 
@@ -109,6 +109,7 @@ impl Scheme for Flaky {
 fn attack(
     on_cpu: Option<Fault>,
     on_gpu: Option<Fault>,
+    stop: &Stop,
 ) -> (saltmine_engine::Result<Outcome>, String) {
     let scheme = Box::leak(Box::new(Flaky { on_cpu, on_gpu, failures: 0.into() }));
     let passwords = (0..10_000).step_by(7).map(|n| format!("{n:04}")).chain(["none".into()]);
@@ -117,6 +118,7 @@ fn attack(
     let attack = Attack::new(Arc::new("?d?d?d?d".parse::<Mask>().unwrap()), "");
     let (mut notices, mut setup) = (String::new(), setup(&["cpu", "opencl"]));
     setup.options.threads = std::num::NonZero::new(1);
+    setup.stop = stop.clone();
     let listen = |event: Event<'_>| {
         if let Event::Notice(notice) = event {
             notices += notice;
@@ -142,10 +144,22 @@ fn the_tiles_of_a_device_that_fails_are_done_by_the_other_with_a_notice() {
         ),
         (Some(full), None, "cpu failed at md5crypt, so other devices take over: out of memory"),
     ] {
-        let (outcome, notices) = attack(on_cpu, on_gpu);
+        let (outcome, notices) = attack(on_cpu, on_gpu, &Stop::default());
         let Outcome { progress, targets, .. } = outcome.unwrap();
         assert_eq!((progress.recovered, progress.hashes, &notices[..]), (1429, 10_000, notice));
         assert_eq!(targets.last(), Some(&Target::Withstood(10_000)));
     }
-    assert_eq!(attack(Some(full), Some(full)).0.unwrap_err().to_string(), "out of memory");
+    let (outcome, _) = attack(Some(full), Some(full), &Stop::default());
+    assert_eq!(outcome.unwrap_err().to_string(), "out of memory");
+}
+
+#[test]
+fn a_compiler_that_an_interrupt_breaks_is_not_blamed() {
+    static STOP: LazyLock<Stop> = LazyLock::new(Stop::default);
+    let interrupted: Fault = || {
+        STOP.request();
+        Error::Compile("its file is gone".into())
+    };
+    let (outcome, notices) = attack(Some(interrupted), Some(interrupted), &STOP);
+    assert_eq!((outcome.unwrap().end, &notices[..]), (End::Interrupted, ""));
 }
