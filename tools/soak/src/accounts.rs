@@ -59,6 +59,10 @@ impl Accounts {
         self.settings.len()
     }
 
+    pub fn last_position(&self) -> u64 {
+        self.planted.iter().map(|planted| planted.position).max().unwrap_or(0)
+    }
+
     /// Chooses the passwords, often at an end or beside a power of two, and writes the file.
     pub fn plant(&mut self, attack: &Attack, folder: &Path, rng: &mut Rng) -> io::Result<()> {
         let (mut seen, mut text) = (HashSet::new(), String::new());

@@ -148,14 +148,14 @@ impl Soak {
                     return tally.lock().faults.push(fault);
                 }
             };
-            if !grows || time.as_secs_f64() > self.seconds / 2.0 || count == last_count {
+            if !grows || time > self.seconds / 2.0 || count == last_count {
                 return;
             }
             (seconds, last_count) = (seconds * GROWTH, count);
         }
     }
 
-    /// Returns the job's hashes, and how long its longest process took.
+    /// Returns the job's hashes, and about how long a process would take over all of them.
     fn job(
         &self,
         round: &Round<'_>,
@@ -163,7 +163,7 @@ impl Soak {
         (mut shape, rng): (Rng, &mut Rng),
         folder: &TempDir,
         tally: &Mutex<Tally>,
-    ) -> Result<(u64, Duration)> {
+    ) -> Result<(u64, f64)> {
         let (cache, folder) = (self.cache.as_deref(), folder.path());
         let program = Program { path: &self.saltmine, device: round.device, cache, folder };
         let mut accounts = Accounts::new(round.scheme, self.most, seconds, &mut shape, rng);
@@ -181,6 +181,8 @@ impl Soak {
         tally.lengths.extend(accounts.planted.iter().map(|planted| planted.password.len()));
         tally.covered.insert((round.scheme.about().name, round.kind, round.device.into()));
         anyhow::ensure!(lost.is_empty(), "{} lost, such as {}", lost.len(), lost[0]);
-        Ok((attack.count.saturating_mul(accounts.salts() as u64), longest))
+        // A job ends with its last password, which may come early.
+        let share = (accounts.last_position() + 1) as f64 / attack.count as f64;
+        Ok((attack.count.saturating_mul(accounts.salts() as u64), longest.as_secs_f64() / share))
     }
 }
