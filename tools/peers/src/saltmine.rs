@@ -75,7 +75,9 @@ impl Saltmine<'_> {
     pub fn start_up(&self, job: &Job<'_>) -> Result<[f64; 2]> {
         let time = || {
             let mut command = Self { seconds: 600, ..*self }.crack(job);
-            command.env("SALTMINE_CACHE", job.path(self.device)).env("CUDA_CACHE_DISABLE", "1");
+            // NVIDIA's driver has a cache of its own, without which OpenCL compiles at each start.
+            let cache = job.path(self.device);
+            command.env("SALTMINE_CACHE", &cache).env("CUDA_CACHE_PATH", cache.join("driver"));
             report_of(&mut command).map(|(_, wall)| wall)
         };
         Ok([time()?, time()?])
