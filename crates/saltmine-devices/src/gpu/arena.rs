@@ -69,7 +69,7 @@ impl Turn<'_> {
             let allocate = |_| {
                 let mut memory = gpu.driver.allocate(part_bytes as usize)?;
                 // OpenCL allocates only on first use.
-                memory.write(&[0]).map(|()| memory)
+                memory.write(0, &[0]).map(|()| memory)
             };
             let Ok(parts) = (0..parts).map(allocate).collect::<Result<_>>() else {
                 *gpu.arena_budget.lock() = Some(count as u64 * slot_bytes / 4 * 3);

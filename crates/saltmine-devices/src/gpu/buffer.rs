@@ -6,6 +6,9 @@ use crate::Result;
 use bytemuck::Pod;
 use std::sync::Arc;
 
+/// Enough for a transfer at full speed, and little enough to stay in the host's cache.
+const GATHERED_BYTES: usize = 2 << 20;
+
 /// Device memory on loan. It is kept for reuse when dropped, since allocating and freeing both
 /// wait for the running kernel.
 pub struct Buffer {
@@ -37,6 +40,22 @@ impl Gpu {
         Ok(buffer)
     }
 
+    /// A buffer that holds `pieces` end to end. The host never has a copy of the whole.
+    pub fn buffer_of_pieces(self: &Arc<Self>, pieces: &[impl AsRef<[u8]>]) -> Result<Buffer> {
+        let total = pieces.iter().map(|piece| piece.as_ref().len()).sum();
+        let mut buffer = self.buffer(total)?;
+        let (mut gathered, mut sent) = (Vec::with_capacity(total.min(2 * GATHERED_BYTES)), 0);
+        for bytes in pieces.iter().flat_map(|piece| piece.as_ref().chunks(GATHERED_BYTES)) {
+            gathered.extend_from_slice(bytes);
+            if gathered.len() >= GATHERED_BYTES || sent + gathered.len() == total {
+                buffer.write_at(sent, &gathered)?;
+                sent += gathered.len();
+                gathered.clear();
+            }
+        }
+        Ok(buffer)
+    }
+
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>> {
         self.driver.allocate(bytes).or_else(|_| {
             self.spare_buffers.lock().clear();
@@ -56,8 +75,12 @@ impl Buffer {
 
     /// Copies `values` to the start of the buffer.
     pub fn write<T: Pod>(&mut self, values: &[T]) -> Result<()> {
-        assert!((1..=self.bytes).contains(&size_of_val(values)));
-        self.memory.as_mut().expect("present until dropped").write(bytemuck::cast_slice(values))
+        self.write_at(0, bytemuck::cast_slice(values))
+    }
+
+    fn write_at(&mut self, offset: usize, bytes: &[u8]) -> Result<()> {
+        assert!(!bytes.is_empty() && offset + bytes.len() <= self.bytes);
+        self.memory.as_mut().expect("present until dropped").write(offset, bytes)
     }
 
     /// The first `count` values in the buffer.

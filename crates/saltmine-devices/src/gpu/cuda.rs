@@ -265,10 +265,10 @@ impl Memory for Allocation {
         self.pointer
     }
 
-    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+    fn write(&mut self, offset: usize, bytes: &[u8]) -> Result<()> {
         // SAFETY: `Buffer` checked the size, and the copy is waited for.
         self.context.call("copying to the device", || unsafe {
-            cu::memcpy_htod_async(self.pointer, bytes, TRANSFERS)?;
+            cu::memcpy_htod_async(self.pointer + offset as u64, bytes, TRANSFERS)?;
             cu::stream::synchronize(TRANSFERS)
         })
     }

@@ -134,7 +134,7 @@ pub trait Driver: Send + Sync {
 pub trait Memory: Send + Sync {
     /// What a kernel receives for it.
     fn handle(&self) -> u64;
-    fn write(&mut self, bytes: &[u8]) -> Result<()>;
+    fn write(&mut self, offset: usize, bytes: &[u8]) -> Result<()>;
     fn read(&self, bytes: &mut [u8]) -> Result<()>;
 }
 

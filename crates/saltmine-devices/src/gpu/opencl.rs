@@ -213,10 +213,10 @@ impl Memory for Allocation {
         self.buffer.get() as u64
     }
 
-    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+    fn write(&mut self, offset: usize, bytes: &[u8]) -> Result<()> {
         let (queue, buffer) = (&self.queues.transfers, &mut self.buffer);
         // SAFETY: the call blocks until `bytes` has been read.
-        let write = unsafe { queue.enqueue_write_buffer(buffer, CL_BLOCKING, 0, bytes, &[]) };
+        let write = unsafe { queue.enqueue_write_buffer(buffer, CL_BLOCKING, offset, bytes, &[]) };
         // A blocking write may return before the other queue can see the data.
         write.and_then(|event| event.wait()).map_err(failed("copying to the device"))
     }

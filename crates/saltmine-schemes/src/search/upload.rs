@@ -4,6 +4,7 @@ use super::{Batch, Hit, Span};
 use bytemuck::{Pod, Zeroable};
 use saltmine_devices::Result;
 use saltmine_devices::gpu::{Argument, Buffer, Gpu, Source};
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -73,44 +74,48 @@ impl Lanes {
     }
 }
 
+/// What the device is to hold. Large parts of the batch are borrowed, not copied.
 #[derive(Default)]
-struct Image {
-    bytes: Vec<u8>,
-    /// The offsets of what was shared, by its address and size.
+struct Image<'a> {
+    pieces: Vec<Cow<'a, [u8]>>,
+    bytes: usize,
+    /// The offsets of what was borrowed, by its address and size.
     shared: HashMap<(*const u8, usize), u32>,
 }
 
-impl Image {
-    /// Appends `values`, aligned for any type, and returns their offset.
+impl<'a> Image<'a> {
+    /// Appends a copy of `values`, aligned for any type, and returns its offset.
     fn add<T: Pod>(&mut self, values: &[T]) -> u32 {
-        let offset = self.bytes.len().next_multiple_of(8);
-        self.bytes.resize(offset, 0);
-        self.bytes.extend_from_slice(bytemuck::cast_slice(values));
+        let offset = self.bytes.next_multiple_of(8);
+        if !matches!(self.pieces.last(), Some(Cow::Owned(_))) {
+            self.pieces.push(Cow::Owned(Vec::new()));
+        }
+        let piece = self.pieces.last_mut().expect("there is one now").to_mut();
+        piece.resize(piece.len() + offset - self.bytes, 0);
+        piece.extend_from_slice(bytemuck::cast_slice(values));
+        self.bytes = offset + size_of_val(values);
         u32::try_from(offset).expect("a batch under 4 GiB")
     }
 
     /// The same, but only once for a part of the batch. Many runs have the same tails, and a
     /// paired batch has a salt, with all its targets, again for each guess.
-    fn share<T: Pod>(&mut self, values: &[T]) -> u32 {
+    fn share<T: Pod>(&mut self, values: &'a [T]) -> u32 {
         let key = (values.as_ptr().cast(), size_of_val(values));
         if key.1 < LEAST_SHARED {
             return self.add(values);
+        } else if let Some(&offset) = self.shared.get(&key) {
+            return offset;
         }
-        let offset = self.shared.get(&key).copied().unwrap_or_else(|| self.add(values));
-        *self.shared.entry(key).or_insert(offset)
+        let offset = self.add::<T>(&[]);
+        self.pieces.push(Cow::Borrowed(bytemuck::cast_slice(values)));
+        self.bytes += key.1;
+        self.shared.insert(key, offset);
+        offset
     }
 }
 
-fn pack(batch: &Batch<'_>) -> Vec<u8> {
-    // Growing would copy a wordlist's megabytes several times over.
-    let head_bytes = |run: super::guesses::Run<'_>| {
-        (run.guesses.len() / run.block.tails.count() + 2) * run.block.heads.width() + 64
-    };
+fn pack<'a>(batch: &Batch<'a>) -> Vec<Cow<'a, [u8]>> {
     let mut image = Image::default();
-    image.bytes.reserve(
-        batch.guesses.runs(batch.range.clone()).map(head_bytes).sum::<usize>()
-            + 128 * batch.salts.len(),
-    );
     image.add(&[Header::zeroed()]);
     let runs: Vec<Run> = (batch.guesses.runs(batch.range.clone()))
         .map(|run| {
@@ -145,8 +150,8 @@ fn pack(batch: &Batch<'_>) -> Vec<u8> {
         salts: image.add(&salts),
         paired: batch.paired.into(),
     };
-    image.bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
-    image.bytes
+    image.pieces[0].to_mut()[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
+    image.pieces
 }
 
 /// A batch in device memory.
@@ -160,7 +165,7 @@ pub struct Upload {
 impl Upload {
     pub fn new(gpu: &Arc<Gpu>, batch: &Batch<'_>) -> Result<Self> {
         assert!(batch.hashes() <= Batch::MAX_HASHES);
-        let buffer = gpu.buffer_of(&pack(batch))?;
+        let buffer = gpu.buffer_of_pieces(&pack(batch))?;
         let targets = batch.salts.iter().map(|salt| salt.sorted_keys.len()).sum();
         Ok(Self { gpu: gpu.clone(), buffer, first_guess: batch.range.start, targets })
     }
@@ -217,6 +222,6 @@ mod tests {
             (Salt::new(Setting::new(&[], b""), 0..10_000), Guesses::of_words(&["a"; 1000]));
         let batch =
             Batch { salts: &[&salt; 1000], guesses: &guesses, range: 0..1000, paired: true };
-        assert!(pack(&batch).len() < 8 * 10_000 + 100 * 1000);
+        assert!(pack(&batch).concat().len() < 8 * 10_000 + 100 * 1000);
     }
 }

@@ -46,3 +46,14 @@ pub fn on_gpu(scheme: &'static dyn Scheme, specialise: When) -> Option<Box<dyn S
 pub fn everywhere(scheme: &'static dyn Scheme) -> Vec<Box<dyn Searcher>> {
     on_every_cpu_variant(scheme).into_iter().chain(on_gpu(scheme, When::Never)).collect()
 }
+
+#[test]
+fn pieces_of_any_size_reach_the_device_end_to_end() {
+    let (gpu, mut rng) = (gpu(When::Never), fastrand::Rng::with_seed(1));
+    for sizes in [&[1][..], &[2 << 20], &[0, 7, 5 << 20, 0, (2 << 20) - 1, 1, 3, 0], &[9001; 700]] {
+        let mut pieces = Vec::from_iter(sizes.iter().map(|&size| vec![0; size]));
+        pieces.iter_mut().for_each(|piece| rng.fill(piece));
+        let (buffer, whole) = (gpu.buffer_of_pieces(&pieces).unwrap(), pieces.concat());
+        assert!(buffer.read::<u8>(whole.len()).unwrap() == whole);
+    }
+}
