@@ -4,6 +4,14 @@ use saltmine_schemes::MAX_PASSWORD;
 use saltmine_schemes::search::{Block, Formula, Guesses, Sorter};
 use std::ops::Range;
 
+/// The positions that are sorted together. 16 bits say where a guess stands among them, and their
+/// columns stay under the size for which mimalloc gives each thread pages of 4 MiB.
+pub(crate) const PART: usize = 1 << 13;
+
+/// Guesses of one length from one part: the part's distance from the chunk's start, the guesses,
+/// and their offsets.
+type Placed = (u64, Block, Vec<u16>);
+
 /// The guesses at some consecutive positions. A position holds none if a rule rejected its word,
 /// or if it was skipped.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +33,15 @@ struct Places {
     /// Distances from the chunk's first position: that of the block's part, and each guess's from
     /// there, unless they are in order.
     part: u64,
-    offsets: Vec<u32>,
+    offsets: Vec<u16>,
+}
+
+impl Places {
+    /// How far the block's guess at `place` is from the chunk's first position.
+    #[inline]
+    fn offset(&self, place: usize) -> u64 {
+        self.part + self.offsets.get(place).map_or(place as u64, |&offset| offset.into())
+    }
 }
 
 impl Chunk {
@@ -50,13 +66,12 @@ impl Chunk {
     /// Consecutive parts as one. No guess is copied, only sorted with its block.
     pub(crate) fn of_parts(first_position: u64, parts: Vec<Buckets>) -> Self {
         let (mut chunk, mut blocks, mut before) = (Self::default(), Vec::new(), 0);
-        for Buckets { by_length, skipped, positions, .. } in parts {
-            let columns = by_length.into_columns();
-            blocks.extend(
-                columns.map(|(column, offsets)| (before, Block::of_words(column), offsets)),
-            );
-            chunk.skipped += skipped;
-            before += positions as u64;
+        for mut buckets in parts {
+            buckets.close_part();
+            let closed = buckets.closed.into_iter();
+            blocks.extend(closed.map(|(part, block, offsets)| (before + part, block, offsets)));
+            chunk.skipped += buckets.skipped;
+            before += buckets.positions as u64;
         }
         Self { positions: first_position..first_position + before, ..chunk }.with_blocks(blocks)
     }
@@ -82,7 +97,7 @@ impl Chunk {
         Some(whole.with_blocks(blocks))
     }
 
-    fn with_blocks(mut self, mut blocks: Vec<(u64, Block, Vec<u32>)>) -> Self {
+    fn with_blocks(mut self, mut blocks: Vec<Placed>) -> Self {
         blocks.sort_by_key(|(_, block, _)| block.length());
         for (part, block, offsets) in
             blocks.into_iter().filter(|(_, block, _)| !block.range.is_empty())
@@ -108,25 +123,34 @@ impl Chunk {
     pub fn position(&self, guess: usize) -> u64 {
         let block =
             self.places[..self.places.partition_point(|block| block.first_guess <= guess)].last();
-        let offset = |block: &Places| {
-            let place = guess - block.first_guess;
-            block.part + block.offsets.get(place).map_or(place as u64, |&offset| offset.into())
-        };
+        let offset = |block: &Places| block.offset(guess - block.first_guess);
         self.positions.start + block.map_or(guess as u64, offset)
     }
 
     /// Passes each position and its guess to `visit`, in order. They must be spelled out.
     pub fn visit(&self, mut visit: impl FnMut(u64, &[u8])) {
+        assert!(self.guesses.formula().is_none(), "a formula has no blocks");
+        let blocks = self.guesses.blocks();
         let mut slots = vec![None; (self.positions.end - self.positions.start) as usize];
-        for guess in 0..self.guesses.count() {
-            slots[(self.position(guess) - self.positions.start) as usize] = Some(guess as u32);
+        for (number, (first_guess, block)) in blocks.iter().enumerate() {
+            let places = self.places.get(number);
+            for place in 0..block.range.len() {
+                let offset = places.map_or(first_guess + place, |all| all.offset(place) as usize);
+                slots[offset] = Some((number as u32, place as u32));
+            }
         }
         let mut whole = Vec::new();
-        for (position, guess) in self.positions.clone().zip(slots) {
-            let Some(guess) = guess else { continue };
-            whole.clear();
-            self.guesses.parts(guess as usize).iter().for_each(|part| whole.extend(*part));
-            visit(position, &whole);
+        for (position, slot) in self.positions.clone().zip(slots) {
+            let Some((number, place)) = slot else { continue };
+            let (_, block) = &blocks[number as usize];
+            match block.parts(block.range.start + place as usize) {
+                [head, []] => visit(position, head),
+                parts => {
+                    whole.clear();
+                    parts.iter().for_each(|part| whole.extend(*part));
+                    visit(position, &whole);
+                }
+            }
         }
     }
 }
@@ -134,7 +158,9 @@ impl Chunk {
 /// A chunk in the making.
 #[derive(Default)]
 pub(crate) struct Buckets {
-    by_length: Sorter<u32>,
+    closed: Vec<Placed>,
+    /// The part that holds the last positions.
+    open: Sorter<u16>,
     skipped: usize,
     pub positions: usize,
     pub bytes: usize,
@@ -147,7 +173,7 @@ impl Buckets {
         if word.len() > MAX_PASSWORD {
             return self.skip();
         }
-        self.by_length.push(self.positions as u32, word);
+        self.open.push((self.positions % PART) as u16, word);
         self.bytes += word.len();
         self.pass();
     }
@@ -161,11 +187,55 @@ impl Buckets {
     /// Leaves the next position empty, on purpose.
     #[inline]
     pub fn pass(&mut self) {
-        self.bytes += size_of::<u32>();
+        self.bytes += size_of::<u16>();
         self.positions += 1;
+        if self.positions.is_multiple_of(PART) {
+            self.close_part();
+        }
+    }
+
+    /// Keeps copies, since a column that has grown holds up to twice the memory that it needs.
+    #[cold]
+    fn close_part(&mut self) {
+        let part = (self.positions.saturating_sub(1) / PART * PART) as u64;
+        for (column, offsets) in std::mem::take(&mut self.open).into_columns() {
+            self.closed.push((part, Block::of_words(column.clone()), offsets.clone()));
+        }
     }
 
     pub fn into_chunk(self, first_position: u64) -> Chunk {
         Chunk::of_parts(first_position, vec![self])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn guesses_keep_their_positions_at_the_edges_of_parts() {
+        let word = |position: u64| format!("{position}{}", "x".repeat(position as usize % 4));
+        for (first, second) in [(PART - 1, 2), (PART, PART), (PART + 1, 9 * PART + 5), (0, PART)] {
+            let (mut next, mut expected) = (100, Vec::new());
+            let parts = [first, second].map(|count| {
+                let mut buckets = Buckets::default();
+                for position in next..next + count as u64 {
+                    if position % 7 == 0 {
+                        buckets.pass();
+                    } else {
+                        buckets.push(word(position).as_bytes());
+                        expected.push((position, word(position).into_bytes()));
+                    }
+                }
+                next += count as u64;
+                buckets
+            });
+            let (chunk, mut visited) = (Chunk::of_parts(100, parts.into()), Vec::new());
+            chunk.visit(|position, guess| visited.push((position, guess.to_vec())));
+            let found = |guess| (chunk.position(guess), chunk.guesses.get(guess));
+            let mut found = Vec::from_iter((0..chunk.guesses.count()).map(found));
+            found.sort();
+            assert!(visited == expected && found == expected && chunk.positions == (100..next));
+        }
     }
 }

@@ -1,13 +1,14 @@
 //! Guesses that can be spelled from any position, and so on all cores at once.
 
-use crate::chunk::Buckets;
+use crate::chunk::{Buckets, PART};
 use crate::{Chunk, Cursor, Error};
 use rayon::prelude::*;
 use saltmine_schemes::search::Words;
 use std::ops::{Deref, Range};
 
-/// The positions that one core takes at a time.
-const PART: u64 = 1 << 15;
+/// Bounds memory, whatever a device asks for. A card is faster with more guesses of each length: at
+/// md5crypt, an H100 loses 6% with half as many, and gains 2% with twice as many.
+const MOST_BYTES: usize = 48 << 20;
 
 pub trait Indexed: Send + Sync {
     fn count(&self) -> u64;
@@ -26,27 +27,21 @@ impl Indexed for Words {
     }
 }
 
-/// Bounds memory, whatever a device asks for. A large machine can spare more, and a card is faster
-/// with more guesses of each length.
-fn most_bytes() -> usize {
-    (6 << 20) * rayon::current_num_threads().clamp(8, 16)
-}
-
 /// The chunk of `positions`, or of as many of the first as fit.
 pub fn spell_chunk(source: &impl Indexed, positions: Range<u64>) -> Option<Chunk> {
     let part = |start: u64| {
         let mut buckets = Buckets::default();
-        source.spell(start..positions.end.min(start + PART), &mut buckets);
+        source.spell(start..positions.end.min(start + PART as u64), &mut buckets);
         buckets
     };
-    let mut starts = positions.clone().step_by(PART as usize);
+    let mut starts = positions.clone().step_by(PART);
     let mut parts: Vec<Buckets> = vec![part(starts.next()?)];
     loop {
         // The parts so far tell how many more will fit.
         let bytes: usize = parts.iter().map(|part| part.bytes).sum();
-        let room = most_bytes().saturating_sub(bytes) / bytes.div_ceil(parts.len());
+        let room = MOST_BYTES.saturating_sub(bytes) / bytes.div_ceil(parts.len());
         let wave: Vec<u64> =
-            (&mut starts).take(room.min(4 * rayon::current_num_threads())).collect();
+            (&mut starts).take(room.min(16 * rayon::current_num_threads())).collect();
         if wave.is_empty() {
             return Some(Chunk::of_parts(positions.start, parts));
         }

@@ -9,7 +9,9 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 /// Bounds the words that are read ahead.
-const WINDOW_BYTES: usize = 16 << 20;
+const WINDOW_BYTES: usize = 8 << 20;
+/// About as many guesses as a chunk can hold spelled out. Words for more would only wait.
+const MOST_SPELLED: usize = 1 << 23;
 /// The most strings of a mask or a second list that are put as rules, and the longest. Rules leave
 /// out a step that would pass 255 bytes, which these then never do to a short word.
 const MOST_AFFIXES: f64 = (1 << 20) as f64;
@@ -209,7 +211,7 @@ impl Cursor for ProductCursor {
         if 2 * self.words_used() >= self.window.words.len() {
             self.drop_used_words();
         }
-        let positions = self.fill(most)?;
+        let positions = self.fill(most.min(MOST_SPELLED))?;
         let chunk = indexed::spell_chunk(&self.window, positions);
         Ok(chunk.inspect(|chunk| self.position = chunk.positions.end))
     }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 /// The longest password as `$HEX[..]`, or in UTF-8 before it is encoded.
 const LONGEST_LINE: usize = 3 * MAX_PASSWORD;
 /// Bounds memory, whatever a device asks for.
-const CHUNK_BYTES: usize = 24 << 20;
+const CHUNK_BYTES: usize = 16 << 20;
 /// The limit on a list that must fit in memory.
 const LARGEST_LOADED: usize = 256 << 20;
 

@@ -85,7 +85,9 @@ impl Block {
         self.heads.width + self.tails.width
     }
 
-    fn parts(&self, combination: usize) -> [&[u8]; 2] {
+    /// The head and the tail of one combination.
+    #[inline]
+    pub fn parts(&self, combination: usize) -> [&[u8]; 2] {
         let (head, tail) = (combination / self.tails.count, combination % self.tails.count);
         [self.heads.row(head), self.tails.row(tail)]
     }
@@ -167,6 +169,11 @@ impl Guesses {
     }
 
     /// Its blocks, each after the number of its first guess.
+    pub fn blocks(&self) -> &[(usize, Block)] {
+        &self.blocks
+    }
+
+    /// The same, owned.
     pub fn into_blocks(self) -> Vec<(usize, Block)> {
         self.blocks
     }
@@ -183,16 +190,13 @@ impl Guesses {
 
     /// Guess number `guess`.
     pub fn get(&self, guess: usize) -> Vec<u8> {
-        let Some(formula) = &self.formula else { return self.parts(guess).concat() };
+        let Some(formula) = &self.formula else {
+            let run = self.runs(guess..guess + 1).next().expect("a guess within the count");
+            return run.block.parts(run.first_combination).concat();
+        };
         let mut word = Vec::new();
         formula.spell(guess, &mut word);
         word
-    }
-
-    /// The head and the tail of guess number `guess`, which is in a block.
-    pub fn parts(&self, guess: usize) -> [&[u8]; 2] {
-        let run = self.runs(guess..guess + 1).next().expect("a guess within the count");
-        run.block.parts(run.first_combination)
     }
 
     /// Passes each guess in `range` to `visit`, with its number, until that fails.
