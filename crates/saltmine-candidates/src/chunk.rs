@@ -22,7 +22,7 @@ pub struct Chunk {
     pub positions: Range<u64>,
     /// How many of them are too long to try, or do not fit an encoding.
     pub skipped: usize,
-    /// One for each block of guesses, or none if they are in order.
+    /// One for each block of guesses. A formula has neither, and is in order.
     places: Vec<Places>,
 }
 
@@ -47,9 +47,7 @@ impl Places {
 impl Chunk {
     pub(crate) fn in_order(first_position: u64, block: Block) -> Self {
         let positions = first_position..first_position + block.range.len() as u64;
-        let mut chunk = Self { positions, ..Self::default() };
-        chunk.guesses.push(block);
-        chunk
+        Self { positions, ..Self::default() }.with_blocks(vec![(0, block, Vec::new())])
     }
 
     pub(crate) fn of_formula(first_position: u64, formula: Formula, count: usize) -> Self {
@@ -82,15 +80,9 @@ impl Chunk {
         let positions = first.positions.start..last.positions.end;
         let (mut whole, mut blocks) = (Self { positions, ..Self::default() }, Vec::new());
         for Self { guesses, positions, skipped, places } in chunks {
-            let (before, mut places) =
-                (positions.start - whole.positions.start, places.into_iter());
-            for (first_guess, block) in guesses.into_blocks() {
-                let Places { part, offsets, .. } = (places.next()).unwrap_or(Places {
-                    first_guess,
-                    part: first_guess as u64,
-                    offsets: Vec::new(),
-                });
-                blocks.push((before + part, block, offsets));
+            let before = positions.start - whole.positions.start;
+            for ((_, block), places) in guesses.into_blocks().into_iter().zip(places) {
+                blocks.push((before + places.part, block, places.offsets));
             }
             whole.skipped += skipped;
         }
@@ -132,11 +124,9 @@ impl Chunk {
         assert!(self.guesses.formula().is_none(), "a formula has no blocks");
         let blocks = self.guesses.blocks();
         let mut slots = vec![None; (self.positions.end - self.positions.start) as usize];
-        for (number, (first_guess, block)) in blocks.iter().enumerate() {
-            let places = self.places.get(number);
+        for (number, ((_, block), places)) in blocks.iter().zip(&self.places).enumerate() {
             for place in 0..block.range.len() {
-                let offset = places.map_or(first_guess + place, |all| all.offset(place) as usize);
-                slots[offset] = Some((number as u32, place as u32));
+                slots[places.offset(place) as usize] = Some((number as u32, place as u32));
             }
         }
         let mut whole = Vec::new();
