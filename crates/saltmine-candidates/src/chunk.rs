@@ -4,6 +4,9 @@ use saltmine_schemes::MAX_PASSWORD;
 use saltmine_schemes::search::{Block, Formula, Guesses, Sorter};
 use std::ops::Range;
 
+/// Bounds memory, whatever a device asks for. A card is faster with more guesses of each length: at
+/// md5crypt, an H100 loses 6% with half as many, and gains 2% with twice as many.
+pub(crate) const MOST_BYTES: usize = 48 << 20;
 /// The positions that are sorted together. 16 bits say where a guess stands among them, and their
 /// columns stay under the size for which mimalloc gives each thread pages of 4 MiB.
 pub(crate) const PART: usize = 1 << 13;

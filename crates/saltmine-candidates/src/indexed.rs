@@ -1,14 +1,10 @@
 //! Guesses that can be spelled from any position, and so on all cores at once.
 
-use crate::chunk::{Buckets, PART};
+use crate::chunk::{Buckets, MOST_BYTES, PART};
 use crate::{Chunk, Cursor, Error};
 use rayon::prelude::*;
 use saltmine_schemes::search::Words;
 use std::ops::{Deref, Range};
-
-/// Bounds memory, whatever a device asks for. A card is faster with more guesses of each length: at
-/// md5crypt, an H100 loses 6% with half as many, and gains 2% with twice as many.
-const MOST_BYTES: usize = 48 << 20;
 
 pub trait Indexed: Send + Sync {
     fn count(&self) -> u64;

@@ -71,11 +71,7 @@ impl Lines {
         mut visit: impl FnMut(Option<&[u8]>) -> ControlFlow<()>,
     ) -> io::Result<()> {
         let longest = self.longest;
-        let mut visit = |line: &[u8]| {
-            visit(
-                Some(line.strip_suffix(b"\r").unwrap_or(line)).filter(|line| line.len() <= longest),
-            )
-        };
+        let mut visit = |line: &[u8]| visit(kept(line, longest));
         let keep = |started: &mut Vec<u8>, more: &[u8]| {
             started.extend_from_slice(&more[..more.len().min(longest + 2 - started.len())]);
         };
@@ -109,6 +105,59 @@ impl Lines {
             keep(&mut self.started, &buffer[start..]);
             let used = buffer.len();
             self.reader.consume(used);
+        }
+    }
+
+    /// The next lines, at most `most` and at least one, or `None` after the last. They are only
+    /// counted, which takes a fraction of the time of splitting them.
+    pub(crate) fn passage(&mut self, most: usize) -> io::Result<Option<Passage>> {
+        let mut first = None;
+        self.visit(|line| {
+            first = Some(line.map(Vec::from));
+            ControlFlow::Break(())
+        })?;
+        let Some(first) = first else { return Ok(None) };
+        let buffer = self.reader.buffer();
+        let ends = || memchr::memchr_iter(b'\n', buffer);
+        let (more, last_end) = match ends().count() {
+            all if all < most => (all, ends().next_back()),
+            _ => (most - 1, ends().take(most - 1).last()),
+        };
+        let rest = buffer[..last_end.map_or(0, |end| end + 1)].to_vec();
+        self.reader.consume(rest.len());
+        Ok(Some(Passage { count: 1 + more, first, rest, longest: self.longest }))
+    }
+}
+
+/// `line` without its CR, unless it is too long.
+#[inline]
+fn kept(line: &[u8], longest: usize) -> Option<&[u8]> {
+    Some(line.strip_suffix(b"\r").unwrap_or(line)).filter(|line| line.len() <= longest)
+}
+
+/// Some whole lines, for any thread to split.
+pub(crate) struct Passage {
+    pub count: usize,
+    /// It may have begun in an earlier buffer.
+    first: Option<Vec<u8>>,
+    /// The others, each with its LF.
+    rest: Vec<u8>,
+    longest: usize,
+}
+
+impl Passage {
+    pub fn bytes(&self) -> usize {
+        self.first.as_ref().map_or(0, Vec::len) + self.rest.len()
+    }
+
+    /// Passes each line to `visit`, `None` for one that is too long.
+    #[inline]
+    pub fn visit(&self, mut visit: impl FnMut(Option<&[u8]>)) {
+        visit(self.first.as_deref());
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', &self.rest) {
+            visit(kept(&self.rest[start..end], self.longest));
+            start = end + 1;
         }
     }
 }

@@ -1,8 +1,8 @@
 //! A wordlist multiplied by rules, masks and other lists.
 
-use crate::chunk::Buckets;
+use crate::chunk::{Buckets, MOST_BYTES};
 use crate::indexed::{self, Indexed};
-use crate::wordlist::{Reader, until};
+use crate::wordlist::Reader;
 use crate::{Candidates, Chunk, Cursor, Error, Fingerprint, Mask, Rules, Size, Wordlist};
 use saltmine_schemes::search::{Formula, Rulebook, Ruled, Words};
 use std::ops::Range;
@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 /// Bounds the words that are read ahead.
 const WINDOW_BYTES: usize = 8 << 20;
 /// About as many guesses as a chunk can hold spelled out. Words for more would only wait.
-const MOST_SPELLED: usize = 1 << 23;
+const MOST_SPELLED: usize = MOST_BYTES / 6;
 /// The most strings of a mask or a second list that are put as rules, and the longest. Rules leave
 /// out a step that would pass 255 bytes, which these then never do to a short word.
 const MOST_AFFIXES: f64 = (1 << 20) as f64;
@@ -254,14 +254,15 @@ impl ProductCursor {
     /// Reads the words of the next positions, and returns up to `most` of those.
     fn fill(&mut self, most: usize) -> Result<Range<u64>, Error> {
         let (window, end) = (&mut self.window, self.position.saturating_add(most as u64));
-        let is_full =
-            |window: &Window| window.count() >= end || window.words.bytes() >= WINDOW_BYTES;
-        if !is_full(window) {
-            self.reader.visit(|word| {
+        while window.count() < end
+            && window.words.bytes() < WINDOW_BYTES
+            && let missing = (end - window.count()).div_ceil(window.per_word)
+            && let Some(page) = self.reader.next(missing as usize)?
+        {
+            page.visit(|word| {
                 window.words.push(word.unwrap_or_default());
                 window.is_sound.push(word.is_some());
-                until(is_full(window))
-            })?;
+            });
         }
         Ok(self.position..end.min(window.count()))
     }

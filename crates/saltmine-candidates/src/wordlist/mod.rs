@@ -1,26 +1,29 @@
 //! Files with one guess on each line, streamed.
 
 mod pipe;
+mod reader;
 mod source;
 
-use crate::chunk::Buckets;
-use crate::{Candidates, Chunk, Cursor, Encoding, Error, Fingerprint, Lines, Size};
-use crate::{decoded, escape, in_file};
+pub(crate) use reader::Reader;
+
+use crate::chunk::{Buckets, MOST_BYTES};
+use crate::{Candidates, Chunk, Cursor, Encoding, Error, Fingerprint, Size, in_file};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use saltmine_schemes::MAX_PASSWORD;
 use saltmine_schemes::search::Words;
-use source::{Bytes, Source};
-use std::borrow::Cow;
-use std::collections::VecDeque;
-use std::ops::ControlFlow::{self, Break, Continue};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use source::Source;
+use std::path::Path;
+use std::sync::{Arc, LazyLock, mpsc};
 
-/// The longest password as `$HEX[..]`, or in UTF-8 before it is encoded.
-const LONGEST_LINE: usize = 3 * MAX_PASSWORD;
-/// Bounds memory, whatever a device asks for.
-const CHUNK_BYTES: usize = 16 << 20;
 /// The limit on a list that must fit in memory.
 const LARGEST_LOADED: usize = 256 << 20;
+
+/// They sort pages by length while the caller reads on. Six keep up with it, and each more would
+/// hold 7 MB of the allocator's.
+static SORTERS: LazyLock<ThreadPool> = LazyLock::new(|| {
+    let threads = rayon::current_num_threads().min(6);
+    ThreadPoolBuilder::new().num_threads(threads).build().expect("a few more threads")
+});
 
 /// How to read a wordlist.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,25 +55,21 @@ impl Wordlist {
 
     /// A reader that starts at line `first`, counted from 0.
     pub(crate) fn reader(&self, first: u64) -> Result<Reader, Error> {
-        let pending = |source: &Source| Ok((source.path.clone(), source.reserve()?));
-        Ok(Reader {
-            pending: self.sources.iter().map(pending).collect::<Result<_, Error>>()?,
-            current: None,
-            options: self.options,
-            to_pass: first,
-        })
+        Reader::new(&self.sources, self.options, first)
     }
 
     /// All its words, and how many lines were skipped.
     pub(crate) fn load(&self) -> Result<(Words, u64), Error> {
         let (mut words, mut skipped) = (Words::default(), 0);
-        self.reader(0)?.visit(|word| {
-            match word.filter(|word| word.len() <= MAX_PASSWORD) {
+        let mut reader = self.reader(0)?;
+        while words.bytes() <= LARGEST_LOADED
+            && let Some(page) = reader.next(usize::MAX)?
+        {
+            page.visit(|word| match word.filter(|word| word.len() <= MAX_PASSWORD) {
                 Some(word) => words.push(word),
                 None => skipped += 1,
-            }
-            until(words.bytes() > LARGEST_LOADED)
-        })?;
+            });
+        }
         let cause = match words.bytes() {
             0 => "it holds no words".into(),
             1..=LARGEST_LOADED => return Ok((words, skipped)),
@@ -78,10 +77,6 @@ impl Wordlist {
         };
         Err(in_file(self.sources.first().map_or(Path::new(""), |source| &source.path))(cause))
     }
-}
-
-pub(crate) fn until(is_done: bool) -> ControlFlow<()> {
-    if is_done { Break(()) } else { Continue(()) }
 }
 
 impl Candidates for Wordlist {
@@ -105,55 +100,6 @@ impl Candidates for Wordlist {
     }
 }
 
-pub(crate) struct Reader {
-    pending: VecDeque<(PathBuf, Bytes)>,
-    current: Option<(PathBuf, Lines)>,
-    options: WordlistOptions,
-    /// The lines before the next word.
-    pub to_pass: u64,
-}
-
-impl Reader {
-    /// Passes words to `visit`, `None` for a line that cannot be tried, until it breaks or they
-    /// end. The next call goes on from there.
-    #[inline]
-    pub fn visit(
-        &mut self,
-        mut visit: impl FnMut(Option<&[u8]>) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        loop {
-            if let Some((path, lines)) = &mut self.current {
-                let mut flow = Continue(());
-                let each = |line: Option<&[u8]>| {
-                    if self.to_pass > 0 {
-                        self.to_pass -= 1;
-                    } else {
-                        flow = visit(line.and_then(|line| word(line, self.options)).as_deref());
-                    }
-                    flow
-                };
-                lines.visit(each).map_err(in_file(path))?;
-                if flow.is_break() {
-                    return Ok(());
-                }
-            }
-            let Some((path, bytes)) = self.pending.pop_front() else { return Ok(()) };
-            let text = decoded(bytes.open().map_err(in_file(&path))?, self.options.list_encoding);
-            self.current = Some((path, Lines::new(text, LONGEST_LINE)));
-        }
-    }
-}
-
-#[inline]
-fn word(line: &[u8], options: WordlistOptions) -> Option<Cow<'_, [u8]>> {
-    let is_garbled = || memchr::memmem::find(line, "\u{fffd}".as_bytes()).is_some();
-    match escape::decode(line) {
-        Cow::Owned(bytes) => Some(bytes.into()),
-        _ if options.list_encoding.is_some() && !line.is_ascii() && is_garbled() => None,
-        _ => options.password_encoding.encode(line),
-    }
-}
-
 struct WordCursor {
     reader: Reader,
     position: u64,
@@ -161,15 +107,24 @@ struct WordCursor {
 
 impl Cursor for WordCursor {
     fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
-        let mut buckets = Buckets::default();
-        self.reader.visit(|word| {
-            match word {
-                Some(word) => buckets.push(word),
-                None => buckets.skip(),
+        let (mut positions, mut bytes) = (0, 0);
+        let mut parts: Vec<mpsc::Receiver<Buckets>> = Vec::new();
+        SORTERS.in_place_scope(|scope| {
+            while positions < most
+                && bytes < MOST_BYTES
+                && let Some(page) = self.reader.next(most - positions)?
+            {
+                positions += page.count();
+                // The page and its sorted copy may be held together.
+                bytes += 2 * page.bytes() + page.count();
+                let (sender, part) = mpsc::sync_channel(1);
+                parts.push(part);
+                scope.spawn(move |_| _ = sender.send(page.sorted()));
             }
-            until(buckets.positions >= most || buckets.bytes >= CHUNK_BYTES)
+            Ok(())
         })?;
-        let chunk = (buckets.positions > 0).then(|| buckets.into_chunk(self.position));
+        let parts = parts.iter().map(|part| part.recv().expect("the scope has waited")).collect();
+        let chunk = (positions > 0).then(|| Chunk::of_parts(self.position, parts));
         Ok(chunk.inspect(|chunk| self.position = chunk.positions.end))
     }
 

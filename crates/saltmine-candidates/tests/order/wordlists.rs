@@ -33,6 +33,24 @@ fn long_lines_are_skipped_whole_and_others_survive_every_buffer_edge() {
     assert!(words_in(&[lines.join(&b"\r\n"[..]), b"\n".to_vec()].concat()) == expected);
 }
 
+#[test]
+fn pages_that_are_sorted_at_once_keep_their_order() {
+    let word = |n: usize| {
+        if n.is_multiple_of(7) { String::new() } else { n.to_string().repeat(1 + n % 3) }
+    };
+    let words = Vec::from_iter((1..300_000).map(word));
+    assert!(spell_out(&list(&file(words.join("\n") + "\n")), 200_000) == some(&words));
+}
+
+#[test]
+fn a_chunk_is_bounded_however_many_words_are_asked_for() {
+    let saved = file(format!("{}\n", "x".repeat(499)).repeat(100_000));
+    let mut cursor = list(&saved).cursor(0).unwrap();
+    let chunks = std::iter::from_fn(|| cursor.next(usize::MAX).unwrap());
+    let counts = Vec::from_iter(chunks.map(|chunk| chunk.guesses.count()));
+    assert!(counts.len() > 1 && counts.iter().sum::<usize>() == 100_000, "{counts:?}");
+}
+
 fn packed(program: &str, text: &str) -> Vec<u8> {
     Command::new(program).arg("-c").arg(file(text).path()).output().unwrap().stdout
 }
