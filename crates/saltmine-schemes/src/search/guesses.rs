@@ -214,6 +214,11 @@ impl Guesses {
             });
         }
         for run in self.runs(range) {
+            if run.block.tails.width == 0 && run.block.tails.count == 1 {
+                let mut rows = run.guesses.zip(run.first_combination..);
+                rows.try_for_each(|(guess, row)| visit(guess, run.block.heads.row(row)))?;
+                continue;
+            }
             for (first_guess, head, tails) in run.heads() {
                 for (guess, tail) in (first_guess..).zip(tails) {
                     word.clear();

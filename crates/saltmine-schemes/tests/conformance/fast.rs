@@ -1,4 +1,4 @@
-//! Masks that devices spell for fast hashes. The references are RustCrypto's.
+//! Masks that devices spell for fast hashes, and crowds of words. The references are RustCrypto's.
 
 use crate::devices::{gpu, on_every_cpu_variant, on_gpu};
 use crate::planted::scheme;
@@ -51,12 +51,21 @@ fn assert_finds(
     );
 }
 
+fn salts_for(scheme: &dyn Scheme) -> &'static [&'static [u8]] {
+    if scheme.about().name.starts_with("ssha") { &[b"salt", b"\0\xff\x80"] } else { &[b""] }
+}
+
+fn plain_hashes() -> impl Iterator<Item = &'static dyn Scheme> {
+    let is_des =
+        |scheme: &dyn Scheme| ["descrypt", "lm-half", "tripcode"].contains(&scheme.about().name);
+    SCHEMES.iter().copied().filter(move |scheme| scheme.is_fast() && !is_des(*scheme))
+}
+
 /// Digits at the end of `length` characters, so that each word of the message gets to vary.
 fn assert_finds_at(length: usize, scheme: &dyn Scheme, searcher: &dyn Searcher, rng: &mut Rng) {
     let places = [vec!["x"; length - 4], vec!["0123456789"; 4]].concat();
     let guesses = mask(&places, rng.u64(..1000), 9000);
-    let is_salted = scheme.about().name.starts_with("ssha");
-    let salts: &[&[u8]] = if is_salted { &[b"salt", b"\0\xff\x80"] } else { &[b""] };
+    let salts = salts_for(scheme);
     assert_finds(scheme, searcher, &guesses, salts, &[[0, 8999, rng.usize(..9000)][length % 3]]);
     assert_finds(scheme, searcher, &guesses, salts, &[0, rng.usize(1..8999), 8999]);
 }
@@ -64,10 +73,7 @@ fn assert_finds_at(length: usize, scheme: &dyn Scheme, searcher: &dyn Searcher, 
 #[test]
 fn masks_of_every_length_are_swept_on_every_cpu_variant() {
     let rng = &mut Rng::with_seed(1);
-    let is_des =
-        |scheme: &dyn Scheme| ["descrypt", "lm-half", "tripcode"].contains(&scheme.about().name);
-    let is_swept = |scheme: &&&dyn Scheme| scheme.is_fast() && !is_des(**scheme);
-    for &scheme in SCHEMES.iter().filter(is_swept) {
+    for scheme in plain_hashes() {
         let searchers = on_every_cpu_variant(scheme);
         for length in (4..=58).chain(106..=113) {
             // Only MD4 and MD5 have code that depends on both the length and the variant.
@@ -75,6 +81,26 @@ fn masks_of_every_length_are_swept_on_every_cpu_variant() {
             for searcher in searchers.iter().skip(length % each).step_by(each) {
                 assert_finds_at(length, scheme, &**searcher, rng);
             }
+        }
+    }
+}
+
+#[test]
+fn each_word_of_a_crowd_is_found_at_every_length_on_every_cpu_variant() {
+    let words = |length: usize| {
+        let count = [7, 8, 9, 63, 64, 65, 71, 72, 131][length % 9];
+        // NT must decode the word at 70, and so the rest of its crowd.
+        (0..count).map(move |n| {
+            let start = if n == 70 { *b"\xc3\xa9" } else { [b'a' + n / 16, b'a' + n % 16] };
+            [&start[..], &vec![b' ' + n % 90; length - 2]].concat()
+        })
+    };
+    let guesses = Guesses::of_words(&Vec::from_iter((2..=113).flat_map(words)));
+    let all = Vec::from_iter(0..guesses.count());
+    for scheme in plain_hashes() {
+        for searcher in on_every_cpu_variant(scheme) {
+            assert_finds(scheme, &*searcher, &guesses, salts_for(scheme), &all);
+            assert_finds(scheme, &*searcher, &guesses, salts_for(scheme), &[200]);
         }
     }
 }

@@ -1,6 +1,7 @@
-//! Fast hashes on SIMD lanes. Masks are swept, rules change crowds of words, and other guesses are
-//! packed one to a lane.
+//! Fast hashes on SIMD lanes. Masks are swept, words of one length go in crowds, and other guesses
+//! are packed one to a lane.
 
+mod crowds;
 mod jobs;
 mod messages;
 mod packer;
@@ -8,17 +9,15 @@ mod packer;
 use super::Raw;
 use super::plan::{Costs, Plan, Sweep};
 use crate::primitives::Shortcut;
-use crate::search::{Batch, Formula, Hit, Ruled, Salt, Searcher, key_of};
+use crate::search::{Batch, Formula, Hit, Salt, Searcher, key_of};
 use crate::{Scheme, Setting};
+use crowds::Crowds;
 use jobs::{Blocks, Looping, Sample};
-use messages::MOST_LANES;
 use packer::Packer;
 use saltmine_devices::{Cpu, Result, Stop};
 use saltmine_lanes::Simd;
 use std::marker::PhantomData;
 
-/// Fewer words are changed faster one by one.
-const LEAST_CROWD: usize = 8;
 /// Fewer guesses do not repay a plan.
 const LEAST_SWEPT: usize = 2048;
 
@@ -77,66 +76,6 @@ impl<H: Shortcut> CpuSearcher<H> {
         hits.retain(|hit| self.scheme.opens(batch.salts[hit.salt], &batch.guesses.get(hit.guess)));
         Ok(hits)
     }
-
-    /// Those of the first `count` blocks that `salt` wants, as they are.
-    fn wanted_lanes(
-        &self,
-        blocks: &Blocks<H>,
-        count: usize,
-        salt: &Salt,
-    ) -> impl Iterator<Item = usize> {
-        let no_value = [H::Scalar::default()];
-        let wanted = move |first_lane: usize| {
-            let rows = no_value.chunks_exact(1);
-            let found = self.simd.run(Looping {
-                blocks,
-                first_lane,
-                varying: 0,
-                rows,
-                salt,
-                is_probed: false,
-            });
-            found.into_iter().map(move |(lane, _)| first_lane + lane)
-        };
-        (0..count).step_by(self.width).flat_map(wanted).filter(move |&lane| lane < count)
-    }
-
-    fn apply(&self, ruled: &Ruled, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
-        let (mut packer, mut blocks) = (Packer::new(self, batch, stop), Blocks::<H>::new());
-        let (mut word, mut letters, mut hits) = (Vec::new(), Vec::new(), Vec::new());
-        let longest_salt =
-            batch.salts.iter().map(|salt| salt.setting.salt.len()).max().unwrap_or(0);
-        let (form, whole_vectors) = (self.scheme.form, MOST_LANES / self.width * self.width);
-        ruled.try_for_crowds(batch.range.clone(), whole_vectors, |crowd| {
-            let original = (crowd.count() >= LEAST_CROWD).then(|| crowd.letters());
-            for rule in crowd.rules() {
-                let is_together = original.as_ref().is_some_and(|original| {
-                    letters.clone_from(original);
-                    ruled.rules.apply_together(rule, &mut letters)
-                        && messages::fit::<H>(
-                            form,
-                            letters.len(),
-                            longest_salt,
-                            letters.as_flattened(),
-                        )
-                });
-                if !is_together {
-                    crowd.try_for_each(rule, &mut word, |guess, word| packer.add(guess, word))?;
-                    continue;
-                }
-                for (place, salt) in batch.salts.iter().enumerate() {
-                    stop.check()?;
-                    messages::of_letters::<H>(form, &letters, &salt.setting.salt, &mut blocks.0);
-                    let lanes = self.wanted_lanes(&blocks, crowd.count(), salt);
-                    hits.extend(
-                        lanes.map(|lane| Hit { salt: place, guess: crowd.guess(lane, rule) }),
-                    );
-                }
-            }
-            Ok(())
-        })?;
-        Ok([hits, packer.finish()?].concat())
-    }
 }
 
 impl<H: Shortcut> Raw<H> {
@@ -157,12 +96,15 @@ impl<H: Shortcut> Searcher for CpuSearcher<H> {
         {
             return self.sweep(&plan, batch, stop);
         }
-        if let Some(Formula::Rules(ruled)) = batch.guesses.formula() {
-            return self.apply(ruled, batch, stop);
+        match batch.guesses.formula() {
+            Some(Formula::Rules(ruled)) => Crowds::new(self, batch, stop).try_ruled(ruled),
+            None if !batch.paired => Crowds::new(self, batch, stop).try_spelled(),
+            _ => {
+                let mut packer = Packer::new(self, batch, stop);
+                packer.add_all(batch.range.clone())?;
+                packer.finish()
+            }
         }
-        let mut packer = Packer::new(self, batch, stop);
-        batch.guesses.try_for_each(batch.range.clone(), |guess, word| packer.add(guess, word))?;
-        packer.finish()
     }
 
     fn variant(&self) -> String {

@@ -6,6 +6,7 @@ use super::messages::Messages;
 use crate::primitives::{Shortcut, plain};
 use crate::search::{Batch, Hit};
 use saltmine_devices::{Result, Stop};
+use std::ops::Range;
 
 pub struct Packer<'a, H: Shortcut> {
     searcher: &'a CpuSearcher<H>,
@@ -39,6 +40,10 @@ impl<'a, H: Shortcut> Packer<'a, H> {
             }
         }
         Ok(())
+    }
+
+    pub fn add_all(&mut self, guesses: Range<usize>) -> Result<()> {
+        self.batch.guesses.try_for_each(guesses, |guess, word| self.add(guess, word))
     }
 
     fn compute(&mut self) -> Result<()> {
