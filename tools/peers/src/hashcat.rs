@@ -23,7 +23,7 @@ pub struct Hashcat<'a> {
 
 impl Hashcat<'_> {
     pub fn rate(&self, job: &Job<'_>) -> Result<Rate> {
-        let (start, status) = (Instant::now(), self.last_status(job)?);
+        let (start, status) = (Instant::now(), last_status(&mut self.command(job))?);
         let figure = |value: &Value| value.as_f64().context("hashcat's status lacks a figure");
         let speed = figure(&status["devices"][0]["speed"])?;
         Ok(Rate {
@@ -32,7 +32,14 @@ impl Hashcat<'_> {
         })
     }
 
-    fn last_status(&self, job: &Job<'_>) -> Result<Value> {
+    /// The seconds of a whole job, with kernels cached in that folder.
+    pub fn time(&self, job: &Job<'_>, cache: &Path) -> Result<f64> {
+        let (start, mut command) = (Instant::now(), Self { seconds: 600, ..*self }.command(job));
+        last_status(command.env("XDG_CACHE_HOME", cache).env("CUDA_CACHE_PATH", cache))?;
+        Ok(start.elapsed().as_secs_f64())
+    }
+
+    fn command(&self, job: &Job<'_>) -> Command {
         let mut command = Command::new(self.program);
         if self.on_cpu {
             command.args(["--backend-ignore-cuda", "-D", "1"]).env("POCL_MAX_PTHREAD_COUNT", "1");
@@ -52,12 +59,16 @@ impl Hashcat<'_> {
             Guesses::Prefix => command.args(["-a", "3", &"?a".repeat(7)]),
             _ => command.args(job.words_and_rules()),
         };
-        let output = output_of(&mut command)?;
-        let status = |line: &str| serde_json::from_str(&line[line.find('{')?..]).ok();
-        output
-            .lines()
-            .rev()
-            .find_map(status)
-            .with_context(|| format!("hashcat printed no status:\n{output}"))
+        command
     }
+}
+
+fn last_status(command: &mut Command) -> Result<Value> {
+    let output = output_of(command)?;
+    let status = |line: &str| serde_json::from_str(&line[line.find('{')?..]).ok();
+    output
+        .lines()
+        .rev()
+        .find_map(status)
+        .with_context(|| format!("hashcat printed no status:\n{output}"))
 }

@@ -18,8 +18,9 @@ use job::{Guesses, Job};
 use page::{Page, Row, ratio, scaled};
 use rate::Rate;
 use saltmine::Saltmine;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use tempfile::TempDir;
 
 #[derive(Parser)]
 #[command(about)]
@@ -31,7 +32,7 @@ struct Peers {
     #[arg(long, value_delimiter = ',')]
     scheme: Vec<String>,
     /// The shapes of job
-    #[arg(long, value_delimiter = ',', default_value = "mask,words,rules,start-up")]
+    #[arg(long, value_delimiter = ',', default_value = "mask,words,list,rules,start-up")]
     shape: Vec<Shape>,
     /// The longest that a program runs a job
     #[arg(long, default_value_t = 5)]
@@ -59,6 +60,8 @@ enum Shape {
     Mask,
     /// 1,000 hashes by a short wordlist of mixed lengths
     Words,
+    /// One NT or md5crypt hash by a long wordlist, on a card
+    List,
     /// A long wordlist by rules
     Rules,
     /// The time of one hash and ten words
@@ -139,6 +142,13 @@ impl Peers {
                     String::from_iter("⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(case.words.ilog10() as usize));
                 vec![(format!("1,000 × 10{power} words"), 1000, Guesses::Words(words))]
             }
+            Shape::List => {
+                // Reading takes cores of its own, and is the bound only for the fastest schemes.
+                let is_wanted = !self.is_on_core() && ["nt", "md5crypt"].contains(&case.name);
+                Vec::from_iter(
+                    is_wanted.then(|| ("long list".into(), 1, Guesses::Words(300_000_000))),
+                )
+            }
             Shape::Rules => {
                 let many = (
                     "a million, by 10,000 rules".into(),
@@ -199,12 +209,24 @@ impl Peers {
     }
 
     fn start_up(&self, job: &Job<'_>, row: &mut Row) -> Result<()> {
+        let seconds = |[cold, cached]: [f64; 2]| format!("{cold:.2} s, {cached:.2} s");
         for ours in self.ours() {
-            let [cold, cached] = ours.start_up(job)?;
-            row[cell_of(&ours)] = format!("{cold:.2} s, {cached:.2} s");
+            let times = cold_and_cached(|cache| ours.time(job, cache))?;
+            row[cell_of(&ours)] = seconds(times);
+            if let (page::CUDA, Some(hashcat)) = (cell_of(&ours), self.hashcat(job.case)) {
+                let theirs = cold_and_cached(|cache| hashcat.time(job, cache))?;
+                row[page::HASHCAT] = seconds(theirs);
+                row[page::CARD_RATIO] = [0, 1].map(|run| ratio(theirs[run], times[run])).join(", ");
+            }
         }
         Ok(())
     }
+}
+
+/// Two times, the first with an empty folder for kernels.
+fn cold_and_cached(time: impl Fn(&Path) -> Result<f64>) -> Result<[f64; 2]> {
+    let cache = TempDir::new()?;
+    Ok([time(cache.path())?, time(cache.path())?])
 }
 
 fn cell_of(ours: &Saltmine<'_>) -> usize {

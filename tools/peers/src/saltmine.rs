@@ -71,16 +71,12 @@ impl Saltmine<'_> {
         Ok(figure(&report, "hashes")? / figure(&report, "seconds")?)
     }
 
-    /// The seconds of a whole job with no kernel cached, and then with them.
-    pub fn start_up(&self, job: &Job<'_>) -> Result<[f64; 2]> {
-        let time = || {
-            let mut command = Self { seconds: 600, ..*self }.crack(job);
-            // NVIDIA's driver has a cache of its own, without which OpenCL compiles at each start.
-            let cache = job.path(self.device);
-            command.env("SALTMINE_CACHE", &cache).env("CUDA_CACHE_PATH", cache.join("driver"));
-            report_of(&mut command).map(|(_, wall)| wall)
-        };
-        Ok([time()?, time()?])
+    /// The seconds of a whole job, with kernels cached in that folder.
+    pub fn time(&self, job: &Job<'_>, cache: &Path) -> Result<f64> {
+        let mut command = Self { seconds: 600, ..*self }.crack(job);
+        // NVIDIA's driver has a cache of its own, without which OpenCL compiles at each start.
+        command.env("SALTMINE_CACHE", cache).env("CUDA_CACHE_PATH", cache.join("driver"));
+        report_of(&mut command).map(|(_, wall)| wall)
     }
 
     /// What it calls the device.
