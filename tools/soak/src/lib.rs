@@ -24,6 +24,8 @@ use tempfile::TempDir;
 const FIRST_SECONDS: f64 = 0.1;
 /// How much larger each further job of a round is.
 const GROWTH: f64 = 8.0;
+/// The tally is printed after so many jobs, so that a soak that is cut off has a result.
+const JOBS_PER_REPORT: usize = 25;
 
 /// Soaks saltmine. The seed decides each job, and the clock where the kills land.
 #[derive(clap::Parser)]
@@ -49,9 +51,12 @@ pub struct Soak {
     /// In one round of four, jobs grow until one lasts half this many seconds
     #[arg(long, default_value_t = 3.0)]
     seconds: f64,
-    /// Start no round after so many seconds
+    /// Start no job after so many seconds
     #[arg(long)]
     deadline: Option<u64>,
+    /// A process that runs for more seconds has failed, since a lost password may leave it no end
+    #[arg(long, default_value_t = 600.0)]
+    longest: f64,
     /// How many rounds run at once
     #[arg(long, default_value_t = 1)]
     jobs: usize,
@@ -112,24 +117,28 @@ impl Soak {
         let schemes = if self.scheme.is_empty() { SCHEMES } else { &self.scheme };
         let (tally, next, start) =
             (Mutex::new(Tally::default()), AtomicUsize::new(0), Instant::now());
+        let has_time = || self.deadline.is_none_or(|most| start.elapsed().as_secs() < most);
         let wanted = |number: &usize| {
-            let has_time = self.deadline.is_none_or(|most| start.elapsed().as_secs() < most);
             let least = schemes.len() * self.kinds * self.device.len();
-            has_time && (*number < least || tally.lock().planted < self.passwords)
+            has_time() && (*number < least || tally.lock().planted < self.passwords)
         };
         let work = || {
             while let Some(number) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(wanted) {
                 let (pass, place) = (number / schemes.len(), number % schemes.len());
                 let kind = KINDS[(pass / self.device.len() + place) % KINDS.len()];
                 let device = &self.device[pass % self.device.len()];
-                self.play(&Round { number, scheme: schemes[place], kind, device }, &tally);
+                self.play(
+                    &Round { number, scheme: schemes[place], kind, device },
+                    &tally,
+                    has_time,
+                );
             }
         };
         std::thread::scope(|scope| (0..self.jobs).for_each(|_| drop(scope.spawn(work))));
         tally.into_inner()
     }
 
-    fn play(&self, round: &Round<'_>, tally: &Mutex<Tally>) {
+    fn play(&self, round: &Round<'_>, tally: &Mutex<Tally>, has_time: impl Fn() -> bool) {
         let rng = &mut Rng::with_seed(self.seed << 32 | round.number as u64);
         let (grows, shape) = (rng.u8(..4) == 0, rng.fork());
         let (mut seconds, mut last_count) = (FIRST_SECONDS, 0);
@@ -148,7 +157,7 @@ impl Soak {
                     return tally.lock().faults.push(fault);
                 }
             };
-            if !grows || time > self.seconds / 2.0 || count == last_count {
+            if !grows || time > self.seconds / 2.0 || count == last_count || !has_time() {
                 return;
             }
             (seconds, last_count) = (seconds * GROWTH, count);
@@ -165,7 +174,8 @@ impl Soak {
         tally: &Mutex<Tally>,
     ) -> Result<(u64, f64)> {
         let (cache, folder) = (self.cache.as_deref(), folder.path());
-        let program = Program { path: &self.saltmine, device: round.device, cache, folder };
+        let limit = Duration::from_secs_f64(self.longest);
+        let program = Program { path: &self.saltmine, device: round.device, cache, folder, limit };
         let mut accounts = Accounts::new(round.scheme, self.most, seconds, &mut shape, rng);
         let attack = Attack::new(round.kind, accounts.guesses, &mut shape, &program)?;
         accounts.plant(&attack, folder, rng)?;
@@ -180,6 +190,9 @@ impl Soak {
         (tally.kills, tally.continued) = (tally.kills + kills, tally.continued + continued);
         tally.lengths.extend(accounts.planted.iter().map(|planted| planted.password.len()));
         tally.covered.insert((round.scheme.about().name, round.kind, round.device.into()));
+        if tally.jobs.is_multiple_of(JOBS_PER_REPORT) {
+            eprintln!("So far, {tally}");
+        }
         anyhow::ensure!(lost.is_empty(), "{} lost, such as {}", lost.len(), lost[0]);
         // A job ends with its last password, which may come early.
         let share = (accounts.last_position() + 1) as f64 / attack.count as f64;

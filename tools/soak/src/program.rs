@@ -12,14 +12,14 @@ use std::time::{Duration, Instant};
 
 /// What saltmine says when it leaves work undone, or to another device than the one under test.
 const EXCUSES: [&str; 4] = ["panicked", "take over", "on the CPU", "Skipped"];
-/// A job that has lost a password may have no end.
-const LONGEST: Duration = Duration::from_secs(600);
 
 pub struct Program<'a> {
     pub path: &'a Path,
     pub device: &'a str,
     pub cache: Option<&'a Path>,
     pub folder: &'a Path,
+    /// The longest that a process may run.
+    pub limit: Duration,
 }
 
 #[derive(Default)]
@@ -106,7 +106,7 @@ impl Program<'_> {
         command.stdin(words).stdout(Stdio::null()).stderr(File::create(&log)?);
         fs::write(log.with_extension("command"), arguments.join(" "))?;
         let (mut child, start) = (command.spawn().context("running saltmine")?, Instant::now());
-        let (delay, signal) = kill.unwrap_or((LONGEST, Signal::KILL));
+        let (delay, signal) = kill.unwrap_or((self.limit, Signal::KILL));
         while child.try_wait()?.is_none() {
             if start.elapsed() > delay {
                 kill_process(Pid::from_child(&child), signal)?;
@@ -117,7 +117,11 @@ impl Program<'_> {
         let (status, notes) = (child.wait()?, fs::read_to_string(log)?);
         let has_ended = matches!(status.code(), Some(0 | 1));
         let was_killed = kill.is_some() && start.elapsed() > delay && status.code() != Some(2);
-        ensure!(has_ended || was_killed, "it ended with {status}: {notes}");
+        ensure!(
+            has_ended || was_killed,
+            "it ended with {status} after {:.0?}: {notes}",
+            start.elapsed()
+        );
         ensure!(!EXCUSES.iter().any(|excuse| notes.contains(excuse)), "{notes}");
         course.kills += usize::from(!has_ended);
         course.continued += usize::from(notes.contains("went on from"));

@@ -20,6 +20,13 @@ fn a_short_soak_of_every_scheme_loses_nothing() {
     assert!(on_gpu.faults.is_empty() && on_gpu.planted > 30, "{on_gpu}");
 }
 
+#[test]
+fn a_process_that_outlasts_the_limit_is_a_fault() {
+    let tally =
+        soak(PROGRAM, "--scheme sha512crypt --passwords 0 --kinds 1 --seconds 0 --longest 0");
+    assert!(matches!(&tally.faults[..], [fault] if fault.contains("SIGKILL")), "{tally}");
+}
+
 /// A copy of the program drops one hit in 61, which is too few for the kernel's own proof to see.
 #[test]
 fn the_soak_catches_a_kernel_that_was_broken_on_purpose() {
