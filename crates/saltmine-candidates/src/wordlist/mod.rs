@@ -18,8 +18,8 @@ use std::sync::{Arc, LazyLock, mpsc};
 /// The limit on a list that must fit in memory.
 const LARGEST_LOADED: usize = 256 << 20;
 
-/// They sort pages by length while the caller reads on. Six keep up with it, and each more would
-/// hold 7 MB of the allocator's.
+/// They sort pages by length while the caller reads on. They are few, so that memory does not grow
+/// with the cores: the allocator keeps about 7 MB for each.
 static SORTERS: LazyLock<ThreadPool> = LazyLock::new(|| {
     let threads = rayon::current_num_threads().min(6);
     ThreadPoolBuilder::new().num_threads(threads).build().expect("a few more threads")
