@@ -213,10 +213,15 @@ impl Peers {
         for ours in self.ours() {
             let times = cold_and_cached(|cache| ours.time(job, cache))?;
             row[cell_of(&ours)] = seconds(times);
-            if let (page::CUDA, Some(hashcat)) = (cell_of(&ours), self.hashcat(job.case)) {
-                let theirs = cold_and_cached(|cache| hashcat.time(job, cache))?;
-                row[page::HASHCAT] = seconds(theirs);
-                row[page::CARD_RATIO] = [0, 1].map(|run| ratio(theirs[run], times[run])).join(", ");
+            match (cell_of(&ours), self.hashcat(job.case)) {
+                (page::CUDA, Some(hashcat)) => {
+                    let theirs = cold_and_cached(|cache| hashcat.time(job, cache))?;
+                    let ratios = [0, 1].map(|run| ratio(theirs[run], times[run]));
+                    row[page::HASHCAT] = seconds(theirs);
+                    row[page::CARD_RATIO] = ratios.join(", ");
+                }
+                (page::CUDA, None) => row[page::HASHCAT] = "none".into(),
+                _ => {}
             }
         }
         Ok(())
