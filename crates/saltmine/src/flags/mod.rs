@@ -113,7 +113,7 @@ pub struct Devices {
     /// auto, cpu, cuda[:N] or opencl[:N]; may be repeated [default: auto]
     #[arg(long = "device", value_name = "DEVICE")]
     pub choices: Vec<Choice>,
-    /// CPU threads [default: one for each core that no GPU needs]
+    /// CPU threads that hash [default: one for each core that no GPU needs]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     pub threads: Option<u16>,
     /// Folder for compiled kernels and tunings [default: the user's cache folder]
