@@ -19,6 +19,8 @@ const MOST_AT_ONCE: usize = 1 << 19;
 #[derive(Clone)]
 pub struct Distinct {
     chain: Chain,
+    /// Never held while the chain is read. That waits for rayon's threads, and they may be asking
+    /// for reasons.
     scan: Arc<Mutex<Scan>>,
 }
 
@@ -28,6 +30,22 @@ struct Scan {
     places: u64,
     seen: HashSet<u128>,
     repeats: Gaps,
+}
+
+impl Scan {
+    /// Another thread may have got through some of `chunk` meanwhile.
+    fn take_in(&mut self, chunk: &Chunk) {
+        let Self { places, seen, repeats } = self;
+        let mut is_repeat = |key: u128| {
+            if seen.len() < REMEMBERED { !seen.insert(key) } else { seen.contains(&key) }
+        };
+        chunk.visit(|place, guess| {
+            if place >= *places && is_repeat(xxh3_128(guess)) {
+                repeats.0.push(place);
+            }
+        });
+        *places = chunk.positions.end.max(*places);
+    }
 }
 
 impl Distinct {
@@ -40,17 +58,11 @@ impl Distinct {
     fn scanned_to(&self, position: u64) -> Result<MutexGuard<'_, Scan>, Error> {
         let mut scan = self.scan.lock();
         while scan.places < HORIZON && scan.places <= scan.repeats.place(position) {
-            let wanted = (scan.repeats.place(position) + 1).min(HORIZON) - scan.places;
-            let mut cursor = self.chain.cursor(scan.places)?;
-            let Some(chunk) = cursor.next(MOST_AT_ONCE.min(wanted as usize))? else { break };
-            let Scan { places, seen, repeats } = &mut *scan;
-            chunk.visit(|place, guess| {
-                let key = xxh3_128(guess);
-                if if seen.len() < REMEMBERED { !seen.insert(key) } else { seen.contains(&key) } {
-                    repeats.0.push(place);
-                }
-            });
-            *places = chunk.positions.end;
+            let first = scan.places;
+            let wanted = (scan.repeats.place(position) + 1).min(HORIZON) - first;
+            let read = || self.chain.cursor(first)?.next(MOST_AT_ONCE.min(wanted as usize));
+            let Some(chunk) = MutexGuard::unlocked(&mut scan, read)? else { break };
+            scan.take_in(&chunk);
         }
         Ok(scan)
     }
@@ -70,7 +82,8 @@ impl Candidates for Distinct {
     }
 
     fn reason(&self, position: u64) -> Option<&'static str> {
-        self.chain.reason(self.scanned_to(position).ok()?.repeats.place(position))
+        let place = self.scanned_to(position).ok()?.repeats.place(position);
+        self.chain.reason(place)
     }
 }
 
@@ -84,9 +97,10 @@ impl Cursor for DistinctCursor {
         let end = self.position + most.min(MOST_AT_ONCE) as u64;
         let scan = self.source.scanned_to(end)?;
         let mut places = scan.repeats.place(self.position)..scan.repeats.place(end);
+        let repeats = scan.repeats.among(self.position..end).to_vec();
+        drop(scan);
         let mut cursor = self.source.chain.cursor(places.start)?;
         let chunk = if places.start >= HORIZON {
-            drop(scan);
             cursor.next(most)?.map(|chunk| chunk.moved_to(self.position))
         } else {
             let mut buckets = Buckets::default();
@@ -94,7 +108,7 @@ impl Cursor for DistinctCursor {
                 && let Some(chunk) = cursor.next((places.end - places.start) as usize)?
             {
                 chunk.visit(|place, guess| {
-                    if scan.repeats.0.binary_search(&place).is_err() {
+                    if repeats.binary_search(&place).is_err() {
                         buckets.push(guess);
                     }
                 });

@@ -26,11 +26,15 @@ impl Gaps {
         position + self.before(position) as u64
     }
 
+    /// The gaps from the place of the first of `positions` to that of their end.
+    pub fn among(&self, positions: Range<u64>) -> &[u64] {
+        &self.0[self.before(positions.start)..self.before(positions.end)]
+    }
+
     /// The stretches of the whole order that `positions` stand for.
     pub fn stretches(&self, positions: Range<u64>) -> impl Iterator<Item = Range<u64>> {
         let (mut start, end) = (self.place(positions.start), self.place(positions.end));
-        let within = &self.0[self.before(positions.start)..self.before(positions.end)];
-        within
+        self.among(positions)
             .iter()
             .copied()
             .chain([end])

@@ -2,6 +2,7 @@
 
 mod common;
 mod devices;
+mod distinct;
 mod like;
 mod masks;
 mod peer;
