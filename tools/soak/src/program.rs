@@ -7,7 +7,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use std::fs::{self, File};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// What saltmine says when it leaves work undone, or to another device than the one under test.
@@ -106,17 +106,15 @@ impl Program<'_> {
         command.stdin(words).stdout(Stdio::null()).stderr(File::create(&log)?);
         fs::write(log.with_extension("command"), arguments.join(" "))?;
         let (mut child, start) = (command.spawn().context("running saltmine")?, Instant::now());
-        let (delay, signal) = kill.unwrap_or((self.limit, Signal::KILL));
-        while child.try_wait()?.is_none() {
-            if start.elapsed() > delay {
-                kill_process(Pid::from_child(&child), signal)?;
-                break;
-            }
-            std::thread::sleep(Duration::from_millis(2));
-        }
+        let was_signalled = match kill {
+            Some((delay, signal)) => signal_at(&mut child, start + delay, signal)?,
+            None => false,
+        };
+        // A process that hangs may not heed Ctrl-C either.
+        let overran = signal_at(&mut child, Instant::now() + self.limit, Signal::KILL)?;
         let (status, notes) = (child.wait()?, fs::read_to_string(log)?);
         let has_ended = matches!(status.code(), Some(0 | 1));
-        let was_killed = kill.is_some() && start.elapsed() > delay && status.code() != Some(2);
+        let was_killed = was_signalled && !overran && status.code() != Some(2);
         ensure!(
             has_ended || was_killed,
             "it ended with {status} after {:.0?}: {notes}",
@@ -128,4 +126,16 @@ impl Program<'_> {
         course.longest = course.longest.max(start.elapsed());
         Ok(has_ended)
     }
+}
+
+/// Waits for the end of `child` until `time`, and then signals it. Returns whether it had to.
+fn signal_at(child: &mut Child, time: Instant, signal: Signal) -> Result<bool> {
+    while child.try_wait()?.is_none() {
+        if Instant::now() > time {
+            kill_process(Pid::from_child(child), signal)?;
+            return Ok(true);
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    Ok(false)
 }
