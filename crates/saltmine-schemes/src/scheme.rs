@@ -163,6 +163,11 @@ pub trait Scheme: Sync {
         false
     }
 
+    /// Whether any number of wrong guesses may give digests that begin like the right one, and so be hits.
+    fn has_near_misses(&self) -> bool {
+        false
+    }
+
     /// The digest, computed plainly and apart from the fast paths.
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8>;
 

@@ -274,6 +274,9 @@ impl Board {
             let (track, hashes) = (&mut state.tracks[offer.track], groups.len() * tile.depth());
             if let (Ability::Able(speed), 1..) = (&mut track.abilities[device], hashes) {
                 speed.observe(hashes, searched.as_secs_f64());
+                if track.scheme.has_near_misses() {
+                    speed.allow_for_confirming(hashes, started.elapsed().as_secs_f64());
+                }
             }
             state.hashes += hashes as u64;
             state.working += working;

@@ -8,6 +8,8 @@ use saltmine_schemes::{Cost, Scheme};
 const GROWTH: usize = 8;
 /// A shorter tile of thousands of rules has too few words of one length to change them together.
 const LEAST_FAST_SECONDS: f64 = 0.2;
+/// Bounds the memory for hits where every hash of a tile may be one.
+const MOST_NEAR_MISSES: usize = 1 << 24;
 
 /// One device's measured speed on a track.
 #[derive(Clone, Copy)]
@@ -52,10 +54,13 @@ impl Speed {
             if matches!(device, Device::Cpu(_)) && self.width >= 64 { self.width } else { 1 };
         let (most_hashes, tile_seconds) = match scheme.is_fast() {
             true => (Batch::MAX_FAST_HASHES, self.tile_seconds.max(LEAST_FAST_SECONDS)),
+            false if scheme.has_near_misses() => (MOST_NEAR_MISSES, self.tile_seconds),
             false => (self.most_hashes, self.tile_seconds),
         };
         let gives_way = matches!(device, Device::Cpu(cpu) if cpu.gives_way);
-        Self { grain, most_hashes, tile_seconds, gives_way, ..self }
+        // Eight widths of a card may be minutes of confirming.
+        let tile_hashes = if scheme.has_near_misses() { self.width } else { self.tile_hashes };
+        Self { grain, tile_hashes, most_hashes, tile_seconds, gives_way, ..self }
     }
 
     pub fn tile_hashes(&self) -> usize {
@@ -91,6 +96,16 @@ impl Speed {
         let wanted = ((rate * self.tile_seconds) as usize)
             .min(self.tile_hashes * GROWTH)
             .min(self.most_hashes);
+        self.resize(wanted);
+    }
+
+    /// Shrinks the next tile to allow for near misses, with which the last took `seconds` in all.
+    /// The rate stays, or the descrypt parts of the same hashes would take most of the run.
+    pub fn allow_for_confirming(&mut self, hashes: usize, seconds: f64) {
+        self.resize(self.tile_hashes.min((hashes as f64 / seconds * self.tile_seconds) as usize));
+    }
+
+    fn resize(&mut self, wanted: usize) {
         self.tile_hashes = (wanted / self.width).max(1) * self.width;
     }
 }
@@ -98,11 +113,37 @@ impl Speed {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use saltmine_devices::Cpu;
 
     #[test]
     fn a_cards_first_tile_holds_fifty_yescrypt_accounts_by_fifty_guesses() {
         let scheme = saltmine_schemes::named("yescrypt").unwrap();
         let cost = scheme.cost(&scheme.new_setting(5, [0; 16]));
         assert!(Speed::new(132 * 16, 2, 0.5, cost).tile_hashes() >= 50 * 50);
+    }
+
+    #[test]
+    fn tiles_start_small_and_stop_growing_early_where_every_hash_may_be_a_hit() {
+        let sizes = |name| {
+            let scheme = saltmine_schemes::named(name).unwrap();
+            let cost = scheme.cost(&scheme.new_setting(0, [0; 16]));
+            let mut speed = Speed::new(512, 1, 0.5, cost)
+                .of(scheme, &Device::Cpu(Cpu::new(&Default::default())));
+            let first = speed.tile_hashes();
+            (0..20).for_each(|_| speed.observe(1 << 40, 1.0));
+            [first, speed.tile_hashes()]
+        };
+        assert_eq!(sizes("bigcrypt"), [512, MOST_NEAR_MISSES]);
+        assert_eq!(sizes("md5crypt"), [8 * 512, Batch::MAX_HASHES]);
+    }
+
+    #[test]
+    fn slow_confirming_shrinks_tiles_and_leaves_the_rate() {
+        let mut speed = Speed::new(100, 1, 0.5, Cost { seconds: 1e-6, memory: 0 });
+        speed.observe(8000, 0.125);
+        speed.allow_for_confirming(8000, 0.125);
+        assert_eq!(speed.tile_hashes(), 6400);
+        speed.allow_for_confirming(8000, 4.0);
+        assert_eq!((speed.tile_hashes(), speed.rate()), (1000, Some(64_000.0)));
     }
 }

@@ -82,6 +82,10 @@ impl Scheme for BigCrypt {
         digest.chunks(8).zip(settings).map(part).collect()
     }
 
+    fn has_near_misses(&self) -> bool {
+        true
+    }
+
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {
         let mut digest = DesCrypt.reference(password, setting);
         for segment in self.about().significant(password).chunks(8).skip(1) {
