@@ -52,15 +52,17 @@ impl Speed {
         // Bitslice DES on a core is faster where a whole pass shares its salt.
         let grain =
             if matches!(device, Device::Cpu(_)) && self.width >= 64 { self.width } else { 1 };
-        let (most_hashes, tile_seconds) = match scheme.is_fast() {
-            true => (Batch::MAX_FAST_HASHES, self.tile_seconds.max(LEAST_FAST_SECONDS)),
-            false if scheme.has_near_misses() => (MOST_NEAR_MISSES, self.tile_seconds),
-            false => (self.most_hashes, self.tile_seconds),
-        };
         let gives_way = matches!(device, Device::Cpu(cpu) if cpu.gives_way);
-        // Eight widths of a card may be minutes of confirming.
-        let tile_hashes = if scheme.has_near_misses() { self.width } else { self.tile_hashes };
-        Self { grain, tile_hashes, most_hashes, tile_seconds, gives_way, ..self }
+        let speed = Self { grain, gives_way, ..self };
+        if scheme.is_fast() {
+            let tile_seconds = self.tile_seconds.max(LEAST_FAST_SECONDS);
+            Self { most_hashes: Batch::MAX_FAST_HASHES, tile_seconds, ..speed }
+        } else if scheme.has_near_misses() {
+            // Eight widths of a card may be minutes of confirming.
+            Self { most_hashes: MOST_NEAR_MISSES, tile_hashes: self.width, ..speed }
+        } else {
+            speed
+        }
     }
 
     pub fn tile_hashes(&self) -> usize {
