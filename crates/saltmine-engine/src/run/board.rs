@@ -275,7 +275,8 @@ impl Board {
             if let (Ability::Able(speed), 1..) = (&mut track.abilities[device], hashes) {
                 speed.observe(hashes, searched.as_secs_f64());
                 if track.scheme.has_near_misses() {
-                    speed.allow_for_confirming(hashes, started.elapsed().as_secs_f64());
+                    let confirming = started.elapsed().saturating_sub(searched);
+                    speed.allow_for_confirming(hashes, confirming.as_secs_f64());
                 }
             }
             state.hashes += hashes as u64;

@@ -101,7 +101,7 @@ impl Speed {
         self.resize(wanted);
     }
 
-    /// Shrinks the next tile to allow for near misses, with which the last took `seconds` in all.
+    /// Shrinks the next tile to allow for near misses, which took `seconds` to confirm in the last.
     /// The rate stays, or the descrypt parts of the same hashes would take most of the run.
     pub fn allow_for_confirming(&mut self, hashes: usize, seconds: f64) {
         self.resize(self.tile_hashes.min((hashes as f64 / seconds * self.tile_seconds) as usize));
