@@ -4,14 +4,14 @@ use crate::scratch::{Scratch, crypt};
 fn schemes_are_ranked_within_the_budget_with_the_settings_to_paste() {
     let scratch = Scratch::new();
     let finished = scratch.run(
-        "cost --latency 300ms --memory 2MiB,512KiB --price-per-hour 2 --time 50ms --device cpu \
+        "cost --latency 300ms --memory 4MiB,512KiB --price-per-hour 2 --time 50ms --device cpu \
          --scheme yescrypt --scheme pomelo --scheme parallel --report cost.html --report cost.json",
     );
     let report: serde_json::Value = serde_json::from_str(&scratch.read("cost.json")).unwrap();
     let (ratings, mut slowest) = (report["ratings"].as_array().unwrap(), 0.0);
     for rating in ratings {
         let figure = |name: &str| rating[name].as_f64().unwrap();
-        assert!(figure("login_seconds") <= 0.3 && figure("memory_bytes") < 2.2e6, "{rating}");
+        assert!(figure("login_seconds") <= 0.3 && figure("memory_bytes") < 4.4e6, "{rating}");
         assert!(std::mem::replace(&mut slowest, figure("hashes_per_second")) <= slowest);
         assert!((figure("price_per_billion") * slowest * 3600.0 / 2e9 - 1.0).abs() < 1e-9);
         assert_eq!(rating["standing"] == "deployed", rating["scheme"] == "yescrypt");
@@ -19,7 +19,7 @@ fn schemes_are_ranked_within_the_budget_with_the_settings_to_paste() {
     }
     assert_eq!(ratings.len(), 4);
     for text in [finished.out, scratch.read("cost.html")] {
-        assert!(text.contains("YESCRYPT_COST_FACTOR 2") && text.contains("these are CPU figures"));
+        assert!(text.contains("yescrypt rounds=3") && text.contains("these are CPU figures"));
     }
     assert_eq!(scratch.read("cost.html").matches("<circle").count(), 4);
 }

@@ -7,6 +7,7 @@ mod crack;
 mod des;
 mod guide;
 mod others;
+mod pasted;
 mod report;
 mod resume;
 mod scratch;
