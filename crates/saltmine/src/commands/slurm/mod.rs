@@ -1,12 +1,14 @@
 //! Submits a job to Slurm: an array of shards, and a merge that waits for them.
 
 mod arguments;
+mod partition;
 mod script;
 
 use super::{Attacking, Exit};
 use crate::output::{self, note};
 use anyhow::{Context, Result, ensure};
 use arguments::Arguments;
+use partition::has_gpus;
 use saltmine_candidates::Shard;
 use saltmine_devices::Choice;
 use saltmine_engine::shards::Job;
@@ -77,7 +79,8 @@ impl Slurm {
         let (job, budget) = self.job(&mut arguments)?;
 
         let Cluster { shards, gpus, partition, sbatch, print } = self.cluster;
-        let gpus = gpus.unwrap_or_else(|| (!is_for_cpu && has_gpus(partition.as_deref())).into());
+        let gpus =
+            gpus.unwrap_or_else(|| (!is_for_cpu && has_gpus(partition.as_deref(), &sbatch)).into());
         let cores = threads.or((gpus > 0).then_some(CORES_PER_GPU * gpus));
         let minutes = budget.map(|budget| budget.saturating_add(SPARE_TIME).as_secs().div_ceil(60));
         // A whole node comes without its memory, and Slurm refuses two ways of asking for that.
@@ -158,16 +161,6 @@ impl Slurm {
             }
         }
     }
-}
-
-/// Where there is no Slurm to ask, the scripts are for a cluster that has some.
-fn has_gpus(partition: Option<&str>) -> bool {
-    let mut sinfo = Command::new("sinfo");
-    sinfo
-        .args(["--noheader", "--format=%G"])
-        .args(partition.map(|name| format!("--partition={name}")));
-    let answer = sinfo.output().ok().filter(|answer| answer.status.success());
-    answer.is_none_or(|answer| String::from_utf8_lossy(&answer.stdout).contains("gpu"))
 }
 
 /// Keeps `script` in `folder`, where its logs go too, and returns its job's number.
