@@ -24,6 +24,7 @@ mod fingerprint;
 mod gaps;
 mod indexed;
 mod like;
+mod limits;
 mod lines;
 mod mask;
 mod model;

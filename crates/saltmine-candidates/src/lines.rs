@@ -1,5 +1,6 @@
 //! Lines of bytes, from files as users save them.
 
+use crate::limits::{self, Total};
 use crate::{Encoding, Error, in_file};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
@@ -7,8 +8,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-/// The limits on a file of rules or masks.
-const LARGEST_SCRIPT: u64 = 256 << 20;
+/// The limit on a line of rules or masks.
 const LONGEST_SCRIPT_LINE: usize = 4096;
 
 /// `reader` as UTF-8, if it has a byte-order mark or an `encoding`. Otherwise its bytes.
@@ -25,8 +25,8 @@ pub(crate) fn read_script(
     mut visit: impl FnMut(usize, &[u8]) -> Result<(), String>,
 ) -> Result<(), Error> {
     let file = File::open(path).map_err(in_file(path))?;
-    if file.metadata().map_err(in_file(path))?.len() > LARGEST_SCRIPT {
-        return Err(in_file(path)(format!("it is larger than {} MiB", LARGEST_SCRIPT >> 20)));
+    if file.metadata().map_err(in_file(path))?.len() > limits::MOST_BYTES {
+        return Err(in_file(path)(limits::too_large()));
     }
     let (mut number, mut result) = (0, Ok(()));
     let each = |line: Option<&[u8]>| {
@@ -38,7 +38,7 @@ pub(crate) fn read_script(
         };
         if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let text = decoded(file.take(LARGEST_SCRIPT), None);
+    let text = decoded(Total::default().limit(file), None);
     Lines::new(text, LONGEST_SCRIPT_LINE).visit(each).map_err(in_file(path))?;
     result.map_err(|cause| in_file(path)(format!("line {number}: {cause}")))
 }

@@ -7,16 +7,13 @@ mod source;
 pub(crate) use reader::Reader;
 
 use crate::chunk::{Buckets, MOST_BYTES};
-use crate::{Candidates, Chunk, Cursor, Encoding, Error, Fingerprint, Size, in_file};
+use crate::{Candidates, Chunk, Cursor, Encoding, Error, Fingerprint, Size, in_file, limits};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use saltmine_schemes::MAX_PASSWORD;
 use saltmine_schemes::search::Words;
 use source::Source;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, mpsc};
-
-/// The limit on a list that must fit in memory.
-const LARGEST_LOADED: usize = 256 << 20;
 
 /// They sort pages by length while the caller reads on. They are few, so that memory does not grow
 /// with the cores: the allocator keeps about 7 MB for each.
@@ -61,21 +58,21 @@ impl Wordlist {
     /// All its words, and how many lines were skipped.
     pub(crate) fn load(&self) -> Result<(Words, u64), Error> {
         let (mut words, mut skipped) = (Words::default(), 0);
-        let mut reader = self.reader(0)?;
-        while words.bytes() <= LARGEST_LOADED
-            && let Some(page) = reader.next(usize::MAX)?
-        {
+        let mut reader = self.reader(0)?.limited();
+        while let Some(page) = reader.next(usize::MAX)? {
             page.visit(|word| match word.filter(|word| word.len() <= MAX_PASSWORD) {
                 Some(word) => words.push(word),
                 None => skipped += 1,
             });
+            // Short words take more room in memory than in their file.
+            if words.bytes() as u64 > limits::MOST_BYTES {
+                return Err(in_file(reader.path())(limits::too_large()));
+            }
         }
-        let cause = match words.bytes() {
-            0 => "it holds no words".into(),
-            1..=LARGEST_LOADED => return Ok((words, skipped)),
-            _ => format!("it must fit in memory, and is larger than {} MiB", LARGEST_LOADED >> 20),
-        };
-        Err(in_file(self.sources.first().map_or(Path::new(""), |source| &source.path))(cause))
+        if words.is_empty() {
+            return Err(in_file(reader.path())("it holds no words"));
+        }
+        Ok((words, skipped))
     }
 }
 

@@ -3,12 +3,14 @@
 use super::WordlistOptions;
 use super::source::{Bytes, Source};
 use crate::chunk::Buckets;
+use crate::limits::{LimitedLines, Total};
 use crate::lines::Passage;
 use crate::{Error, Lines, decoded, escape, in_file};
 use saltmine_schemes::MAX_PASSWORD;
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 /// The longest password as `$HEX[..]`, or in UTF-8 before it is encoded.
 const LONGEST_LINE: usize = 3 * MAX_PASSWORD;
@@ -17,6 +19,8 @@ pub struct Reader {
     pending: VecDeque<(PathBuf, Bytes)>,
     current: Option<(PathBuf, Lines)>,
     options: WordlistOptions,
+    /// What was read so far, of a list that must fit in memory.
+    total: Option<Total>,
     /// The lines before the next word.
     pub to_pass: u64,
 }
@@ -29,7 +33,17 @@ impl Reader {
     ) -> Result<Self, Error> {
         let pending = |source: &Source| Ok((source.path.clone(), source.reserve()?));
         let pending = sources.iter().map(pending).collect::<Result<_, Error>>()?;
-        Ok(Self { pending, current: None, options, to_pass })
+        Ok(Self { pending, current: None, options, total: None, to_pass })
+    }
+
+    /// Makes it fail once its files, unpacked, pass the limit on what is loaded.
+    pub(super) fn limited(self) -> Self {
+        Self { total: Some(Total::default()), ..self }
+    }
+
+    /// The file that was last read from.
+    pub(super) fn path(&self) -> &Path {
+        self.current.as_ref().map_or(Path::new(""), |(path, _)| path)
     }
 
     /// The next words, at most `most` and at least one, or `None` after the last.
@@ -49,7 +63,12 @@ impl Reader {
                 return Ok(Some(passage));
             }
             let Some((path, bytes)) = self.pending.pop_front() else { return Ok(None) };
-            let text = decoded(bytes.open().map_err(in_file(&path))?, self.options.list_encoding);
+            let bytes = bytes.open().map_err(in_file(&path))?;
+            let bytes: Box<dyn Read + Send> = match &self.total {
+                Some(total) => Box::new(total.limit(bytes)),
+                None => Box::new(LimitedLines::new(bytes)),
+            };
+            let text = decoded(bytes, self.options.list_encoding);
             self.current = Some((path, Lines::new(text, LONGEST_LINE)));
         }
     }

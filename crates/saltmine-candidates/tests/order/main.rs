@@ -4,6 +4,7 @@ mod common;
 mod devices;
 mod distinct;
 mod like;
+mod limits;
 mod masks;
 mod peer;
 mod products;

@@ -51,7 +51,7 @@ fn a_chunk_is_bounded_however_many_words_are_asked_for() {
     assert!(counts.len() > 1 && counts.iter().sum::<usize>() == 100_000, "{counts:?}");
 }
 
-fn packed(program: &str, text: &str) -> Vec<u8> {
+pub fn packed(program: &str, text: &str) -> Vec<u8> {
     Command::new(program).arg("-c").arg(file(text).path()).output().unwrap().stdout
 }
 
