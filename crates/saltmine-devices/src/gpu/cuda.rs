@@ -158,6 +158,22 @@ impl Cuda {
     }
 }
 
+/// PTX has its registers allocated only now, so the cap is given again.
+fn load_module(
+    source: &Source,
+    binary: &Binary,
+) -> std::result::Result<sys::CUmodule, DriverError> {
+    let (mut module, cap) = (std::ptr::null_mut(), source.register_cap());
+    let mut option = sys::CUjit_option::CU_JIT_MAX_REGISTERS;
+    let mut value = std::ptr::without_provenance_mut(cap.unwrap_or(0) as usize);
+    let (image, options) = (binary.code.as_ptr().cast(), cap.is_some().into());
+    // SAFETY: the image is NVRTC's output, checksummed if it came from the cache, and as PTX it ends
+    // in a NUL. There is at most one option, whose value is a number in place of a pointer.
+    unsafe { sys::cuModuleLoadDataEx(&mut module, image, options, &mut option, &mut value) }
+        .result()?;
+    Ok(module)
+}
+
 impl Driver for Cuda {
     fn compiler(&self) -> String {
         format!("NVRTC {} {}", self.nvrtc.version(), self.architecture)
@@ -174,9 +190,7 @@ impl Driver for Cuda {
         names: &[&str],
     ) -> Result<Vec<Box<dyn Function>>> {
         let context = &self.context;
-        // SAFETY: the image is NVRTC's output, checksummed if it came from the cache.
-        let load = || unsafe { cu::module::load_data(binary.code.as_ptr().cast()) };
-        let module = Handle(context.call("loading a kernel", load)?);
+        let module = Handle(context.call("loading a kernel", || load_module(source, binary))?);
         let module = Arc::new(Module { context: context.clone(), module });
         let shared_bytes = source.shared_bytes() as u32;
         let find = |name: &&str| {

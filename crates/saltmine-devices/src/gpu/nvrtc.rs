@@ -15,6 +15,8 @@ use std::ptr::{null, null_mut};
 /// Names a folder to look in first.
 const FOLDER_VARIABLE: &str = "SALTMINE_NVRTC";
 const MAJOR_VERSIONS: [u32; 2] = [13, 12];
+/// How the architectures of PTX begin.
+const PTX_PREFIX: &str = "compute_";
 
 type Program = *mut c_void;
 type Names = *const *const c_char;
@@ -36,6 +38,7 @@ pub struct Nvrtc {
     compile: Compile,
     log: (GetSize, Get),
     cubin: (GetSize, Get),
+    ptx: (GetSize, Get),
     destroy: Destroy,
 }
 
@@ -62,22 +65,23 @@ impl Nvrtc {
 
     /// One whose code runs under a `driver` of that major version on a card of `capability`, and
     /// the architecture to compile for.
-    pub(super) fn load_for(driver: u32, capability: c_int) -> Result<(Self, String)> {
-        let with_architecture = |nvrtc: Self| {
-            let architecture = nvrtc.architecture_for(capability)?;
-            Some((nvrtc, format!("sm_{architecture}")))
-        };
+    pub fn load_for(driver: u32, capability: c_int) -> Result<(Self, String)> {
         // Version 13 has dropped the cards before Turing.
         let newest = if capability < 75 { 12 } else { driver };
-        Self::installed(newest)
-            .find_map(with_architecture)
-            .ok_or_else(|| missing(newest, &format!(" in a release that knows sm_{capability}")))
-    }
-
-    /// A card runs the code of earlier minor versions of its own major version.
-    fn architecture_for(&self, capability: c_int) -> Option<c_int> {
-        let runs = capability / 10 * 10..=capability;
-        self.architectures.iter().copied().rfind(|architecture| runs.contains(architecture))
+        let mut for_ptx = None;
+        for nvrtc in Self::installed(newest) {
+            let Some(nearest) = nvrtc.architectures.iter().copied().rfind(|&a| a <= capability)
+            else {
+                continue;
+            };
+            // A card runs the machine code of earlier minor versions of its own major version.
+            if nearest / 10 == capability / 10 {
+                return Ok((nvrtc, format!("sm_{nearest}")));
+            }
+            // For a later card the driver finishes compiling, from PTX.
+            for_ptx.get_or_insert((nvrtc, format!("{PTX_PREFIX}{nearest}")));
+        }
+        for_ptx.ok_or_else(|| missing(newest, &format!(" in a release that knows sm_{capability}")))
     }
 
     fn installed(newest: u32) -> impl Iterator<Item = Self> {
@@ -111,6 +115,7 @@ impl Nvrtc {
                 compile: *library.get("nvrtcCompileProgram").ok()?,
                 log: output("nvrtcGetProgramLogSize", "nvrtcGetProgramLog")?,
                 cubin: output("nvrtcGetCUBINSize", "nvrtcGetCUBIN")?,
+                ptx: output("nvrtcGetPTXSize", "nvrtcGetPTX")?,
                 destroy: *library.get("nvrtcDestroyProgram").ok()?,
             }
         };
@@ -125,7 +130,8 @@ impl Nvrtc {
         format!("{}.{}", self.version.0, self.version.1)
     }
 
-    /// Compiles `source` to machine code for an architecture such as `sm_90`.
+    /// Compiles `source` to machine code for an architecture such as `sm_90`, or to PTX for one
+    /// such as `compute_90`.
     pub fn compile(&self, source: &Source, architecture: &str) -> Result<Binary> {
         let c_string = |text: &str| CString::new(text).map_err(failed("passing text to NVRTC"));
         let mut options = vec![format!("-arch={architecture}"), "--ptxas-options=-v".into()];
@@ -137,6 +143,7 @@ impl Nvrtc {
         let options: Vec<CString> = options.iter().map(|o| c_string(o)).collect::<Result<_>>()?;
         let options: Vec<*const c_char> = options.iter().map(|option| option.as_ptr()).collect();
         let text = c_string(source.text())?;
+        let output = if architecture.starts_with(PTX_PREFIX) { self.ptx } else { self.cubin };
 
         let mut program = null_mut();
         // SAFETY: the strings outlive the calls, each output is read into a buffer of the size
@@ -146,7 +153,7 @@ impl Nvrtc {
                 return Err(Error::Compile("NVRTC could not take the source".into()));
             }
             let status = (self.compile)(program, options.len() as c_int, options.as_ptr());
-            let [log, code] = [self.log, self.cubin].map(|(get_size, get)| {
+            let [log, code] = [self.log, output].map(|(get_size, get)| {
                 let mut size = 0;
                 get_size(program, &mut size);
                 let mut bytes = vec![0; size];
@@ -172,6 +179,15 @@ mod tests {
         let chosen = |capability| Nvrtc::load_for(13, capability).map(|(_, name)| name);
         assert_eq!([90, 91].map(|capability| chosen(capability).unwrap()), ["sm_90", "sm_90"]);
         assert!(chosen(35).unwrap_err().to_string().contains("nvidia-cuda-nvrtc-cu12"));
-        assert!(chosen(990).unwrap_err().to_string().contains("knows sm_990"));
+    }
+
+    #[test]
+    fn a_card_that_is_newer_than_the_compiler_gets_ptx() {
+        let (nvrtc, architecture) = Nvrtc::load_for(13, 990).unwrap();
+        let source = Source::default().code("KERNEL mark(GLOBAL u32 *word) { *word = 7; }");
+        let code = nvrtc.compile(&source, &architecture).unwrap().code;
+        let ptx = CString::from_vec_with_nul(code).unwrap().into_string().unwrap();
+        let target = format!(".target sm_{}", nvrtc.architectures.last().unwrap());
+        assert!(ptx.contains(&target) && ptx.contains(".entry mark("), "{ptx}");
     }
 }
