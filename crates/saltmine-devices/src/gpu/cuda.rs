@@ -1,7 +1,7 @@
 //! The CUDA driver. Only calls that CUDA 12.0 has are made, so any later driver serves too.
 #![expect(unsafe_code)]
 
-use super::driver::{Driver, Function, Memory, usable_memory};
+use super::driver::{Driver, Function, Memory, THREADS_PER_UNIT, usable_memory};
 use super::{Api, Binary, Info, Nvrtc, Source, pci};
 use crate::{Error, Result};
 use cudarc::driver::result::{self as cu, DriverError};
@@ -76,6 +76,7 @@ pub fn list() -> Result<Vec<Info>> {
             uuid: Some(bytemuck::cast(cu::device::get_uuid(device).map_err(&asking)?.bytes)),
             is_card: true,
             units: attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
+            threads_per_unit: THREADS_PER_UNIT,
             memory,
             max_allocation: memory,
             shared_per_group: attribute(
@@ -85,6 +86,10 @@ pub fn list() -> Result<Vec<Info>> {
             shared_per_unit: attribute(
                 device,
                 CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR,
+            )?,
+            shared_reserve: attribute(
+                device,
+                CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK,
             )?,
             is_nvidia: true,
         })

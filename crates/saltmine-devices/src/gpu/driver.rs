@@ -4,6 +4,9 @@ use super::{Binary, Buffer, Slots, Source, cuda, opencl, pci};
 use crate::{Cpu, Error, Result};
 use std::fmt;
 
+/// Two warps for each of a multiprocessor's four schedulers.
+pub const THREADS_PER_UNIT: usize = 256;
+
 /// A programming interface for GPUs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Api {
@@ -24,9 +27,13 @@ impl Api {
             Self::OpenCl => opencl::list(),
         }?;
         if devices.is_empty() {
+            let mesa = match self {
+                Self::Cuda => "",
+                Self::OpenCl => ". Mesa's driver also needs RUSTICL_ENABLE=radeonsi or iris",
+            };
             return Err(Error::Missing(format!(
                 "the {self} driver offers no device. Check that you may read and write \
-                 /dev/nvidia*, /dev/kfd or /dev/dri, as members of the group `render` can"
+                 /dev/nvidia*, /dev/kfd or /dev/dri, as members of the group `render` can{mesa}"
             )));
         }
         Ok(devices)
@@ -57,8 +64,10 @@ pub struct Info {
     pub uuid: Option<[u8; 16]>,
     /// False for a CPU or an emulator behind an OpenCL driver.
     pub is_card: bool,
-    /// Its multiprocessors.
+    /// Its multiprocessors: the parts that each have shared memory of their own.
     pub units: usize,
+    /// The fewest threads that keep one of a card's multiprocessors busy.
+    pub threads_per_unit: usize,
     /// The memory that it may use, in bytes.
     pub memory: u64,
     /// The largest single allocation, in bytes.
@@ -67,6 +76,8 @@ pub struct Info {
     pub shared_per_group: usize,
     /// The shared memory of one multiprocessor, in bytes.
     pub shared_per_unit: usize,
+    /// The bytes of that which the driver keeps for each group.
+    pub shared_reserve: usize,
     /// Whether its kernels have warps of 32 threads, with shuffles.
     pub is_nvidia: bool,
 }
@@ -74,8 +85,12 @@ pub struct Info {
 impl Info {
     /// How many groups with `shared_bytes` each run on a multiprocessor at once.
     pub fn groups_per_unit(&self, shared_bytes: usize) -> usize {
-        // NVIDIA keeps 1 KiB for each group.
-        (self.shared_per_unit / (shared_bytes + 1024)).max(1)
+        (self.shared_per_unit / (shared_bytes + self.shared_reserve)).max(1)
+    }
+
+    /// The shared memory of `DECLARE_EXCHANGE`, which stands in for shuffles.
+    pub fn exchange_bytes(&self) -> usize {
+        if self.is_nvidia { 0 } else { size_of::<[u32; 64]>() }
     }
 
     /// A data-centre card, to compile for where there is none.
@@ -88,10 +103,12 @@ impl Info {
             uuid: None,
             is_card: true,
             units: 132,
+            threads_per_unit: THREADS_PER_UNIT,
             memory: 80 << 30,
             max_allocation: 80 << 30,
             shared_per_group: 227 << 10,
             shared_per_unit: 228 << 10,
+            shared_reserve: 1024,
             is_nvidia: true,
         }
     }

@@ -80,6 +80,12 @@ impl Gpu {
 
     /// Compiles `source`, or takes it from the cache.
     pub fn compile(&self, source: &Source) -> Result<Binary> {
+        // Some drivers would only fail at the launch, and without saying why.
+        let (wanted, most) = (source.shared_bytes_on(&self.info), self.info.shared_per_group);
+        if wanted > most {
+            let cause = format!("it needs {wanted} bytes of shared memory, and there are {most}");
+            return Err(Error::Compile(cause));
+        }
         let key = source.cache_key();
         if let Some(binary) = self.cache.read(&key).and_then(Binary::from_bytes) {
             return Ok(binary);
@@ -114,7 +120,7 @@ impl Gpu {
 
     /// The fewest threads that keep every unit busy.
     pub fn fill(&self) -> usize {
-        self.info.units * if self.info.is_card { 256 } else { 16 }
+        self.info.units * if self.info.is_card { self.info.threads_per_unit } else { 16 }
     }
 
     /// The longest that one launch has taken.

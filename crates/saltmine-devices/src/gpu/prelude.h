@@ -19,7 +19,8 @@ typedef unsigned long long u64;
 #define TABLE_POINTER const
 #define SHARED
 #define DECLARE_SHARED(name) extern __shared__ Cell name[]
-#define NVIDIA
+// The compute capability, such as 90. The code under this needs 50, unless it asks for more.
+#define NVIDIA (__CUDA_ARCH__ / 10)
 
 typedef uint4 Cell;
 #define CELL make_uint4
@@ -259,13 +260,6 @@ INLINE void prefetch_line(GLOBAL const void *line) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(line));
 }
 
-// base + scale * (byte `index` of x), for a scale below 256. One instruction instead of two.
-INLINE u32 scaled_byte(u32 x, u32 index, u32 scale, u32 base) {
-    u32 result;
-    asm("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(result) : "r"(x), "r"(scale << 8 * index), "r"(base));
-    return result;
-}
-
 #else
 
 #define DECLARE_EXCHANGE(name) __local u32 name[64]
@@ -305,8 +299,16 @@ INLINE Cell load_in_order(GLOBAL const Cell *place) { return *place; }
 INLINE void store_in_order(GLOBAL Cell *place, Cell x) { *place = x; }
 INLINE void prefetch_line(GLOBAL const void *line) {}
 
-INLINE u32 scaled_byte(u32 x, u32 index, u32 scale, u32 base) {
-    return base + scale * (x >> 8 * index & 255);
-}
-
 #endif
+
+// base + scale * (byte `index` of x), for a scale below 256.
+INLINE u32 scaled_byte(u32 x, u32 index, u32 scale, u32 base) {
+#if defined(NVIDIA) && NVIDIA >= 61
+    // One instruction instead of two.
+    u32 result;
+    asm("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(result) : "r"(x), "r"(scale << 8 * index), "r"(base));
+    return result;
+#else
+    return base + scale * (x >> 8 * index & 255);
+#endif
+}

@@ -1,5 +1,6 @@
 //! Kernel source, and what a compiler makes of it.
 
+use super::Info;
 use std::fmt::{Display, Write};
 
 const PRELUDE: &str = include_str!("prelude.h");
@@ -46,6 +47,12 @@ impl Source {
         self.shared_bytes
     }
 
+    /// All the shared memory that one of its groups takes on `device`, in bytes.
+    pub fn shared_bytes_on(&self, device: &Info) -> usize {
+        let exchanges = self.text[PRELUDE.len()..].contains("DECLARE_EXCHANGE(");
+        self.shared_bytes + if exchanges { device.exchange_bytes() } else { 0 }
+    }
+
     /// The whole program.
     pub fn text(&self) -> &str {
         &self.text
@@ -83,7 +90,7 @@ pub struct Usage {
 }
 
 impl Binary {
-    /// Each kernel's usage. Only NVIDIA's compilers report it.
+    /// Each kernel's usage. Only NVIDIA's compilers report it, and not for PTX.
     pub fn usage(&self) -> Vec<Usage> {
         let entry = |report: &str| {
             let before = |unit: &str| report.split_once(unit)?.0.rsplit(' ').next()?.parse().ok();

@@ -14,6 +14,13 @@ pub struct Boxes {
     pub threads: usize,
 }
 
+impl Boxes {
+    /// What a group takes beside its boxes, if each hash's threads pass words to each other.
+    fn exchange_bytes(self, device: &Info) -> usize {
+        if self.threads > 1 { device.exchange_bytes() } else { 0 }
+    }
+}
+
 /// How the hashes of one group share its memory and its warps.
 #[derive(Clone, Copy)]
 pub struct Seating {
@@ -28,8 +35,11 @@ impl Seating {
     /// `columns` boxes lie side by side, entry by entry. If they span all banks, each box has
     /// banks of its own and lookups never conflict.
     pub fn new(device: &Info, boxes: Boxes, columns: usize, per_warp: usize) -> Self {
-        let stacks = device.shared_per_group / (ENTRIES * boxes.entry_bytes * columns);
-        let fitting = (stacks * columns / boxes.count).max(1);
+        let room = device.shared_per_group.saturating_sub(boxes.exchange_bytes(device));
+        let fitting =
+            |columns: usize| room / (ENTRIES * boxes.entry_bytes * columns) * columns / boxes.count;
+        let columns = if fitting(columns) > 0 { columns } else { 1 };
+        let fitting = fitting(columns).max(1);
         if device.is_nvidia {
             // Equal warps, since the group takes as long as its fullest.
             let (warps, per_warp) = ((fitting / per_warp).max(1), per_warp.min(fitting));
@@ -54,12 +64,9 @@ impl Seating {
 
     /// How many hashes run on `gpu` at once.
     pub fn resident(&self, gpu: &Gpu) -> usize {
-        self.hashes
-            * if gpu.info.is_card {
-                gpu.info.units * gpu.info.groups_per_unit(self.shared_bytes())
-            } else {
-                gpu.info.units
-            }
+        let bytes = self.shared_bytes() + self.boxes.exchange_bytes(&gpu.info);
+        let per_unit = if gpu.info.is_card { gpu.info.groups_per_unit(bytes) } else { 1 };
+        self.hashes * gpu.info.units * per_unit
     }
 
     /// Appends `seating.h` to a kernel.

@@ -2,6 +2,7 @@
 //!
 //! The GPU tests use the device that `SALTMINE_TEST_GPU` names, or else the first OpenCL one.
 
+mod cards;
 mod des;
 mod devices;
 mod fast;

@@ -1,87 +1,25 @@
 //! OpenCL 1.2, through the system's loader.
 #![expect(unsafe_code)]
 
-use super::driver::{Driver, Function, Memory, failed, usable_memory};
-use super::{Api, Binary, Info, Source};
+mod devices;
+
+pub use devices::list;
+
+use super::driver::{Driver, Function, Memory, failed};
+use super::{Binary, Source};
 use crate::{Error, Result};
+use devices::{devices, ptx_capability};
 use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
-use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_GPU, Device};
-use opencl3::error_codes::{ClError, DLOPEN_RUNTIME_LOAD_FAILED};
+use opencl3::device::Device;
+use opencl3::error_codes::ClError;
 use opencl3::kernel::{Kernel, set_kernel_arg};
 use opencl3::memory::{Buffer, CL_MEM_READ_WRITE, ClMem};
-use opencl3::platform::get_platforms;
 use opencl3::program::Program;
 use opencl3::types::CL_BLOCKING;
 use parking_lot::Mutex;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
-
-fn devices() -> Result<Vec<Device>> {
-    // Some drivers set themselves up in the first call, and break if two threads make it.
-    static LISTING: Mutex<()> = Mutex::new(());
-    let _alone = LISTING.lock();
-    let platforms = get_platforms().map_err(|error| {
-        Error::Missing(
-            match error.0 {
-                DLOPEN_RUNTIME_LOAD_FAILED => "the OpenCL loader (libOpenCL.so.1) is not installed; install `ocl-icd-libopencl1`",
-                _ => "no OpenCL driver is registered in /etc/OpenCL/vendors; install your card's, \
-                     such as `rocm-opencl-icd`, `intel-opencl-icd` or `nvidia-opencl-icd`",
-            }
-            .into(),
-        )
-    })?;
-    // A platform without devices answers with an error.
-    let ids = platforms.iter().flat_map(|p| p.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default());
-    let is_usable = |device: &Device| {
-        device.available().is_ok_and(|is| is) && device.compiler_available().is_ok_and(|has| has)
-    };
-    Ok(ids.map(Device::new).filter(is_usable).collect())
-}
-
-fn is_nvidia(device: Device) -> opencl3::Result<bool> {
-    Ok(device.extensions()?.contains("cl_nv_compiler_options"))
-}
-
-/// OpenCL tells only a group's share, and NVIDIA's multiprocessors hold several of those.
-fn shared_per_unit(device: Device) -> opencl3::Result<usize> {
-    if !is_nvidia(device)? {
-        return Ok(device.local_mem_size()? as usize);
-    }
-    Ok(match (device.compute_capability_major_nv()?, device.compute_capability_minor_nv()?) {
-        (9..=11, _) => 228 << 10,
-        (8, 0 | 7) => 164 << 10,
-        (8.., _) => 100 << 10,
-        (6, 1) | (7, 0) => 96 << 10,
-        _ => 64 << 10,
-    })
-}
-
-pub fn list() -> Result<Vec<Info>> {
-    let describe = |(index, device): (usize, Device)| {
-        let is_card = device.dev_type()? & CL_DEVICE_TYPE_GPU != 0;
-        let is_integrated = is_card && device.host_unified_memory().unwrap_or(false);
-        Ok(Info {
-            api: Api::OpenCl,
-            index,
-            name: device.name()?,
-            vendor: device.vendor_id()?,
-            uuid: device.uuid_khr().ok().filter(|uuid| *uuid != [0; 16]),
-            is_card,
-            units: device.max_compute_units()? as usize,
-            memory: usable_memory(device.global_mem_size()?, is_integrated),
-            max_allocation: device.max_mem_alloc_size()?,
-            // NVIDIA's compiler takes a few bytes for itself.
-            shared_per_group: device.local_mem_size()? as usize
-                - if is_nvidia(device)? { 16 } else { 0 },
-            shared_per_unit: shared_per_unit(device)?,
-            is_nvidia: is_nvidia(device)?,
-        })
-    };
-    let infos: opencl3::Result<Vec<Info>> =
-        devices()?.into_iter().enumerate().map(describe).collect();
-    infos.map_err(failed("asking about the device"))
-}
 
 struct Queues {
     kernels: CommandQueue,
@@ -94,7 +32,7 @@ pub struct OpenCl {
     context: Context,
     device: Device,
     version: String,
-    is_nvidia: bool,
+    ptx_capability: Option<u32>,
 }
 
 impl OpenCl {
@@ -109,7 +47,7 @@ impl OpenCl {
                 context,
                 device,
                 version: format!("{} {}", device.version()?, device.driver_version()?),
-                is_nvidia: is_nvidia(device)?,
+                ptx_capability: ptx_capability(device)?,
             })
         };
         open().map_err(failed::<ClError>("opening the device"))
@@ -117,8 +55,8 @@ impl OpenCl {
 
     fn options(&self, register_cap: Option<u32>) -> String {
         let mut options = String::from("-cl-std=CL1.2");
-        if self.is_nvidia {
-            options += " -cl-nv-verbose -DNVIDIA";
+        if let Some(capability) = self.ptx_capability {
+            options += &format!(" -cl-nv-verbose -DNVIDIA={capability}");
             options.extend(register_cap.map(|cap| format!(" -cl-nv-maxrregcount={cap}")));
         }
         options
@@ -226,5 +164,30 @@ impl Memory for Allocation {
         // SAFETY: the call blocks until `bytes` has been written.
         let read = unsafe { queue.enqueue_read_buffer(&self.buffer, CL_BLOCKING, 0, bytes, &[]) };
         read.map(drop).map_err(failed("copying from the device"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shared_memory_is_counted_as_the_driver_counts_it() {
+        let infos = list().expect("OpenCL is needed (tools/test installs PoCL)");
+        let info = infos.iter().find(|info| !info.is_card).expect("PoCL is needed");
+        let source = Source::default().share(4096).code(
+            "KERNEL pass(GLOBAL u32 *words) {
+                DECLARE_SHARED(shared);
+                DECLARE_EXCHANGE(exchange);
+                shared[words[0]].x = words[1];
+                words[2] = shuffle(exchange, shared[words[3]].x, words[4]);
+            }",
+        );
+        let driver = OpenCl::open(info.index).unwrap();
+        let (context, options) = (&driver.context, driver.options(None));
+        let program = Program::create_and_build_from_source(context, source.text(), &options);
+        let kernel = Kernel::create(&program.unwrap(), "pass").unwrap();
+        let counted = kernel.get_local_mem_size(driver.device.id()).unwrap();
+        assert_eq!(source.shared_bytes_on(info), counted as usize);
     }
 }
