@@ -7,8 +7,17 @@ pub const NVIDIA: u32 = 0x10de;
 /// Each maker's number, name, and Debian's packages for computing on its cards.
 const MAKERS: [(u32, &str, &str); 3] = [
     (NVIDIA, "NVIDIA", "`nvidia-driver` and `libcuda1`"),
-    (0x1002, "AMD", "`rocm-opencl-icd` or `mesa-opencl-icd`"),
-    (0x8086, "Intel", "`intel-opencl-icd`"),
+    (
+        0x1002,
+        "AMD",
+        "`rocm-opencl-icd`, or `mesa-opencl-icd` and set RUSTICL_ENABLE=radeonsi. Debian 12 has only \
+         the second, and it must come from bookworm-backports",
+    ),
+    (
+        0x8086,
+        "Intel",
+        "`intel-opencl-icd` (not in Debian 13), or `mesa-opencl-icd` and set RUSTICL_ENABLE=iris",
+    ),
 ];
 const DISPLAY_CLASS: u32 = 3;
 
@@ -19,7 +28,7 @@ pub struct DriverlessCard {
     pub address: String,
     /// Who made it.
     pub maker: &'static str,
-    /// What to install.
+    /// What to install, and to set.
     pub packages: &'static str,
 }
 
@@ -61,5 +70,6 @@ mod tests {
         }
         let cards = cards_in(bus.path(), &[Info::example()]);
         assert!(matches!(cards[..], [DriverlessCard { maker: "AMD", .. }]), "{cards:?}");
+        assert!(cards[0].packages.contains("RUSTICL_ENABLE=radeonsi"));
     }
 }
