@@ -133,3 +133,12 @@ fn every_rule_kernel_compiles_for_cuda_without_warnings_or_spills() {
         assert_eq!(binary.usage()[0].spilled_bytes, 0, "{}", binary.log);
     }
 }
+
+#[test]
+fn every_rule_kernel_fits_the_least_shared_memory_that_opencl_promises() {
+    let card = Info { shared_per_group: 32 << 10, is_nvidia: false, ..Info::example() };
+    let programs =
+        SCHEMES.iter().filter_map(|scheme| scheme.rule_program(&card, &Rules::default()));
+    let most = programs.map(|source| source.shared_bytes_on(&card)).max().unwrap();
+    assert!(most <= card.shared_per_group, "{most}");
+}
