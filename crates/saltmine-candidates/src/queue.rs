@@ -23,6 +23,13 @@ struct Contents {
     seen: HashSet<u128>,
 }
 
+/// Recovered passwords and their variations are queued.
+impl Drop for Contents {
+    fn drop(&mut self) {
+        self.words.wipe();
+    }
+}
+
 impl Queue {
     /// The most guesses that it holds.
     pub const CAPACITY: u64 = 1 << 20;

@@ -1,24 +1,103 @@
-//! Private files that other machines may read at any moment.
+//! Private files, which other machines may read at any moment and other users must not.
 
 use crate::Result;
 use crate::error::in_file;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::fs::DirBuilder;
-use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
-use std::path::Path;
+use std::fs::{self, DirBuilder, Metadata, OpenOptions, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::{Component, Path, PathBuf};
 use tempfile::NamedTempFile;
+use zeroize::Zeroizing;
 
-pub fn make_private_folder(folder: &Path) -> Result<()> {
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// Whether this process's user owns the file.
+pub fn is_own(facts: &Metadata) -> bool {
+    facts.uid() == rustix::process::geteuid().as_raw()
+}
+
+/// The file that `path` leads to, which need not exist. Fails at a link that another user made,
+/// who could aim it at any file.
+pub fn check_links(path: &Path) -> Result<PathBuf> {
+    let (mut rest, mut reached) =
+        (std::path::absolute(path).map_err(in_file(path))?, PathBuf::new());
+    'links: for _ in 0..MOST_LINKS {
+        let mut steps = rest.components();
+        while let Some(step) = steps.next() {
+            let next = reached.join(step);
+            match next.symlink_metadata() {
+                _ if step == Component::ParentDir => _ = reached.pop(),
+                Ok(facts) if facts.is_symlink() && !is_own(&facts) && facts.uid() != 0 => {
+                    let cause = format!(
+                        "{} is another user's symbolic link; name the real place",
+                        next.display()
+                    );
+                    return Err(in_file(path)(cause));
+                }
+                Ok(facts) if facts.is_symlink() => {
+                    rest =
+                        next.read_link().map_err(in_file(path))?.join(steps).components().collect();
+                    continue 'links;
+                }
+                _ => reached = next,
+            }
+        }
+        return Ok(reached);
+    }
+    Err(in_file(path)("it has too many symbolic links"))
+}
+
+/// Takes all rights to `path` from other users, if it is there. Fails if some would remain.
+pub fn restrict(path: &Path) -> Result<()> {
+    let Ok(facts) = path.metadata() else { return Ok(()) };
+    let is_open = |facts: &Metadata| facts.mode() & 0o077 != 0;
+    if !is_own(&facts) {
+        return Err(in_file(path)(
+            "it belongs to another user, who could read it; choose another place",
+        ));
+    } else if is_open(&facts) {
+        // Some file systems refuse this, and others ignore it.
+        let _ = fs::set_permissions(path, Permissions::from_mode(facts.mode() & 0o700));
+        if path.metadata().is_ok_and(|facts| is_open(&facts)) {
+            return Err(in_file(path)(
+                "others can read it, and it cannot be made private; choose another place",
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Removes a file or a folder, if it is there, once its files are overwritten. It follows no link.
+pub(crate) fn shred(path: &Path) -> Result<()> {
+    let Ok(facts) = path.symlink_metadata() else { return Ok(()) };
+    if facts.is_dir() {
+        for entry in path.read_dir().map_err(in_file(path))? {
+            shred(&entry.map_err(in_file(path))?.path())?;
+        }
+        return fs::remove_dir_all(path).map_err(in_file(path));
+    }
+    let overwrite = || {
+        let mut file = OpenOptions::new().write(true).open(path)?;
+        io::copy(&mut io::repeat(0).take(facts.len()), &mut file).and_then(|_| file.sync_data())
+    };
+    match facts.is_file().then(overwrite).transpose().and_then(|_| fs::remove_file(path)) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(in_file(path)(error)),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn make_private_folder(folder: &Path) -> Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(in_file(folder))
 }
 
 /// Replaces the file whole or not at all.
-pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     let write = || -> io::Result<()> {
         let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        draft.write_all(&serde_json::to_vec(value)?)?;
+        draft.write_all(&Zeroizing::new(serde_json::to_vec(value)?))?;
         draft.as_file().sync_all()?;
         Ok(draft.persist(path).map(drop)?)
     };
@@ -26,8 +105,8 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
 }
 
 /// There is nothing if there is no such file.
-pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    match std::fs::read(path) {
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    match fs::read(path).map(Zeroizing::new) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         bytes => {
             serde_json::from_slice(&bytes.map_err(in_file(path))?).map(Some).map_err(in_file(path))

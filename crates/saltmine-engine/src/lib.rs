@@ -37,7 +37,7 @@
 mod accounts;
 pub mod audit;
 mod error;
-mod files;
+pub mod files;
 mod limits;
 pub mod pot;
 mod run;
@@ -48,10 +48,14 @@ pub use saltmine_candidates as candidates;
 pub use saltmine_devices as devices;
 pub use saltmine_schemes as schemes;
 
-pub use accounts::{Account, Accounts, Credential, Details, Kind, ReadOptions};
+pub use accounts::{
+    Account, Accounts, Credential, Details, Doubt, Kind, ReadOptions, Readings, System,
+};
 pub use error::{Error, Result};
 pub use limits::Limits;
 pub use run::{Attack, Guessing, Learner, OwnGuesses, Source, Split};
 pub use run::{End, Event, Forecast, Outcome, Progress, Setup, Target, Work, forecast, run};
 pub use run::{TripEvent, find_tripcodes, tripcode_keys};
-pub use store::{HashId, PastAudit, PastVerdict, Recovery, Store, UnfinishedRun};
+pub use store::{
+    CommandLine, Forgotten, HashId, Keeping, PastAudit, Recovery, Store, UnfinishedRun,
+};

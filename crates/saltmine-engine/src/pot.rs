@@ -1,7 +1,8 @@
 //! The pot files of John the Ripper and hashcat: lines of `hash:password`.
 
 use crate::error::in_file;
-use crate::{HashId, Limits, Recovery, Result, Store};
+use crate::store::Secret;
+use crate::{Limits, Recovery, Result, Store};
 use rayon::prelude::*;
 use saltmine_candidates::{Lines, decoded, escape};
 use saltmine_schemes::{Hash, MAX_PASSWORD, Unreadable};
@@ -12,7 +13,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 use std::time::Duration;
 
-const REASON: &str = "recovered by another program";
+pub(crate) const REASON: &str = "recovered by another program";
 const WRONG: &str = "the password does not give this hash";
 /// How many lines are checked and stored at a time.
 const BATCH: usize = 1024;
@@ -46,7 +47,7 @@ pub fn write_line(
     password: &[u8],
 ) -> io::Result<()> {
     let is_awkward = match program {
-        Program::John => password.iter().any(|byte| b"\0\r\n".contains(byte)),
+        Program::John => String::from_utf8_lossy(password).contains(escape::is_harmful),
         Program::Hashcat => {
             password.starts_with(b"$HEX[")
                 || password.iter().any(|&byte| byte == b':' || !(b' '..=b'~').contains(&byte))
@@ -62,9 +63,8 @@ pub fn write_line(
     let marker = bare.and_then(|hash| {
         hash.scheme.about().prefixes.iter().find(|prefix| prefix.starts_with('$'))
     });
-    out.write_all(
-        &[marker.unwrap_or(&"").as_bytes(), hash.as_bytes(), b":", &spelled, b"\n"].concat(),
-    )
+    write!(out, "{}{}:", marker.unwrap_or(&""), escape::printable(hash))?;
+    out.write_all(&spelled).and_then(|()| out.write_all(b"\n"))
 }
 
 /// Checks each line of the pot file at `path`, and stores the right ones. `refuse` is told the
@@ -98,8 +98,7 @@ pub fn import(
         if number == before {
             return Ok(imported);
         }
-        let known =
-            store.find(&claims.iter().map(|(_, hash, _)| HashId::of(hash)).collect::<Vec<_>>())?;
+        let known = store.find(&Vec::from_iter(claims.iter().map(|(_, hash, _)| hash.clone())))?;
         let memory = claims
             .iter()
             .map(|(_, hash, _)| hash.scheme.cost(&hash.setting).memory)
@@ -115,10 +114,10 @@ pub fn import(
         let mut recoveries = Vec::new();
         for (((number, hash, _), known), recovery) in claims.iter().zip(&known).zip(&checked) {
             match recovery {
-                Some(_) if known.is_some() => imported.known += 1,
                 Some(recovery) => {
-                    imported.added += 1;
-                    recoveries.push((hash.clone(), recovery));
+                    *if known.is_some() { &mut imported.known } else { &mut imported.added } += 1;
+                    // One that was sealed is now to be readable.
+                    recoveries.push((hash.clone(), known.as_ref().unwrap_or(recovery)));
                     recoveries
                         .extend(namesakes(hash, &recovery.password).map(|other| (other, recovery)));
                 }
@@ -133,7 +132,7 @@ pub fn import(
 }
 
 /// The hash and the password on a line, unless it is blank.
-fn claim(line: &[u8], limits: Limits) -> Result<Option<(Hash, Vec<u8>)>, String> {
+fn claim(line: &[u8], limits: Limits) -> Result<Option<(Hash, Secret)>, String> {
     if line.trim_ascii().is_empty() {
         return Ok(None);
     }
@@ -150,7 +149,7 @@ fn claim(line: &[u8], limits: Limits) -> Result<Option<(Hash, Vec<u8>)>, String>
         parsed => parsed.map_err(|cause| cause.to_string())?.0,
     };
     limits.check(hash.scheme.cost(&hash.setting))?;
-    Ok(Some((hash, password.into())))
+    Ok(Some((hash, password.to_vec().into())))
 }
 
 /// What a digest without a marker could be.
@@ -161,18 +160,16 @@ fn readings(text: &str) -> impl Iterator<Item = Hash> {
 /// hashcat means `$HEX[..]` as bytes, and John may mean it as it stands.
 fn check(hash: &Hash, spelled: &[u8], known: Option<&Recovery>) -> Option<Recovery> {
     let decoded = escape::decode(spelled);
-    let readings = [&decoded[..], spelled].map(|reading| hash.scheme.about().significant(reading));
-    let is_right = |password: &&[u8]| {
-        known.is_some_and(|known| known.password == *password)
-            || password.len() <= MAX_PASSWORD && hash.matches(password)
+    let right = |guess: &[u8]| match known {
+        Some(known) if known.password == hash.scheme.about().significant(guess) => {
+            Some(known.password.clone())
+        }
+        _ => hash.password_in(guess),
     };
-    let password =
-        readings[..if decoded == spelled { 1 } else { 2 }].iter().copied().find(is_right)?;
-    Some(Recovery {
-        password: hash.scheme.passwords_in(password).remove(0),
-        reason: REASON.into(),
-        guesses: 0,
-    })
+    let readings = [&decoded[..], spelled].into_iter().take(if decoded == spelled { 1 } else { 2 });
+    let is_tried = |guess: &&[u8]| hash.scheme.about().significant(guess).len() <= MAX_PASSWORD;
+    let password = readings.filter(is_tried).find_map(right)?;
+    Some(Recovery { password, reason: REASON.into(), guesses: 0 })
 }
 
 /// A pot file may have a bcrypt hash under another of the prefixes that agree on ASCII.

@@ -205,6 +205,6 @@ fn real_archives_open_with_their_passwords() {
     let line = "$rar5$16$a798cbfb5c85ea540a42d4d4c2872790$15$5c52d51b4dce27ba3b63f2aab926f421$8$1d29a48fc21e63ea";
     assert_eq!(
         read(&["rar5-hpsw"]).list[0].credential,
-        Credential::Hash { target: 0, text: Some(line.into()) }
+        Credential::Hash { target: 0, text: Some(line.into()), readings: None }
     );
 }

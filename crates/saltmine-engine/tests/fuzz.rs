@@ -128,7 +128,7 @@ fn pot_files_store_only_right_passwords() {
     });
     let hashes = ["$NT$8846f7eaee8fb117ad06bdd830b7586c", "{SHA}qZk+NkcGgWq6PiVxeFDCbJzQ2J0="]
         .map(|text| Hash::parse(text).unwrap().0);
-    let found = store.find(&hashes.each_ref().map(saltmine_engine::HashId::of)).unwrap();
+    let found = store.find(&hashes).unwrap();
     assert!(hashes.iter().zip(found).all(|(hash, found)| hash.matches(&found.unwrap().password)));
 }
 

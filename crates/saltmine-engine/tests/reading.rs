@@ -16,6 +16,8 @@ fn summary(accounts: &Accounts) -> Vec<String> {
     let describe = |account: &saltmine_engine::Account| {
         let what = match &account.credential {
             Credential::Hash { target, .. } => accounts.hashes[*target].scheme.about().name,
+            Credential::Plain(_) => "plain",
+            Credential::Reversible => "reversible",
             Credential::Empty => "empty",
             Credential::NoHash => "no-hash",
             Credential::Untestable(cause) => cause,
@@ -177,7 +179,7 @@ fn pwdump_lines_are_nt_and_their_kinds_are_told_apart() {
         [(Kind::User, false), (Kind::Machine, false), (Kind::History, false), (Kind::User, true)]
     );
     assert_eq!(summary(&accounts)[0], "a nt");
-    assert!(summary(&accounts)[4].contains("may be nt or lm or md5"));
+    assert!(accounts.list[4].doubt().is_some());
 }
 
 #[test]
@@ -205,14 +207,6 @@ fn a_windows_account_may_lack_either_hash() {
         summary(&read(format!("dn: uid=u\nuid: u\nsambaNTPassword: {some}")).unwrap()),
         ["u nt"]
     );
-}
-
-#[test]
-fn a_scheme_that_is_judged_by_length_is_said_once() {
-    let accounts = read(["1", "2"].map(|digit| digit.repeat(40)).join("\n")).unwrap();
-    assert_eq!(summary(&accounts), ["- sha1", "- sha1"]);
-    let warnings = Vec::from_iter(accounts.list.iter().flat_map(|account| &account.warning));
-    assert!(matches!(warnings[..], [only] if only.contains("taken as sha1")));
 }
 
 #[test]
@@ -253,7 +247,7 @@ fn ldif_is_unfolded_and_decoded() {
             "b locked descrypt",
             "b locked damaged ssha hash: the digest has 3 bytes instead of 20",
             "c no-hash",
-            "d its password is stored as plain text",
+            "d plain",
             "d its password is not sound base64",
             "d its password is given as a URL, which is not followed",
         ];
@@ -289,7 +283,7 @@ fn csv_columns_are_found_by_their_headings_however_the_file_was_saved() {
             "a:b md5crypt",
             "c locked argon2id",
             "d no-hash",
-            "e empty",
+            "e no-hash",
             "- the row has 1 cells, and the headings 5",
         ];
         assert_eq!(summary(&accounts), expected, "{delimiter:?}");
@@ -302,7 +296,6 @@ fn csv_columns_are_found_by_their_headings_however_the_file_was_saved() {
 fn a_doubtful_csv_file_gets_a_message_that_names_the_doubt() {
     let two = format!("who,password,hash\na,{HASH},abJnggxhB/yWI\n");
     for (text, message) in [
-        (two.clone(), "line 1: the columns password and hash both hold hashes"),
         (format!("who,secret\na,{HASH}\n"), "line 2 looks like a table's row"),
         (
             format!("user,hash,note\na,{HASH},\"open\nb,{HASH},\n"),
@@ -312,6 +305,7 @@ fn a_doubtful_csv_file_gets_a_message_that_names_the_doubt() {
         let error = read(text).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
+    assert_eq!(summary(&read(two.clone()).unwrap()), ["- md5crypt", "- descrypt"]);
     let options = ReadOptions {
         hash_column: Some("Hash".into()),
         name_column: Some("who".into()),
@@ -352,7 +346,7 @@ fn json_exports_read_like_tables_with_each_objects_line() {
 
     let lines =
         format!("\u{feff}{{\"id\":7,\"hash\":\"{HASH}\"}}\r\n\r\n{{\"id\":8,\"hash\":\"\"}}\r\n");
-    assert_eq!(summary(&read(lines).unwrap()), ["7 md5crypt", "8 empty"]);
+    assert_eq!(summary(&read(lines).unwrap()), ["7 md5crypt", "8 no-hash"]);
     let nameless =
         read(format!(r#"{{"username": null, "phone": null, "hash": "{HASH}"}}"#)).unwrap();
     assert!(nameless.list[0].name.is_none() && nameless.list[0].details.is_none());

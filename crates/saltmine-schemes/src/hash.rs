@@ -1,5 +1,6 @@
 //! A stored hash.
 
+use crate::pbkdf2::is_size;
 use crate::{SCHEMES, Scheme, Setting, unsupported};
 use std::fmt;
 
@@ -41,6 +42,9 @@ pub enum Unreadable {
     /// It belongs to the named scheme, which saltmine lacks.
     #[error("{0} is not supported")]
     Unsupported(&'static str),
+    /// It is the thing named, and no stored hash of an account.
+    #[error("it is {0}, and saltmine audits only the stored hashes of accounts")]
+    OutOfScope(&'static str),
     /// It is hexadecimal, in a length that no common hash has.
     #[error("{digits} hex digits; {} has {}", nearest.0, nearest.1)]
     OddHex {
@@ -50,7 +54,7 @@ pub enum Unreadable {
         nearest: (&'static str, usize),
     },
     /// It has no marker, and would suit any of the named schemes.
-    #[error("{digits} hex digits may be {}; say which with --scheme", schemes.join(" or "))]
+    #[error("{digits} hex digits may be {}", schemes.join(" or "))]
     Ambiguous {
         /// How many digits it has.
         digits: usize,
@@ -66,6 +70,9 @@ impl Hash {
     /// Reads a hash of any scheme. The second value is a warning about an odd setting, or about a
     /// scheme that was judged by length alone.
     pub fn parse(text: &str) -> Result<(Self, Option<String>), Unreadable> {
+        if let Some(name) = unsupported::lookalike(text) {
+            return Err(Unreadable::Unsupported(name));
+        }
         if let Some(scheme) = SCHEMES.iter().find(|scheme| scheme.claims(text)) {
             return Self::parse_as(*scheme, text);
         }
@@ -77,8 +84,7 @@ impl Hash {
             [only] if digits > MOST_AMBIGUOUS_DIGITS => {
                 let name = only.about().name;
                 let warning = format!(
-                    "{digits} hex digits are taken as {name}, though other hashes have that length \
-                     too; --scheme {name} confirms it"
+                    "{digits} hex digits are taken as {name}, though other hashes have that length too"
                 );
                 Ok((Self::parse_as(only, text)?.0, Some(warning)))
             }
@@ -114,7 +120,9 @@ impl Hash {
                 || *prefix == "pbkdf2:" && rest.starts_with(b"sha")
         };
         let own = OWN_COLONS.iter().find(has_colons).map_or(0, |(_, colons)| *colons);
-        memchr::memchr_iter(b':', line).nth(own).unwrap_or(line.len())
+        let mut fields = start.split(|&byte| byte == b':');
+        let has_size = start.starts_with(b"sha") && own > 0 && fields.nth(2).is_some_and(is_size);
+        memchr::memchr_iter(b':', line).nth(own + usize::from(has_size)).unwrap_or(line.len())
     }
 
     /// Hashes `password` with the scheme's reference.
@@ -122,9 +130,14 @@ impl Hash {
         Self { scheme, digest: scheme.reference(password, &setting), setting }
     }
 
-    /// Whether the scheme's reference gives this hash for `password`.
+    /// Whether `password` gives this hash, by the scheme's plain code.
     pub fn matches(&self, password: &[u8]) -> bool {
-        self.scheme.reference(password, &self.setting) == self.digest
+        self.scheme.digests(password, &self.setting).contains(&self.digest)
+    }
+
+    /// The password in `guess` that gives this hash, as it is to be reported.
+    pub fn password_in(&self, guess: &[u8]) -> Option<Vec<u8>> {
+        self.scheme.passwords_in(guess).into_iter().find(|password| self.matches(password))
     }
 }
 

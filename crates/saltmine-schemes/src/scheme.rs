@@ -171,6 +171,16 @@ pub trait Scheme: Sync {
     /// The digest, computed plainly and apart from the fast paths.
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8>;
 
+    /// Every digest that `password` has on some system, the [reference](Self::reference) first.
+    fn digests(&self, password: &[u8], setting: &Setting) -> Vec<Vec<u8>> {
+        vec![self.reference(password, setting)]
+    }
+
+    /// Raised when a fault that missed passwords is mended, which voids the stored progress.
+    fn revision(&self) -> u32 {
+        0
+    }
+
     /// Its search on the CPU. This one runs the reference on each guess.
     fn on_cpu(&'static self, _cpu: &Cpu) -> Box<dyn Searcher> {
         Box::new(ByReference(self))

@@ -1,17 +1,76 @@
-//! The file of a report, which is private and is replaced whole or not at all.
+//! The files that results are written to. They are private, and never an input, the store, or
+//! somewhere that another user chose.
 
 use crate::output::note;
 use anyhow::{Context, Result, ensure};
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use saltmine_engine::files::{check_links, is_own, restrict};
+use std::fs::{File, Metadata, OpenOptions};
+use std::io::{self, BufWriter, Read, Write};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
+const SQLITE: &[u8; 16] = b"SQLite format 3\0";
+
+/// Whether `target` is a store under any name, or a file of a sharded job.
+fn is_stored(target: &Path) -> bool {
+    let mut start = [0; SQLITE.len()];
+    let is_database = target.is_file()
+        && File::open(target).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    let is_job = |folder: &Path| {
+        folder.join("finds").is_dir() && folder.parent().is_some_and(|up| up.ends_with("shards"))
+    };
+    target.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"saltmine.db"))
+        || is_database && start == *SQLITE
+        || target.ancestors().take(3).any(is_job)
+}
+
+/// The file behind `path`, if it may be written. There is none for a pipe or a device, which must stay.
+fn target_of(path: &Path, inputs: &[PathBuf]) -> Result<Option<PathBuf>> {
+    let (target, facts, name) = (check_links(path)?, path.metadata().ok(), path.display());
+    let identity = |facts: &Metadata| (facts.dev(), facts.ino());
+    let is_it = |input: &PathBuf| {
+        input.metadata().is_ok_and(|own| Some(identity(&own)) == facts.as_ref().map(identity))
+    };
+    if let Some(facts) = facts.as_ref().filter(|facts| !facts.is_file()) {
+        ensure!(!facts.is_dir(), "{name} cannot be written: it is a directory");
+        // Under sudo, standard output is the caller's.
+        let is_systems =
+            target.starts_with("/proc") || facts.uid() == 0 || target.starts_with("/dev/pts");
+        ensure!(is_own(facts) || is_systems, "{name}: it is another user's pipe or device");
+        return Ok(None);
+    }
+    ensure!(!inputs.iter().any(is_it), "{name}: writing it would replace a file that it is about");
+    ensure!(!is_stored(&target), "{name}: writing it would damage the store");
+    Ok(Some(target))
+}
+
+/// Adds `text` to the file at `path`, which is made private.
+pub fn append(path: &Path, inputs: &[PathBuf], text: &[u8]) -> Result<()> {
+    let mut options = OpenOptions::new();
+    options.append(true);
+    let file = match target_of(path, inputs)? {
+        None => options.open(path),
+        Some(target) => {
+            let no_links = rustix::fs::OFlags::NOFOLLOW.bits().cast_signed();
+            let file = options.create(true).mode(0o600).custom_flags(no_links).open(&target);
+            restrict(&target)?;
+            file
+        }
+    };
+    file.and_then(|mut file| file.write_all(text)).with_context(|| path.display().to_string())
+}
+
+/// The file of a report, which is replaced whole or not at all.
 #[derive(Clone)]
 pub struct Destination {
     path: PathBuf,
     /// Its extension, in lower case.
     pub format: &'static str,
+}
+
+fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
+    NamedTempFile::new_in(target.parent().unwrap_or(target)).map_err(|error| error.kind().into())
 }
 
 impl Destination {
@@ -26,47 +85,32 @@ impl Destination {
         Ok(Self { path: text.into(), format })
     }
 
-    /// The file itself, behind any link.
-    fn target(&self) -> PathBuf {
-        self.path.canonicalize().unwrap_or_else(|_| self.path.clone())
-    }
-
-    /// A new file beside the target. There is none for a pipe or a device, which must stay.
-    fn draft(&self) -> io::Result<Option<NamedTempFile>> {
-        let target = std::path::absolute(self.target())?;
-        match target.metadata() {
-            Ok(facts) if facts.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            Ok(facts) if !facts.is_file() => Ok(None),
-            _ => NamedTempFile::new_in(target.parent().unwrap_or(&target))
-                .map(Some)
-                .map_err(|error| error.kind().into()),
-        }
-    }
-
     pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
-        let is_input = inputs
-            .iter()
-            .any(|input| input.canonicalize().is_ok_and(|input| input == self.target()));
-        ensure!(
-            !is_input,
-            "{}: the report would replace a file that it is about",
-            self.path.display()
-        );
-        self.draft().map(drop).with_context(|| format!("{} cannot be written", self.path.display()))
+        let draft = target_of(&self.path, inputs)?.as_deref().map(draft_beside).transpose();
+        draft.map(drop).with_context(|| format!("{} cannot be written", self.path.display()))
     }
 
-    pub fn write(&self, writer: impl Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    /// It checks again, since a link may have been made while the work went on.
+    pub fn write(
+        &self,
+        inputs: &[PathBuf],
+        writer: impl Fn(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         let write_to = |file: &File| {
             let mut out = BufWriter::new(file);
             writer(&mut out).and_then(|()| out.flush())
         };
-        let written = self.draft().and_then(|draft| match draft {
-            None => write_to(&File::create(&self.path)?),
-            Some(draft) => {
-                write_to(draft.as_file()).and_then(|()| draft.as_file().sync_all())?;
-                draft.persist(self.target()).map(drop).map_err(|failure| failure.error)
+        let replace = |target: &Path| {
+            let draft = draft_beside(target)?;
+            write_to(draft.as_file()).and_then(|()| draft.as_file().sync_all())?;
+            draft.persist(target).map(drop).map_err(|failure| failure.error)
+        };
+        let written = match target_of(&self.path, inputs)? {
+            Some(target) => replace(&target),
+            None => {
+                OpenOptions::new().write(true).open(&self.path).and_then(|file| write_to(&file))
             }
-        });
+        };
         written.with_context(|| format!("{} was not written", self.path.display()))?;
         note(format_args!("Wrote {}.", self.path.display()));
         Ok(())

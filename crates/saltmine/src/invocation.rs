@@ -1,12 +1,12 @@
 //! A command that can be resumed: how it was given, where it keeps its results, and what is left of
 //! its time.
 
-use crate::flags;
 use crate::output::note;
+use crate::{arguments, flags};
 use anyhow::Result;
 use saltmine_candidates::{Fingerprint, Shard};
 use saltmine_engine::shards::Job;
-use saltmine_engine::{Accounts, Outcome, Store, UnfinishedRun};
+use saltmine_engine::{Accounts, CommandLine, Keeping, Outcome, Store, UnfinishedRun};
 use std::ffi::OsString;
 use std::time::{Duration, SystemTime};
 
@@ -16,16 +16,38 @@ pub struct Invocation {
     arguments: Vec<OsString>,
     /// The run that this one resumes.
     earlier: Option<UnfinishedRun>,
+    /// Its accounts, if they were read to unseal it. A pipe could not be read again.
+    accounts: Option<Accounts>,
     part: Option<(Job, Shard)>,
+}
+
+/// `arguments` as they are to be stored. Hints, words and masks are as readable as passwords are.
+pub fn command_line(
+    arguments: Vec<OsString>,
+    fingerprint: Option<Fingerprint>,
+    keeping: Keeping,
+    accounts: &Accounts,
+) -> CommandLine {
+    let public = arguments::without_secrets(&arguments).filter(|_| keeping < Keeping::Readable);
+    let command = CommandLine::new(arguments, fingerprint);
+    public.map(|public| command.sealed(public, accounts)).unwrap_or(command)
 }
 
 impl Invocation {
     pub fn of_this_process() -> Self {
-        Self::with(std::env::args_os().skip(1).collect(), None)
+        Self::with(std::env::args_os().skip(1).collect(), None, None)
     }
 
-    pub fn with(arguments: Vec<OsString>, earlier: Option<UnfinishedRun>) -> Self {
-        Self { arguments, earlier, part: None }
+    pub fn with(
+        arguments: Vec<OsString>,
+        earlier: Option<UnfinishedRun>,
+        accounts: Option<Accounts>,
+    ) -> Self {
+        Self { arguments, earlier, accounts, part: None }
+    }
+
+    pub fn read(&mut self, files: &flags::Files) -> Result<Accounts> {
+        self.accounts.take().map_or_else(|| files.read(), Ok)
     }
 
     /// The user's store, or a shard's own, in the `job` of so many shards and these arguments.
@@ -69,23 +91,23 @@ impl Invocation {
         accounts: &Accounts,
         fingerprint: Option<Fingerprint>,
     ) -> Result<()> {
-        let started = SystemTime::now();
-        let run = match self.earlier.clone() {
-            Some(earlier) => {
+        let earlier =
+            self.earlier.as_ref().and_then(|run| Some((run, run.command.opened(accounts)?)));
+        let (folder, arguments, spent) = match earlier {
+            Some((run, command)) => {
                 if fingerprint.is_none() {
                     note("A pipe cannot be recognised, so its guesses start again from the first.");
-                } else if fingerprint != earlier.fingerprint {
+                } else if fingerprint != command.fingerprint {
                     note(
                         "A file of words, rules or masks has changed, so the guesses start again from the first.",
                     );
                 }
-                UnfinishedRun { fingerprint, started, ..earlier }
+                (run.folder.clone(), command.arguments, run.spent)
             }
-            None => {
-                let (folder, arguments) = (std::env::current_dir()?, self.arguments.clone());
-                UnfinishedRun { folder, arguments, fingerprint, started, spent: Duration::ZERO }
-            }
+            None => (std::env::current_dir()?, self.arguments.clone(), Duration::ZERO),
         };
+        let command = command_line(arguments, fingerprint, store.keeping, accounts);
+        let run = UnfinishedRun { folder, command, started: SystemTime::now(), spent };
         Ok(store.begin_run(&run, accounts)?)
     }
 

@@ -1,5 +1,6 @@
 //! The `saltmine` command.
 
+mod arguments;
 mod calculator;
 mod commands;
 mod destination;
@@ -13,6 +14,7 @@ mod report;
 
 use clap::Parser;
 use commands::{Command, Exit};
+use rustix::process::{DumpableBehavior, Resource, Rlimit, set_dumpable_behavior, setrlimit};
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -29,7 +31,15 @@ struct Saltmine {
     command: Command,
 }
 
+/// A core dump would hold hashes and passwords. The limit is not heeded where dumps go to a program,
+/// and the flag also keeps this user's other processes from reading the memory.
+fn forbid_core_dumps() {
+    let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+    let _ = set_dumpable_behavior(DumpableBehavior::NotDumpable);
+}
+
 fn main() {
+    forbid_core_dumps();
     // A write past a quota then fails like one to a full disk, and does not kill the run.
     let _ =
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::new(false)));

@@ -1,25 +1,49 @@
 //! Text for people and programs. Results go to standard output, all else to standard error.
 
+use anyhow::anyhow;
 use comfy_table::{Table, presets};
 use indicatif::HumanCount;
+use saltmine_candidates::escape::is_harmful;
+pub use saltmine_candidates::escape::printable;
 use serde::Serialize;
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-/// Text from a file, made harmless to a terminal.
-pub fn printable(text: &str) -> String {
-    let is_harmful =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(is_harmful) {
-        return text.into();
+/// The most characters of a name that people are shown. A table pads every row to its longest.
+const LONGEST_NAME: usize = 64;
+/// The most lines that one kind of problem is given.
+const MOST_NOTES: usize = 100;
+
+/// `name` for people, cut if it is long.
+pub fn short(name: &str) -> Cow<'_, str> {
+    match name.char_indices().nth(LONGEST_NAME) {
+        Some((end, _)) => format!("{}…", &name[..end]).into(),
+        None => name.into(),
     }
-    text.chars()
-        .map(|c| if is_harmful(c) { c.escape_default().to_string() } else { c.into() })
-        .collect()
 }
 
+/// Only its line breaks and tabs reach the terminal as controls.
 pub fn line(text: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{text}")
+    let (text, mut out) = (format!("{text}\n"), io::stdout().lock());
+    text.split_inclusive(['\n', '\t']).try_for_each(|piece| {
+        let (words, end) = piece.split_at(piece.len() - 1);
+        write!(out, "{}{end}", printable(words))
+    })
+}
+
+/// Notes the first of `problems`, and counts the rest.
+pub fn some_notes(mut problems: impl Iterator<Item = String>) {
+    (&mut problems).take(MOST_NOTES).for_each(note);
+    if let more @ 1.. = problems.count() {
+        note(format_args!("… and {}.", count(more, "more such line", "more such lines")));
+    }
+}
+
+/// Takes all of `results`, and fails with every error among them.
+pub fn all_of(results: impl IntoIterator<Item = anyhow::Result<()>>) -> anyhow::Result<()> {
+    let errors = results.into_iter().filter_map(Result::err);
+    errors.reduce(|all, next| anyhow!("{all:#}\nerror: {next:#}")).map_or(Ok(()), Err)
 }
 
 pub fn note(text: impl Display) {
@@ -33,8 +57,33 @@ pub fn json(value: &impl Serialize) -> io::Result<()> {
     write_json(&mut io::stdout().lock(), value)
 }
 
+/// Spells as `\uXXXX` the controls that JSON lets stand. Outside its strings it has only ASCII.
+struct Escaping<W>(W);
+
+impl<W: Write> Write for Escaping<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if bytes.iter().fold(0, |highest, &byte| byte.max(highest)) < 0x7f {
+            return self.0.write_all(bytes);
+        }
+        // The serialiser writes whole characters.
+        String::from_utf8_lossy(bytes).chars().try_for_each(|c| match is_harmful(c) {
+            true => write!(self.0, "\\u{:04x}", u32::from(c)),
+            false => write!(self.0, "{c}"),
+        })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    let mut out = io::BufWriter::with_capacity(1 << 16, out);
+    let mut out = Escaping(io::BufWriter::with_capacity(1 << 16, out));
     serde_json::to_writer_pretty(&mut out, value)?;
     writeln!(out)?;
     out.flush()
@@ -58,7 +107,8 @@ pub fn table<const N: usize>(
         let used = used_columns(&rows);
         let mut table = Table::new();
         table.load_preset(presets::NOTHING).set_header(used.iter().map(|&i| heading[i]));
-        table.add_rows(rows.iter().map(|row| used.iter().map(|&i| printable(&row[i]))));
+        table
+            .add_rows(rows.iter().map(|row| used.iter().map(|&i| printable(&row[i]).into_owned())));
         table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
         line(table.trim_fmt())?;
     }

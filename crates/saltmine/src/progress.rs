@@ -77,7 +77,7 @@ fn closing_notes(accounts: &Accounts, outcome: &Outcome) {
     note_skipped(outcome.skipped);
     for about in SCHEMES.iter().map(|scheme| scheme.about()) {
         let Some(bytes) = about.significant_bytes else { continue };
-        let was_cut = accounts.list.iter().filter_map(Account::target).any(|target| {
+        let was_cut = accounts.list.iter().flat_map(Account::targets).any(|&target| {
             accounts.hashes[target].scheme.about().name == about.name
                 && outcome.targets[target]
                     .recovery()

@@ -12,7 +12,7 @@ use std::io::{self, Write};
 pub struct Identity<'a> {
     pub name: Option<Cow<'a, str>>,
     pub file: Cow<'a, str>,
-    pub line: usize,
+    pub line: Option<usize>,
     pub scheme: Option<&'static str>,
     pub locked: bool,
     /// In an archive, the files that its password opens.
@@ -21,15 +21,33 @@ pub struct Identity<'a> {
 }
 
 impl<'a> Identity<'a> {
-    pub fn of(account: &'a Account, accounts: &Accounts) -> Self {
+    /// `target` is the place of the hash that it is taken to have.
+    pub fn of(account: &'a Account, target: Option<usize>, accounts: &Accounts) -> Self {
         Self {
             name: account.name.as_deref().map(String::from_utf8_lossy),
             file: account.file.to_string_lossy(),
-            line: account.line,
-            scheme: account.target().map(|target| accounts.hashes[target].scheme.about().name),
+            line: Some(account.line),
+            scheme: target.map(|target| accounts.hashes[target].scheme.about().name),
             locked: account.locked,
             opens: account.details.as_ref().map_or(&[], |details| &details.opens),
         }
+    }
+
+    /// The same before any guess, with a scheme only if just one fits.
+    pub fn untried(account: &'a Account, accounts: &Accounts) -> Self {
+        let name = |&target: &usize| accounts.hashes[target].scheme.about().name;
+        let names = Vec::from_iter(account.targets().iter().map(name));
+        let is_one = names.windows(2).all(|two| two[0] == two[1]);
+        Self::of(account, account.target().filter(|_| is_one), accounts)
+    }
+
+    /// Its name, for people.
+    pub fn short_name(&self) -> Cow<'_, str> {
+        output::short(self.name.as_deref().unwrap_or_default())
+    }
+
+    pub fn place(&self) -> String {
+        self.line.map_or_else(|| self.file.to_string(), |line| format!("{}:{line}", self.file))
     }
 }
 
@@ -40,21 +58,31 @@ pub struct Entry<'a> {
     password: Cow<'a, str>,
 }
 
+/// An account, the place of its hash that was opened, and the password.
+#[derive(Clone, Copy)]
+pub struct Opened<'a> {
+    pub account: &'a Account,
+    pub target: usize,
+    pub recovery: &'a Recovery,
+}
+
 /// The accounts whose passwords `recovery_of` knows, by the place of their hash.
 pub fn list<'a>(
     accounts: &'a Accounts,
     recovery_of: impl Fn(usize) -> Option<&'a Recovery>,
-) -> Vec<(&'a Account, &'a Recovery)> {
-    accounts
-        .list
-        .iter()
-        .filter_map(|account| Some((account, recovery_of(account.target()?)?)))
-        .collect()
+) -> Vec<Opened<'a>> {
+    let opened = |account: &'a Account| {
+        account
+            .targets()
+            .iter()
+            .find_map(|&target| Some(Opened { account, target, recovery: recovery_of(target)? }))
+    };
+    accounts.list.iter().filter_map(opened).collect()
 }
 
-pub fn entries<'a>(accounts: &Accounts, list: &[(&'a Account, &'a Recovery)]) -> Vec<Entry<'a>> {
-    let entry = |&(account, recovery): &(&'a Account, &'a Recovery)| Entry {
-        identity: Identity::of(account, accounts),
+pub fn entries<'a>(accounts: &Accounts, list: &[Opened<'a>]) -> Vec<Entry<'a>> {
+    let entry = |&Opened { account, target, recovery }: &Opened<'a>| Entry {
+        identity: Identity::of(account, Some(target), accounts),
         password: escape::encode(&recovery.password),
     };
     list.iter().map(entry).collect()
@@ -63,15 +91,15 @@ pub fn entries<'a>(accounts: &Accounts, list: &[(&'a Account, &'a Recovery)]) ->
 /// Prints `account:password` lines, with the hash where there is no name.
 pub fn print<'a>(
     accounts: &Accounts,
-    list: impl IntoIterator<Item = (&'a Account, &'a Recovery)>,
+    list: impl IntoIterator<Item = Opened<'a>>,
 ) -> io::Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
-    for (account, recovery) in list {
+    for Opened { account, target, recovery } in list {
         // A colon would end the label too soon.
         let label: Cow<'_, str> = match (&account.name, &account.credential) {
             (Some(name), _) if name.contains(&b':') => escape::in_hex(name).into(),
-            (None, Credential::Hash { text: Some(text), target }) if text.contains(':') => {
-                let usual = accounts.hashes[*target].to_string();
+            (None, Credential::Hash { text: Some(text), .. }) if text.contains(':') => {
+                let usual = accounts.hashes[target].to_string();
                 if usual.contains(':') { escape::in_hex(usual.as_bytes()) } else { usual }.into()
             }
             (None, Credential::Hash { text: Some(text), .. }) => escape::encode(text.as_bytes()),
@@ -84,9 +112,8 @@ pub fn print<'a>(
 
 /// Tells what is odd about each line that `problem` or the reader has something to say of.
 pub fn note_problems<'a>(accounts: &'a Accounts, problem: impl Fn(&'a Account) -> Option<&'a str>) {
-    for account in &accounts.list {
-        for text in account.warning.as_deref().into_iter().chain(problem(account)) {
-            output::note(format_args!("{}: {text}", account.place()));
-        }
-    }
+    output::some_notes(accounts.list.iter().flat_map(|account| {
+        let texts = account.warning.as_deref().into_iter().chain(problem(account));
+        texts.map(|text| format!("{}: {text}", account.place()))
+    }));
 }

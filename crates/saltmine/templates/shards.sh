@@ -17,9 +17,14 @@ trap 'kill $!; wait; exit 130' TERM
 
 # A shard that was killed goes on where it was. What it prints may hold passwords, so is not logged.
 for _ in 1 2 3; do
+{%- if let Some(state) = it.resumes_in %}
+    {{ self::quoted(it.program) }} resume --shard "$SLURM_ARRAY_TASK_ID/{{ it.job.description.shards }}" \
+        --job {{ self::quoted(it.job.folder) }} --state {{ self::quoted(state) }} >/dev/null &
+{%- else %}
     {{ self::quoted(it.program) }} {{ self::quoted(it.arguments.command) }} --shard "$SLURM_ARRAY_TASK_ID/{{ it.job.description.shards }}" \
         {{ self::all_quoted(it.arguments.for_shards) }} \
         -- {{ self::all_quoted(it.arguments.files) }} >/dev/null &
+{%- endif %}
     wait $!
     status=$?
     case $status in

@@ -27,9 +27,13 @@ fn assert_agree(product: &Product, schemes: &[&str]) {
             _ => vec![Setting::new(&[], b"")],
         };
         let salts = Vec::from_iter(settings.into_iter().map(|setting| {
-            // LM's halves take turns.
+            // LM's halves take turns, as bytes. Its code pages have a test of their own.
             let digest = |(place, guess): (usize, &Vec<u8>)| {
-                let passwords = scheme.passwords_in(guess);
+                let (mut passwords, upper) =
+                    (scheme.passwords_in(guess), guess.to_ascii_uppercase());
+                let is_half = |password: &Vec<u8>| upper.chunks(7).any(|half| half == password);
+                passwords
+                    .retain(|password| *name != "lm-half" || guess.is_empty() || is_half(password));
                 scheme.reference(&passwords[place % passwords.len()], &setting)
             };
             let digests = Vec::from_iter(spelled.iter().flatten().enumerate().map(digest));

@@ -1,6 +1,8 @@
 //! An archive as accounts: one for each password, named after the files that it opens.
 
+use super::credential::Evidence;
 use super::entry::Entry;
+use super::field::{self, Holds};
 use super::rar::{Archive, Lock};
 use super::{Account, Accounts, Credential, Details, Kind};
 use crate::{HashId, Limits};
@@ -31,6 +33,7 @@ impl Accounts {
     pub(super) fn read_archive(
         &mut self,
         archive: Archive<File>,
+        evidence: &mut Evidence,
         file: &Arc<Path>,
     ) -> io::Result<()> {
         let (mut locks, mut places) = (Vec::new(), HashMap::default());
@@ -50,7 +53,8 @@ impl Accounts {
         if locks.is_empty() {
             let name = name(file, &[]);
             self.add(
-                file.clone(),
+                evidence,
+                file,
                 1,
                 Entry {
                     kind: Kind::Archive,
@@ -68,11 +72,11 @@ impl Accounts {
             self.archives.extend(id.map(|id| (id, self.list.len())));
             let name = name(file, &opens);
             let entry = match &hash {
-                Ok(text) => Entry::new(Some(&name), text.as_bytes()),
+                Ok(text) => field::read(Some(&name), text.as_bytes(), Holds::Anything),
                 Err(cause) => Entry::untestable(Some(&name), cause.clone()),
             };
             let details = Some(Details { opens: opens.into(), ..Details::default() });
-            self.add(file.clone(), number, Entry { kind: Kind::Archive, details, ..entry });
+            self.add(evidence, file, number, Entry { kind: Kind::Archive, details, ..entry });
         }
         Ok(())
     }

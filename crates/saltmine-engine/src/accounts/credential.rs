@@ -1,58 +1,168 @@
-//! Takes a password field as a hash to test, within what was asked for.
+//! Takes a file's password fields as hashes to test, within what was asked for.
 
-use super::entry::Field;
-use super::{Accounts, Credential, windows};
+use super::entry::Entry;
+use super::field::{Field, Likeness};
+use super::{Account, Accounts, Credential, Doubt, Kind, Readings, System, readings};
 use crate::{HashId, Split};
-use saltmine_schemes::{Hash, Scheme};
+use foldhash::HashMap;
+use saltmine_schemes::Hash;
+use std::path::Path;
+use std::sync::Arc;
+
+const NOT_EXPORTED: &str = "the file has no hash for any account, so the export may have left them out; export with more rights";
+
+/// What one file has shown so far. Some fields mean something only beside the others.
+#[derive(Default)]
+pub struct Evidence {
+    /// The place of its first account.
+    start: usize,
+    /// The number of each column, by its key, doubt, first scheme and count of readings.
+    columns: HashMap<(u64, Option<Doubt>, &'static str, usize), u32>,
+    /// The places of the accounts whose fields are absent.
+    absent: Vec<usize>,
+    has_hashes: bool,
+    has_plain_text: bool,
+}
 
 impl Accounts {
-    /// The credential in `field`, and a warning about it. `lm` is the same password's LM digest.
-    pub(super) fn credential(
+    /// Adds the entries that `read` passes on as the accounts of one file.
+    pub(super) fn add_file<T>(
         &mut self,
-        field: Field<'_>,
-        lm: Option<Vec<u8>>,
-        keeps_text: bool,
-    ) -> (Credential, Option<Box<str>>) {
-        let only = self.options.only.map(|only| only.about().name);
-        let untestable = |cause: String| (Credential::Untestable(cause.into()), None);
-        let (hash, text, warning) = match field {
-            Field::Hash { hash, text, warning } => (hash, text, warning),
-            Field::Ambiguous(text, cause) => {
-                match self.asked_for(text).map(|scheme| Hash::parse_as(scheme, text)) {
-                    Some(Ok((hash, warning))) => (hash, text, warning),
-                    _ => return untestable(cause),
-                }
-            }
-            Field::Other(credential) => return (credential, None),
-        };
-        let scheme = hash.scheme.about().name;
-        let lm = lm
-            .filter(|_| only != Some("nt"))
-            .or_else(|| (scheme == "lm").then(|| hash.digest.clone()));
-        let is_asked =
-            |only: &str| only == scheme || only == "lm" && (lm.is_some() || scheme == "lm-half");
-        if let Some(only) = only.filter(|only| !is_asked(only)) {
-            return untestable(format!("it is {scheme}, and only {only} was asked for"));
-        }
-        let is_presumed = warning.is_some() && hash.scheme.fits(text);
-        let is_news = !is_presumed || only.is_none() && !self.presumed.contains(&scheme);
-        self.presumed.extend((is_presumed && is_news).then_some(scheme));
-        let parts = hash.scheme.parts(&hash.setting, &hash.digest);
-        let target = self.target_of(hash);
-        if !parts.is_empty() {
-            let parts = parts.into_iter().map(|part| Some(self.target_of(part))).collect();
-            self.splits.push(Split { whole: target, parts });
-        }
-        lm.into_iter().for_each(|lm| self.split(target, &lm));
-        let text = keeps_text.then(|| text.into());
-        (Credential::Hash { target, text }, warning.filter(|_| is_news).map(Into::into))
+        file: &Arc<Path>,
+        read: impl FnOnce(&mut Self, &mut Evidence) -> T,
+    ) -> T {
+        let mut evidence = Evidence { start: self.list.len(), ..Evidence::default() };
+        let result = read(self, &mut evidence);
+        self.weigh(file, evidence);
+        result
     }
 
-    /// The scheme that was asked for, if a bare digest could be its own.
-    fn asked_for(&self, text: &str) -> Option<&'static dyn Scheme> {
-        let only = self.options.only?;
-        let half = (only.about().name == "lm").then(|| windows::scheme("lm-half"));
-        [only].into_iter().chain(half).find(|scheme| scheme.fits(text))
+    pub(super) fn add(
+        &mut self,
+        evidence: &mut Evidence,
+        file: &Arc<Path>,
+        line: usize,
+        entry: Entry<'_>,
+    ) {
+        let Entry { name, locked, kind, system, field, column, lm, details, is_stand_in } = entry;
+        self.stand_ins.extend(is_stand_in.then_some(self.list.len()));
+        evidence.has_hashes |= field.likeness() > Likeness::None;
+        let (credential, warning) = match field {
+            Field::Hashes { hashes, text, doubt, warning } => {
+                let keeps_text = name.is_none() || kind == Kind::Archive || self.options.keeps_text;
+                let text = keeps_text.then(|| text.into());
+                let credential = self.narrowed(hashes, doubt, lm).map(|(targets, doubt)| {
+                    let readings = self.readings(evidence, column, &targets, doubt);
+                    Credential::Hash { target: targets[0], text, readings }
+                });
+                (credential.unwrap_or_else(|cause| Credential::Untestable(cause.into())), warning)
+            }
+            Field::Unreadable(cause, likeness) => {
+                evidence.has_plain_text |= likeness == Likeness::None && name.is_some();
+                (Credential::Untestable(cause), None)
+            }
+            Field::Absent => {
+                evidence.absent.push(self.list.len());
+                (Credential::NoHash, None)
+            }
+            Field::Other(credential) => (credential, None),
+        };
+        self.list.push(Account {
+            name: name.map(<[u8]>::to_vec),
+            file: file.clone(),
+            line,
+            locked,
+            kind: name.filter(|_| kind == Kind::User).map_or(kind, Kind::of_name),
+            system,
+            credential,
+            warning: warning.map(Into::into),
+            details: details.map(Arc::new),
+        });
+    }
+
+    /// The places of those of `hashes` that were asked for, and the doubt that is left. `lm` is the
+    /// same password's LM digest.
+    fn narrowed(
+        &mut self,
+        mut hashes: Vec<Hash>,
+        mut doubt: Option<Doubt>,
+        lm: Option<Vec<u8>>,
+    ) -> Result<(Vec<usize>, Option<Doubt>), String> {
+        let only = self.options.only.map(|only| only.about().name);
+        let lm = lm.filter(|_| only != Some("nt"));
+        if let Some(only) = only {
+            let first = hashes[0].scheme.about().name;
+            hashes.retain(|hash| {
+                let name = hash.scheme.about().name;
+                name == only
+                    || readings::is_salted_form(name, only)
+                    || only == "lm" && (lm.is_some() || name == "lm-half")
+            });
+            match (&hashes[..], doubt) {
+                ([], None) => return Err(format!("it is {first}, and only {only} was asked for")),
+                ([], Some(_)) => {
+                    return Err(format!("it is not {only}, and only that was asked for"));
+                }
+                _ => doubt = doubt.filter(|doubt| !doubt.yields_to_scheme()),
+            }
+        } else if doubt == Some(Doubt::NoLm) {
+            return Err(Doubt::NoLm.cause().into());
+        }
+        let is_alone = hashes.len() == 1;
+        let place = |hash: Hash| {
+            // Going through all of LM's halves would halve the guesses at what is more likely MD5.
+            let is_lm = is_alone && hash.scheme.about().name == "lm";
+            let lm = lm.clone().or_else(|| is_lm.then(|| hash.digest.clone()));
+            let parts = hash.scheme.parts(&hash.setting, &hash.digest);
+            let target = self.target_of(hash);
+            if !parts.is_empty() {
+                let parts = parts.into_iter().map(|part| Some(self.target_of(part))).collect();
+                self.splits.push(Split { whole: target, parts });
+            }
+            lm.into_iter().for_each(|lm| self.split(target, &lm));
+            target
+        };
+        Ok((hashes.into_iter().map(place).collect(), doubt))
+    }
+
+    fn readings(
+        &mut self,
+        evidence: &mut Evidence,
+        column: u64,
+        targets: &[usize],
+        doubt: Option<Doubt>,
+    ) -> Option<Box<Readings>> {
+        if targets.len() == 1 && doubt.is_none() {
+            return None;
+        }
+        let key = (column, doubt, self.hashes[targets[0]].scheme.about().name, targets.len());
+        let column = *evidence.columns.entry(key).or_insert_with(|| {
+            self.columns += 1;
+            self.columns
+        });
+        Some(Readings { targets: targets.into(), doubt, column }.into())
+    }
+
+    /// Revises a file's accounts by what all of it has shown.
+    fn weigh(&mut self, file: &Path, evidence: Evidence) {
+        for place in evidence.absent.into_iter().filter(|_| !evidence.has_hashes) {
+            self.list[place].credential = Credential::Untestable(NOT_EXPORTED.into());
+        }
+        let own = &mut self.list[evidence.start..];
+        let is_apr1 = |target: usize| self.hashes[target].scheme.about().name == "apr1";
+        let is_htpasswd = file.to_string_lossy().contains("htpasswd")
+            || own.iter().filter_map(Account::target).any(is_apr1);
+        for account in own {
+            if is_htpasswd && account.system == System::Unknown && account.kind != Kind::Archive {
+                account.system = System::Apache;
+            }
+            if let Credential::Hash { readings: Some(readings), .. } = &mut account.credential
+                && evidence.has_plain_text
+                && readings.doubt == Some(Doubt::PerhapsPlain)
+            {
+                readings.doubt = Some(Doubt::LikelyPlain);
+            }
+        }
     }
 
     /// The place of `hash`, which is added if it is new.

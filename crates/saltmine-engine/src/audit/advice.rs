@@ -1,12 +1,14 @@
-//! The schemes and costs that should no longer be in use.
+//! The schemes and costs that should no longer be in use, and the settings that mend them on the
+//! system that each account comes from.
 
-use crate::{Account, Accounts};
+use super::Verdict;
+use crate::{Accounts, Credential, System};
 use saltmine_schemes::{Advice, Hash, named};
 use std::collections::BTreeMap;
 
-const FOR_APACHE: &str = "Set each password again with `htpasswd -B -C 12`.";
-const FOR_OTHERS: &str = "Use yescrypt: `ENCRYPT_METHOD YESCRYPT` in /etc/login.defs, and `yescrypt` on \
-                          pam_unix's password line. In an application or a directory, use Argon2id.";
+/// More costs of one scheme than this make one remedy.
+const MOST_COSTS: usize = 5;
+const PLAIN: Advice = Advice::Outdated("whoever reads the file has the password");
 
 /// A scheme and cost that is too weak, and its mending. A hash changes only with its password.
 #[derive(Clone, Debug)]
@@ -23,38 +25,93 @@ pub struct Remedy {
     pub mend: &'static str,
 }
 
-/// The remedies for `accounts`, outdated schemes first.
-pub fn remedies(accounts: &Accounts) -> Vec<Remedy> {
+/// What gives new passwords a sound hash on `system`, unless that depends on the scheme.
+fn setting_on(system: System) -> Option<&'static str> {
+    Some(match system {
+        // A method on PAM's line overrides login.defs, and Debian 12 ignores its cost for yescrypt.
+        System::Unix => {
+            "On Linux, put `yescrypt` in place of the method and any `rounds=` on pam_unix.so's \
+             password line, which Debian has in /etc/pam.d/common-password."
+        }
+        System::Bsd => {
+            "Use bcrypt: in /etc/login.conf, `passwd_format=blf` on FreeBSD and \
+             `localcipher=blowfish,a` on OpenBSD."
+        }
+        System::Aix => "Set `pwd_algorithm = ssha512` in /etc/security/login.cfg.",
+        System::Apache => "Set each password again with `htpasswd -B -C 12`.",
+        System::Dovecot => "Set each password again with `doveadm pw -s ARGON2ID`.",
+        System::Directory => {
+            "On OpenLDAP, load the `argon2` module and set `olcPasswordHash: {ARGON2}`. On 389-ds, \
+             set `passwordStorageScheme: PBKDF2-SHA512`."
+        }
+        System::Router => {
+            "On Cisco IOS, set each again with `algorithm-type scrypt secret`. On Junos, \
+             `set system login password format sha512`."
+        }
+        System::Grub => "Set it again with `grub-mkpasswd-pbkdf2 -c 210000`.",
+        System::Unknown | System::Windows | System::Application => return None,
+    })
+}
+
+fn mend(advice: Advice, system: System, scheme: &str) -> &'static str {
+    match (advice, setting_on(system)) {
+        _ if system == System::Router && ["scrypt", "sha512crypt"].contains(&scheme) => {
+            "The device has no stronger hash. Use long random passwords, and guard each copy of its configuration."
+        }
+        (Advice::Imposed(_, mend), _) | (Advice::LowCost(mend), None) => mend,
+        (_, Some(setting)) => setting,
+        (Advice::Outdated(_), None) if system == System::Windows => {
+            "Turn off \"Store passwords using reversible encryption\", and have each password changed."
+        }
+        (Advice::Outdated(_), None) => "Have the program that sets them hash with Argon2id.",
+    }
+}
+
+/// The remedies for the `verdicts` on `accounts`, outdated schemes first.
+pub fn remedies(accounts: &Accounts, verdicts: &[Verdict<'_>]) -> Vec<Remedy> {
     let lm = named("lm").map(|scheme| Hash::new(scheme, b"", scheme.new_setting(0, [0; 16])));
-    let beside_nt = accounts
-        .splits
+    let is_nt = |whole: usize| accounts.hashes[whole].scheme.about().name == "nt";
+    let beside_nt = accounts.splits.iter().filter(|split| is_nt(split.whole));
+    let own = verdicts
         .iter()
-        .filter(|split| accounts.hashes[split.whole].scheme.about().name == "nt");
-    let own =
-        accounts.list.iter().filter_map(Account::target).map(|target| &accounts.hashes[target]);
+        .filter_map(|verdict| Some((&accounts.hashes[verdict.target?], verdict.account.system)));
     let mut by_setting: BTreeMap<_, (&Hash, usize)> = BTreeMap::new();
-    for hash in own.chain(beside_nt.flat_map(|_| &lm)) {
+    for (hash, system) in own.chain(beside_nt.flat_map(|_| &lm).map(|lm| (lm, System::Windows))) {
         // Without costs, the parameters are a salt's business.
         let costs = hash.scheme.about().costs.as_ref().map(|_| hash.setting.parameters);
-        by_setting.entry((hash.scheme.about().name, costs)).or_insert((hash, 0)).1 += 1;
+        by_setting.entry((system, hash.scheme.about().name, costs)).or_insert((hash, 0)).1 += 1;
     }
-    let mut by_advice: BTreeMap<_, usize> = BTreeMap::new();
-    for (Hash { scheme, setting, .. }, count) in by_setting.into_values() {
+    let mut by_advice: BTreeMap<_, BTreeMap<String, usize>> = BTreeMap::new();
+    let mut count =
+        |advice: Advice, system, scheme: &'static str, cost: String, accounts: usize| {
+            let is_low = matches!(advice, Advice::LowCost(_));
+            let costs = by_advice
+                .entry((is_low, mend(advice, system, scheme), advice, scheme))
+                .or_default();
+            *costs.entry(cost).or_default() += accounts;
+        };
+    for ((system, name, _), (Hash { scheme, setting, .. }, accounts)) in by_setting {
         if let Some(advice) = scheme.advice(setting) {
-            *by_advice
-                .entry((advice, scheme.about().name, scheme.describe_cost(setting)))
-                .or_default() += count;
+            count(advice, system, name, scheme.describe_cost(setting), accounts);
         }
     }
-    let remedy = |((advice, scheme, cost), accounts)| {
-        let (problem, mend) = match advice {
-            Advice::Outdated(why) => {
-                (format!("outdated: {why}"), if scheme == "apr1" { FOR_APACHE } else { FOR_OTHERS })
-            }
-            Advice::Imposed(why, mend) => (format!("outdated: {why}"), mend),
-            Advice::LowCost(mend) => ("its cost is too low".into(), mend),
+    for account in &accounts.list {
+        if matches!(account.credential, Credential::Plain(_) | Credential::Reversible) {
+            count(PLAIN, account.system, "plain text", String::new(), 1);
+        }
+    }
+    let mut remedies = Vec::new();
+    for ((_, mend, advice, scheme), mut costs) in by_advice {
+        if costs.len() > MOST_COSTS {
+            costs = [(format!("{} different costs", costs.len()), costs.values().sum())].into();
+        }
+        let problem = match advice {
+            Advice::Outdated(why) | Advice::Imposed(why, _) => format!("outdated: {why}"),
+            Advice::LowCost(_) => "its cost is too low".into(),
         };
-        Remedy { scheme, cost, accounts, problem, mend }
-    };
-    by_advice.into_iter().map(remedy).collect()
+        let remedy =
+            |(cost, accounts)| Remedy { scheme, cost, accounts, problem: problem.clone(), mend };
+        remedies.extend(costs.into_iter().map(remedy));
+    }
+    remedies
 }

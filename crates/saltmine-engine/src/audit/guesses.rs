@@ -2,13 +2,14 @@
 
 use super::own::AccountGuesses;
 use super::reason;
-use crate::{Accounts, Attack, Guessing, Source};
+use crate::{Account, Accounts, Attack, Guessing, Source};
 use saltmine_candidates::tailored::{self, Month, Tailor};
 use saltmine_candidates::{
     Candidates, Chain, Distinct, Encoding, Fingerprint, Like, Mask, MaskOptions, Pace, Queue,
     common,
 };
 use std::sync::Arc;
+use zeroize::Zeroizing;
 
 /// The names under which the store keeps the main order, of an audit by time and by guesses.
 pub const COMMON: &str = "common";
@@ -53,6 +54,10 @@ fn offer(queue: &Queue, pace: Pace, guess: &[u8]) {
     if common::rank(guess).is_none_or(|rank| rank > pace.rank(queue.count())) {
         queue.push(guess);
     }
+}
+
+fn public(source: Source) -> Source {
+    Source { is_public: true, ..source }
 }
 
 fn every_half() -> Mask {
@@ -113,8 +118,7 @@ impl Guesses {
     /// The attack for a time budget. Each source keeps its own positions, so that the common order
     /// goes on where it was though the date, the words or the `recovered` passwords are others.
     ///
-    /// How far guesses from passwords have got gives those away, so it is stored only if
-    /// `keeps_passwords`.
+    /// How far guesses from passwords have got is stored only if `keeps_passwords`.
     pub fn attack(
         &self,
         accounts: &Accounts,
@@ -127,8 +131,13 @@ impl Guesses {
             Arc::new(self.common.clone())
         };
         let mut shared = vec![
-            Source::new(COMMON, Guessing::Fixed(common), Pace::COMMON, common::LISTED),
-            Source::new("seasons", Guessing::Queued(self.seasons.clone()), SEASONS, reason::SEASON),
+            public(Source::new(COMMON, Guessing::Fixed(common), Pace::COMMON, common::LISTED)),
+            public(Source::new(
+                "seasons",
+                Guessing::Queued(self.seasons.clone()),
+                SEASONS,
+                reason::SEASON,
+            )),
             Source::new(
                 "words",
                 Guessing::Queued(self.organisation.clone()),
@@ -187,7 +196,7 @@ impl Guesses {
         if accounts.splits.iter().any(|split| split.is_lm(&accounts.hashes)) {
             let halves =
                 Source::new("lm", Guessing::Fixed(Arc::new(every_half())), LM_HALVES, "an LM half");
-            sources.push(Source { only: Some("lm-half"), ..halves });
+            sources.push(Source { only: Some("lm-half"), ..public(halves) });
         }
 
         let seen = Queue::default();
@@ -196,13 +205,17 @@ impl Guesses {
                 seen.push(password);
                 offer(&reused, REUSED, password);
                 if variations.count() < Queue::CAPACITY {
-                    tailor
-                        .variations(password)
+                    Zeroizing::new(tailor.variations(password))
                         .iter()
                         .for_each(|guess| offer(&variations, VARIATIONS, guess));
                 }
             }
         };
+        accounts
+            .list
+            .iter()
+            .filter_map(Account::plain_password)
+            .for_each(|plain| learner(&plain.password));
         recovered.iter().for_each(|password| learner(password));
         Attack {
             sources,
@@ -210,6 +223,7 @@ impl Guesses {
             is_repeatable: false,
             learner: Some(Box::new(learner)),
             splits: accounts.splits.clone(),
+            alternatives: accounts.alternatives(),
         }
     }
 }

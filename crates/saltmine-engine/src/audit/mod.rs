@@ -2,12 +2,17 @@
 
 mod advice;
 mod changes;
+mod depth;
 mod guesses;
 mod own;
 mod reason;
+mod settling;
+mod sharing;
 mod verdict;
 
 pub use advice::{Remedy, remedies};
 pub use changes::{Change, Changes, History, Past};
 pub use guesses::{Guesses, Knowledge};
-pub use verdict::{Sharing, Status, Verdict, recall, verdicts};
+pub use settling::{Reading, Settling};
+pub use sharing::Sharing;
+pub use verdict::{Reason, Status, Verdict, recall, verdicts};

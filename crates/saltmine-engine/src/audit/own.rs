@@ -6,6 +6,11 @@ use saltmine_candidates::{Encoding, Fingerprint};
 use std::ops::Range;
 use std::sync::Arc;
 
+/// A password that more accounts share is seldom made from one of their names. Those after so
+/// many get only the likeliest guesses, or one hash would take the time of them all.
+const FULL_OWNERS: usize = 100;
+const LIKELIEST: usize = 16;
+
 pub struct AccountGuesses {
     /// Sorted by their hash's place.
     owners: Vec<Owner>,
@@ -42,37 +47,49 @@ impl AccountGuesses {
         }
     }
 
-    fn people(&self, target: usize) -> impl Iterator<Item = Person<'_>> {
-        let own = &self.owners[self.starts[target] as usize..self.starts[target + 1] as usize];
-        own.iter().map(|owner| Details::person(&owner.login, owner.details.as_deref()))
+    fn owners_of(&self, target: usize) -> &[Owner] {
+        &self.owners[self.starts[target] as usize..self.starts[target + 1] as usize]
+    }
+}
+
+impl Owner {
+    fn person(&self) -> Person<'_> {
+        Details::person(&self.login, self.details.as_deref())
     }
 }
 
 impl OwnGuesses for AccountGuesses {
+    fn owners(&self, target: usize) -> usize {
+        self.owners_of(target).len()
+    }
+
     fn spell(
         &self,
         target: usize,
+        owner: usize,
         positions: Range<u64>,
         visit: &mut dyn FnMut(u64, &[u8]),
     ) -> bool {
-        let mut goes_on = false;
-        for words in self.people(target).map(Person::words) {
-            let order = &self.orders[words.len()];
-            for position in positions.start..positions.end.min(order.len() as u64) {
-                let (word, rule) = order[position as usize];
-                if let Some(guess) = self.encoding.encode(&self.tailor.dress(&words[word], rule)) {
-                    visit(position, &guess);
-                }
-            }
-            goes_on |= positions.end < order.len() as u64;
+        let most = if owner < FULL_OWNERS { usize::MAX } else { LIKELIEST };
+        if positions.start >= most as u64 {
+            return false;
         }
-        goes_on
+        let words = self.owners_of(target)[owner].person().words();
+        let order = &self.orders[words.len()];
+        let length = order.len().min(most) as u64;
+        for position in positions.start..positions.end.min(length) {
+            let (word, rule) = order[position as usize];
+            if let Some(guess) = self.encoding.encode(&self.tailor.dress(&words[word], rule)) {
+                visit(position, &guess);
+            }
+        }
+        positions.end < length
     }
 
     fn fingerprint(&self, target: usize) -> Fingerprint {
         let and = |all: Fingerprint, person: Person<'_>| {
             all.and(person.login).and(person.about).and(person.home)
         };
-        self.people(target).fold(self.fingerprint, and)
+        self.owners_of(target).iter().map(Owner::person).fold(self.fingerprint, and)
     }
 }

@@ -1,23 +1,28 @@
 //! What an outcome means for each account.
 
-use super::Guesses;
+use super::depth::Depth;
 use super::guesses::{COMMON, MERGED};
 use super::reason::Reasons;
-use crate::{Account, Accounts, Credential, Limits, Outcome, Result, Store, Target};
-use foldhash::HashMap;
+use super::sharing::sharings;
+use super::{Guesses, Reading, Settling, Sharing};
+use crate::store::Mark;
+use crate::{Account, Accounts, Credential, Limits, Outcome, Recovery, Result, Store, Target};
 use rayon::prelude::*;
 use saltmine_schemes::Hash;
+use std::sync::Arc;
+
+const REVERSIBLE: &str = "stored in an encoding that anyone can undo";
 
 /// An account's standing, the worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     /// No password is needed.
     Empty,
-    /// Its password was recovered.
+    /// Its password was recovered, or is stored so that anyone can read it.
     Weak,
-    /// No guess could be made.
+    /// Too few guesses were made, or it is not certain what they should be hashed as.
     Untested,
-    /// None of the guesses made was right.
+    /// Its scheme is certain, and it withstood the first 1,000 guesses or all that were asked for.
     Held,
     /// No password opens it.
     NoHash,
@@ -43,13 +48,24 @@ impl Status {
     }
 }
 
-/// Accounts that have one password, as their hashes or their recoveries show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sharing {
-    /// The set's number, from 1.
-    pub set: u32,
-    /// How many accounts it has.
-    pub accounts: u32,
+/// Why an account is weak or untested, in words for people.
+#[derive(Clone)]
+pub enum Reason<'a> {
+    /// Its own.
+    Own(&'a str),
+    /// One that was worked out for many.
+    Shared(Arc<str>),
+}
+
+impl std::ops::Deref for Reason<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        match self {
+            Self::Own(text) => text,
+            Self::Shared(text) => text,
+        }
+    }
 }
 
 /// What the audit found about one account.
@@ -57,13 +73,15 @@ pub struct Sharing {
 pub struct Verdict<'a> {
     /// The account.
     pub account: &'a Account,
+    /// The place of its hash, unless it has none or its scheme is in doubt.
+    pub target: Option<usize>,
     /// Its standing.
     pub status: Status,
     /// The guesses that it took to recover, or that it withstood. The former gives the password
     /// away, unless it is [rounded](crate::Recovery::rounded).
     pub guesses: u64,
     /// Why it is weak or untested.
-    pub reason: Option<&'a str>,
+    pub reason: Option<Reason<'a>>,
     /// Its password, if that is known.
     pub password: Option<&'a [u8]>,
     /// How many characters that has.
@@ -72,11 +90,14 @@ pub struct Verdict<'a> {
     pub sharing: Option<Sharing>,
 }
 
-/// The outcome of all earlier audits of `accounts`, as the store has it.
-pub fn recall(accounts: &Accounts, store: &Store) -> Result<Outcome> {
-    let mut withstood = vec![0; accounts.ids.len()];
+/// The outcome of all earlier audits of `accounts`, as the store has it. The last was `asked` for so many guesses.
+pub fn recall(accounts: &Accounts, store: &Store, asked: Option<u64>) -> Result<Outcome> {
+    let (mut withstood, mut damaged) = (vec![0; accounts.ids.len()], Vec::new());
     store.marks(&accounts.ids, |target, mark| {
-        if [COMMON, MERGED].contains(&mark.source) {
+        damaged.extend((mark == Mark::DAMAGED).then_some(target));
+        if [COMMON, MERGED].contains(&mark.source)
+            && mark.revision == accounts.hashes[target].scheme.revision()
+        {
             withstood[target] = mark.position.max(withstood[target]);
         }
     })?;
@@ -85,11 +106,10 @@ pub fn recall(accounts: &Accounts, store: &Store) -> Result<Outcome> {
         Target::unrecovered(guesses, limits.check(hash.scheme.cost(&hash.setting)).err())
     };
     let mut targets: Vec<Target> = accounts.hashes.iter().zip(withstood).map(target).collect();
-    store
-        .records(&accounts.ids)?
-        .into_iter()
-        .for_each(|(place, record)| targets[place] = record.into());
-    Ok(Outcome { targets, ..Outcome::default() })
+    damaged.into_iter().for_each(|place| targets[place] = Target::Damaged);
+    let mut outcome = Outcome { targets, asked, ..Outcome::default() };
+    outcome.add_known(store.records(&accounts.hashes, &accounts.ids)?);
+    Ok(outcome)
 }
 
 /// One verdict for each account, in their order.
@@ -98,67 +118,74 @@ pub fn verdicts<'a>(
     outcome: &'a Outcome,
     guesses: &Guesses,
 ) -> Vec<Verdict<'a>> {
-    let mut owners = vec![0; accounts.hashes.len()];
-    accounts.list.iter().filter_map(Account::target).for_each(|target| owners[target] += 1);
-    let sharings = sharings(&owners, outcome);
+    let settling = Settling::new(accounts, &outcome.targets);
+    let readings: Vec<Option<Reading>> =
+        accounts.list.par_iter().map(|account| settling.of(account)).collect();
+    let targets = readings.iter().map(|reading| reading.map(|reading| reading.target));
+    let recovery = |account: &'a Account, target: Option<usize>| {
+        account.plain_password().or_else(|| outcome.targets[target?].recovery())
+    };
+    let secrets = accounts.list.iter().zip(targets.clone());
+    let secrets = secrets.map(|(account, target)| {
+        (recovery(account, target).map(|found| &found.password[..]), target)
+    });
+    let sharings = sharings(accounts.hashes.len(), secrets);
+    let mut owners = vec![0u32; accounts.hashes.len()];
+    targets.clone().flatten().for_each(|target| owners[target] += 1);
+    let Depth { needed, shortfall } = Depth::new(&accounts.hashes, outcome, targets.flatten());
+    let shortfall = Reason::Shared(shortfall.into());
     let reasons = Reasons::new(guesses, outcome.targets.iter().filter_map(Target::recovery));
     let encoding = guesses.encoding;
-    let verdict = |account: &'a Account| {
-        let sharing = account.target().and_then(|target| sharings.get(&target).copied());
-        let plain = |status, guesses, reason| Verdict {
-            account,
-            status,
-            guesses,
-            reason,
-            password: None,
-            length: None,
-            sharing,
-        };
-        let target = match &account.credential {
-            Credential::Empty => return plain(Status::Empty, 0, Some("no password is needed")),
-            Credential::NoHash => return plain(Status::NoHash, 0, None),
-            Credential::Untestable(cause) => return plain(Status::Untested, 0, Some(cause)),
-            Credential::Hash { target, .. } => *target,
-        };
-        match &outcome.targets[target] {
-            Target::Refused(cause) => plain(Status::Untested, 0, Some(cause)),
-            Target::Withstood(0) => {
-                plain(Status::Untested, 0, Some("the time ran out before its first common guess"))
-            }
-            Target::Withstood(guesses) => plain(Status::Held, *guesses, None),
-            Target::KnownWeak { reason, guesses } => plain(Status::Weak, *guesses, Some(reason)),
-            Target::Recovered(recovery) | Target::Known(recovery) => Verdict {
+
+    let verdict =
+        |((account, reading), sharing): ((&'a Account, Option<Reading>), Option<Sharing>)| {
+            let target =
+                reading.filter(|reading| reading.doubt.is_none()).map(|reading| reading.target);
+            let plain = |status, guesses, reason: Option<&'a str>| {
+                let reason = reason.map(Reason::Own);
+                Verdict {
+                    account,
+                    target,
+                    status,
+                    guesses,
+                    reason,
+                    password: None,
+                    length: None,
+                    sharing,
+                }
+            };
+            let weak = |recovery: &'a Recovery, reason: &'a str| Verdict {
                 password: Some(&recovery.password),
                 length: Some(encoding.characters(&recovery.password) as u16),
-                ..plain(
-                    Status::Weak,
-                    recovery.guesses,
-                    Some(reasons.of(recovery, account, owners[target] > 1)),
-                )
-            },
-        }
-    };
-    accounts.list.par_iter().map(verdict).collect()
-}
-
-/// The set of each hash whose password several accounts have. `owners` counts each hash's accounts.
-fn sharings(owners: &[u32], outcome: &Outcome) -> HashMap<usize, Sharing> {
-    let mut by_password: HashMap<&[u8], usize> = HashMap::default();
-    let leader = |(target, known)| match Target::recovery(known) {
-        Some(recovery) => *by_password.entry(&recovery.password).or_insert(target),
-        None => target,
-    };
-    let leaders: Vec<usize> = outcome.targets.iter().enumerate().map(leader).collect();
-    let mut sizes = vec![0; owners.len()];
-    leaders.iter().zip(owners).for_each(|(&leader, owners)| sizes[leader] += owners);
-    let (mut sharings, mut sets) = (HashMap::<usize, Sharing>::default(), 0);
-    for (target, &leader) in leaders.iter().enumerate().filter(|(_, leader)| sizes[**leader] > 1) {
-        sets += u32::from(leader == target);
-        let sharing = sharings
-            .get(&leader)
-            .copied()
-            .unwrap_or(Sharing { set: sets, accounts: sizes[leader] });
-        sharings.insert(target, sharing);
-    }
-    sharings
+                ..plain(Status::Weak, recovery.guesses, Some(reason))
+            };
+            let Some(reading) = reading else {
+                return match &account.credential {
+                    Credential::Plain(recovery) => weak(recovery, &recovery.reason),
+                    Credential::Reversible => plain(Status::Weak, 0, Some(REVERSIBLE)),
+                    Credential::Empty => plain(Status::Empty, 0, Some("no password is needed")),
+                    Credential::Untestable(cause) => plain(Status::Untested, 0, Some(cause)),
+                    Credential::NoHash | Credential::Hash { .. } => plain(Status::NoHash, 0, None),
+                };
+            };
+            match (&outcome.targets[reading.target], reading.doubt) {
+                (Target::Refused(cause), _) => plain(Status::Untested, 0, Some(cause)),
+                (Target::Damaged, _) => plain(Status::Untested, 0, Some(Target::DAMAGE)),
+                (&Target::Withstood(made), _) if made < needed => Verdict {
+                    reason: Some(shortfall.clone()),
+                    ..plain(Status::Untested, made, None)
+                },
+                (&Target::Withstood(made), Some(doubt)) => {
+                    plain(Status::Untested, made, Some(doubt.cause()))
+                }
+                (&Target::Withstood(made), None) => plain(Status::Held, made, None),
+                (Target::KnownWeak { reason, guesses }, _) => {
+                    plain(Status::Weak, *guesses, Some(reason))
+                }
+                (Target::Recovered(recovery) | Target::Known(recovery), _) => {
+                    weak(recovery, reasons.of(recovery, account, owners[reading.target] > 1))
+                }
+            }
+        };
+    accounts.list.par_iter().zip(readings).zip(sharings).map(verdict).collect()
 }

@@ -71,20 +71,31 @@ pub enum Target {
     /// This many guesses of the main source were wrong, in this run and those that it continues.
     /// A shard counts its own.
     Withstood(u64),
+    /// A guess gave the first 8 bytes of its digest, and not the rest.
+    Damaged,
     /// It was not tried, or not by every shard, for this reason.
     Refused(String),
 }
 
 impl From<Record> for Target {
-    fn from(Record { password, reason, guesses }: Record) -> Self {
-        match password {
-            Some(password) => Self::Known(Recovery { password, reason, guesses }),
-            None => Self::KnownWeak { reason, guesses },
+    fn from(record: Record) -> Self {
+        match record {
+            Record::Whole(recovery) => Self::Known(recovery),
+            Record::Verdict { reason, guesses } => Self::KnownWeak { reason, guesses },
         }
     }
 }
 
 impl Target {
+    /// What to say of a [damaged](Self::Damaged) hash.
+    pub const DAMAGE: &str = "damaged hash: a guess gives its first 8 bytes but not the rest, so its \
+                              password is most likely weak; export it again";
+
+    /// Whether its password was ever found.
+    pub fn is_weak(&self) -> bool {
+        matches!(self, Self::Recovered(_) | Self::Known(_) | Self::KnownWeak { .. })
+    }
+
     /// A hash that has withstood some guesses, and that now perhaps costs too much to try.
     pub(crate) fn unrecovered(guesses: u64, refusal: Option<String>) -> Self {
         refusal.filter(|_| guesses == 0).map_or(Self::Withstood(guesses), Self::Refused)
@@ -137,6 +148,8 @@ pub struct Outcome {
     pub targets: Vec<Target>,
     /// The share of the attack that this is, if it is not the whole.
     pub shard: Option<Shard>,
+    /// How many guesses of the main source were asked for, if not all.
+    pub asked: Option<u64>,
     /// Why it ended.
     pub end: End,
     /// Its last progress.
@@ -151,4 +164,16 @@ pub struct Outcome {
     pub rates: Vec<(usize, f64)>,
     /// Which device did what.
     pub work: Vec<Work>,
+}
+
+impl Outcome {
+    /// Takes in what a store knows of the hashes that it has not recovered itself.
+    pub(crate) fn add_known(&mut self, records: Vec<(usize, Record)>) {
+        for (place, record) in records {
+            if self.targets[place].recovery().is_none() {
+                self.targets[place] = record.into();
+            }
+        }
+        self.progress.recovered = self.targets.iter().filter_map(Target::recovery).count();
+    }
 }

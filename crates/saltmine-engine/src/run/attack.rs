@@ -1,8 +1,10 @@
 //! The guesses to make.
 
 use super::Split;
+use crate::Accounts;
 use crate::store::Mark;
 use saltmine_candidates::{Candidates, Fingerprint, Pace, Queue, Shard};
+use saltmine_schemes::Hash;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -19,6 +21,8 @@ pub struct Attack {
     pub learner: Option<Learner>,
     /// The hashes that follow from others, as [`Accounts`](crate::Accounts) lists them.
     pub splits: Vec<Split>,
+    /// The hashes that are readings of one text, as it [lists](crate::Accounts::alternatives) them too.
+    pub alternatives: Vec<Arc<[usize]>>,
 }
 
 /// Something that makes use of recovered passwords.
@@ -34,7 +38,13 @@ impl Attack {
             is_repeatable: false,
             learner: None,
             splits: Vec::new(),
+            alternatives: Vec::new(),
         }
+    }
+
+    /// The same, knowing which hashes of `accounts` follow from others or exclude them.
+    pub fn on(self, accounts: &Accounts) -> Self {
+        Self { splits: accounts.splits.clone(), alternatives: accounts.alternatives(), ..self }
     }
 
     /// One share of it. A shard tries all that follows from its own recoveries, so none waits for another.
@@ -79,6 +89,8 @@ pub struct Source {
     pub reason: &'static str,
     /// Whether they come from recovered passwords.
     pub is_learnt: bool,
+    /// Whether anyone can know them, so that their fingerprint gives nothing away.
+    pub is_public: bool,
     /// The share of them to try.
     pub shard: Shard,
 }
@@ -96,11 +108,15 @@ pub enum Guessing {
 
 /// An order of guesses for each hash, by the hash's place.
 pub trait OwnGuesses: Send + Sync {
-    /// Passes each guess at `positions` to `visit`, with its position. A position may have several.
+    /// How many orders the hash has, side by side: one for each account that has it.
+    fn owners(&self, target: usize) -> usize;
+
+    /// Passes each guess at `positions` of one `owner`'s order to `visit`, with its position.
     /// Returns whether the order goes on after them.
     fn spell(
         &self,
         target: usize,
+        owner: usize,
         positions: Range<u64>,
         visit: &mut dyn FnMut(u64, &[u8]),
     ) -> bool;
@@ -121,6 +137,7 @@ impl Source {
             only: None,
             reason,
             is_learnt: false,
+            is_public: false,
             shard,
         }
     }
@@ -146,20 +163,26 @@ impl Source {
 
     /// Makes the mark of a hash, by its place, that has got to some position. There is none for
     /// guesses that could not be recognised again.
-    pub(super) fn marker(&self) -> impl Fn(usize, u64) -> Option<Mark<'static>> {
+    pub(super) fn marker(&self) -> impl Fn(usize, &Hash, u64) -> Option<Mark<'static>> {
         let variant = match &self.guessing {
             Guessing::Fixed(candidates) => candidates.fingerprint(),
             _ => Some(Fingerprint::default()),
         };
         let share = self.shard.to_string();
-        move |target, position| {
+        move |target, hash, position| {
             let proof = match &self.guessing {
                 Guessing::Fixed(_) => variant?,
                 Guessing::Queued(queue) => queue.fingerprint_before(position)?,
                 Guessing::Own(own) => own.fingerprint(target),
             };
             let variant = if self.shard == Shard::WHOLE { variant? } else { variant?.and(&share) };
-            Some(Mark { source: self.name?, variant, position, proof })
+            Some(Mark {
+                source: self.name?,
+                variant,
+                position,
+                proof,
+                revision: hash.scheme.revision(),
+            })
         }
     }
 }

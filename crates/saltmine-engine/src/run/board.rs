@@ -1,6 +1,7 @@
 //! The scheduler. Workers pull tiles from it, each sized to the worker's own speed.
 
 use super::attack::{Guessing, Source};
+use super::damage::NearMiss;
 use super::feed::Appetite;
 use super::lane::Lane;
 use super::plan::Group;
@@ -54,6 +55,7 @@ pub struct Move {
 #[derive(Default)]
 pub struct News {
     pub recoveries: Vec<(usize, Recovery)>,
+    pub near_misses: Vec<NearMiss>,
     pub notices: Vec<String>,
     pub error: Option<Error>,
 }

@@ -45,6 +45,8 @@ struct Round {
     groups_served: usize,
     /// Of the next group. Without salts one group is everybody, and takes many parcels.
     targets_served: usize,
+    /// Of the next target. A default password may have a million.
+    owners_served: usize,
     /// The groups that have more guesses after it.
     going_on: Vec<usize>,
 }
@@ -156,9 +158,9 @@ impl Feed {
         let wanted = appetite.tile_hashes.min(MOST_OWN_GUESSES);
         let mut round = self.round.take().unwrap_or_else(|| {
             // Finding an account's words takes longer than a fast hash, so rounds deepen.
-            let targets: usize =
-                self.groups.iter().map(|&group| groups[group].targets().len()).sum();
-            let depth = (wanted / targets).max(1) as u64 * self.shard.count();
+            let targets = self.groups.iter().flat_map(|&group| groups[group].targets());
+            let owners: usize = targets.map(|target| own.owners(target).max(1)).sum();
+            let depth = (wanted / owners).max(1) as u64 * self.shard.count();
             Round {
                 end: stop.min(self.position + depth.max(self.position / 2)),
                 ..Round::default()
@@ -174,18 +176,22 @@ impl Feed {
                     guesses.push((group, guess.to_vec(), position));
                 }
             };
-            if own.spell(target, positions.clone(), &mut add)
+            if round.owners_served < own.owners(target)
+                && own.spell(target, round.owners_served, positions.clone(), &mut add)
                 && round.going_on.last() != Some(&group)
             {
                 round.going_on.push(group);
             }
-            round.targets_served += 1;
+            round.owners_served += 1;
+            if round.owners_served >= own.owners(target) {
+                (round.targets_served, round.owners_served) = (round.targets_served + 1, 0);
+            }
             if round.targets_served == groups[group].targets().len() {
                 (round.groups_served, round.targets_served) = (round.groups_served + 1, 0);
             }
         }
         guesses.chunk_by_mut(|a, b| a.0 == b.0).for_each(<[_]>::sort_unstable);
-        if round.targets_served > 0 {
+        if round.targets_served > 0 || round.owners_served > 0 {
             positions.end = positions.start;
         }
         if round.groups_served < self.groups.len() {

@@ -41,7 +41,7 @@ pub fn forecast(
     setup: &Setup,
     store: &Store,
 ) -> Result<(Outcome, Vec<Forecast>)> {
-    let Recall { ids, outcome, open, starts } =
+    let Recall { ids, outcome, open, starts, .. } =
         Recall::new(hashes, attack, Limits::new(setup.time), store)?;
     let (groups, classes) = plan::plan(hashes, &ids, open);
     let targets = |class: &plan::Class| -> Vec<usize> {

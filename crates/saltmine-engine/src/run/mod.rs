@@ -3,6 +3,7 @@
 mod api;
 mod attack;
 mod board;
+mod damage;
 mod feed;
 mod forecast;
 mod lane;
@@ -49,14 +50,19 @@ pub fn run(
     mut listen: impl FnMut(Event<'_>),
 ) -> Result<Outcome> {
     let limits = Limits::new(setup.time);
-    let Recall { ids, outcome, open, starts } = Recall::new(hashes, attack, limits, store)?;
+    let Recall { ids, outcome, open, starts, withheld } =
+        Recall::new(hashes, attack, limits, store)?;
+    let completed = |mut outcome: Outcome| {
+        outcome.add_known(withheld);
+        outcome
+    };
     let known = outcome.targets.iter().enumerate();
     listen(Event::Recovered(
         &known.filter_map(|(i, target)| Some((i, target.recovery()?.clone()))).collect::<Vec<_>>(),
     ));
     if open.is_empty() {
         // A shard may have been killed before it told of its last recoveries.
-        return store.exchange(true).map(|_| outcome);
+        return store.exchange(true).map(|_| completed(outcome));
     }
     let (groups, classes) = plan::plan(hashes, &ids, open);
     let started = Instant::now();
@@ -109,7 +115,7 @@ pub fn run(
     std::thread::spawn(move || reader.read_ahead());
     let mut outcome = watch.see_through(setup, &mut listen)?;
     outcome.work = crews.iter().flat_map(|crew| crew.report(&board.lock().tracks)).collect();
-    Ok(outcome)
+    Ok(completed(outcome))
 }
 
 /// The chosen devices, each once, and the CPU on standby if it is not among them.

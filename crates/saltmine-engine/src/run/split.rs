@@ -2,10 +2,12 @@
 
 use super::api::Target;
 use crate::Recovery;
+use crate::store::Secret;
 use rayon::prelude::*;
 use saltmine_schemes::Hash;
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use zeroize::Zeroizing;
 
 const BY_LM: &str = "given away by its LM hash";
 const BY_PARTS: &str = "recovered 8 characters at a time";
@@ -40,45 +42,51 @@ impl Split {
         targets: &[Target],
     ) -> Result<Vec<(usize, Recovery)>, Mismatch> {
         let is_lm = self.is_lm(hashes);
-        let stored =
-            |place: usize, password: &[u8]| hashes[place].scheme.passwords_in(password).remove(0);
         if let Some(whole) = targets[self.whole].recovery() {
-            let part = |(place, part): (&Option<usize>, &[u8])| {
-                let place = place.filter(|&place| {
-                    targets[place].recovery().is_none() && hashes[place].matches(part)
-                })?;
-                Some((place, Recovery { password: stored(place, part), ..whole.clone() }))
+            let part = |(number, place): (usize, &Option<usize>)| {
+                let place = place.filter(|&place| targets[place].recovery().is_none())?;
+                // A half of LM is looked for in both halves of a password.
+                let stretch =
+                    if is_lm { &whole.password } else { whole.password.chunks(8).nth(number)? };
+                Some((place, whole.of(hashes[place].password_in(stretch)?)))
             };
-            let parts = whole.password.chunks(if is_lm { 7 } else { 8 });
-            return Ok(self.parts.iter().zip(parts).filter_map(part).collect());
+            return Ok(self.parts.iter().enumerate().filter_map(part).collect());
         }
         let parts = self.parts.iter().flatten().map(|&place| targets[place].recovery());
         let Some(parts) = parts.collect::<Option<Vec<&Recovery>>>() else {
             return Ok(Vec::new());
         };
-        let joined: Vec<u8> = parts.iter().flat_map(|part| part.password.iter().copied()).collect();
-        let is_right = |password: &Vec<u8>| hashes[self.whole].matches(password);
+        let joined =
+            Secret::new(parts.iter().flat_map(|part| part.password.iter().copied()).collect());
+        let right = |guess: &[u8]| hashes[self.whole].password_in(guess);
         let (password, reason) = match is_lm {
-            true => (cases(&joined).find(is_right), BY_LM.into()),
-            false => (Some(joined).filter(is_right), BY_PARTS.into()),
+            true => (cases(&joined).find_map(|guess| right(&guess)), BY_LM.into()),
+            false => (right(&joined), BY_PARTS.into()),
         };
-        let password = stored(self.whole, &password.ok_or(Mismatch)?);
         let guesses = parts.iter().map(|part| part.guesses).max().unwrap_or(1);
-        Ok(vec![(self.whole, Recovery { password, reason, guesses })])
+        Ok(vec![(self.whole, Recovery { password: password.ok_or(Mismatch)?, reason, guesses })])
     }
 }
 
-/// `upper` in every case, with small letters and then capitals near its start first. Bytes above
-/// ASCII are taken as Latin-1.
-fn cases(upper: &[u8]) -> impl Iterator<Item = Vec<u8>> {
-    let is_capital = |byte: u8| char::from(byte).is_uppercase();
-    let letters: Vec<usize> = (0..upper.len()).filter(|&at| is_capital(upper[at])).collect();
-    (0..1u32 << letters.len()).map(move |capitals| {
-        let mut password = upper.to_vec();
-        for (bit, &at) in letters.iter().enumerate() {
-            password[at] |= if capitals >> bit & 1 == 0 { 0x20 } else { 0 };
+/// `upper` in every case, with small letters and then capitals near its start first. Bytes that are
+/// not UTF-8 are taken as Latin-1.
+fn cases(upper: &[u8]) -> impl Iterator<Item = Secret> {
+    let text = str::from_utf8(upper).ok();
+    let letters: Vec<char> = text.map_or_else(
+        || upper.iter().map(|&byte| byte.into()).collect(),
+        |text| text.chars().collect(),
+    );
+    let capitals: Vec<usize> =
+        (0..letters.len()).filter(|&at| letters[at].is_uppercase()).collect();
+    (0..1u32 << capitals.len()).map(move |kept| {
+        let mut letters = Zeroizing::new(letters.clone());
+        for (_, &at) in capitals.iter().enumerate().filter(|(bit, _)| kept >> bit & 1 == 0) {
+            letters[at] = letters[at].to_lowercase().next().unwrap_or(letters[at]);
         }
-        password
+        Secret::new(match text {
+            Some(_) => String::from_iter(&*letters).into(),
+            None => letters.iter().map(|&letter| letter as u8).collect(),
+        })
     })
 }
 
@@ -134,7 +142,7 @@ impl Joiner {
         (count > 0).then(|| {
             format!(
                 "{count} of the recovered LM hashes gave their NT hash in no case: each is of an \
-                 older password, or of one outside ASCII; `saltmine export` has their halves"
+                 older password, or lost an accent"
             )
         })
     }

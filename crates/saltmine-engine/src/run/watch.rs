@@ -3,10 +3,11 @@
 use super::api::{End, Event, Outcome, Setup, Target};
 use super::attack::{Attack, Source};
 use super::board::{Board, Find, Move, News, State};
+use super::damage::damaged;
 use super::lane::Lane;
 use super::split::Joiner;
 use super::track::Track;
-use crate::store::exchange_interval;
+use crate::store::{Mark, exchange_interval};
 use crate::{HashId, Result, Store};
 use foldhash::HashMap;
 use saltmine_schemes::Hash;
@@ -35,10 +36,14 @@ pub struct Watch<'a> {
     /// The recovered hashes that the store lacks, and those that the learner has not heard of.
     unsaved: Vec<usize>,
     unlearnt: Vec<usize>,
+    /// The damaged hashes that the store lacks.
+    damaged: Vec<usize>,
     joiner: Joiner,
     /// The track and group of each hash that is under attack, and each hash's place, once needed.
     homes: OnceCell<HashMap<usize, (usize, usize)>>,
     places: OnceCell<HashMap<HashId, usize>>,
+    /// The other readings of each hash that has some.
+    alternatives: OnceCell<HashMap<usize, &'a [usize]>>,
     last_save: Instant,
     next_save: Instant,
 }
@@ -57,6 +62,8 @@ impl<'a> Watch<'a> {
             joiner: Joiner::new(&attack.splits, &outcome.targets),
             homes: OnceCell::new(),
             places: OnceCell::new(),
+            alternatives: OnceCell::new(),
+            damaged: Vec::new(),
             board,
             hashes,
             ids,
@@ -137,6 +144,25 @@ impl<'a> Watch<'a> {
         self.homes.get_or_init(|| self.board.homes()).get(&target).copied()
     }
 
+    /// Takes `target` out of the attack. Returns whether it was still in it.
+    fn withdraw(&self, target: usize) -> bool {
+        let withdraw =
+            |(track, group)| self.board.update(|state| state.withdraw(track, group, target));
+        self.home_of(target).is_some_and(withdraw)
+    }
+
+    fn withdraw_other_readings(&self, target: usize) {
+        let sets = self.alternatives.get_or_init(|| {
+            let sets = self.attack.alternatives.iter();
+            sets.flat_map(|set| set.iter().map(|&target| (target, &set[..]))).collect()
+        });
+        sets.get(&target)
+            .copied()
+            .unwrap_or_default()
+            .iter()
+            .for_each(|&other| _ = self.withdraw(other));
+    }
+
     /// Tells the other shards of its recoveries and drops theirs, if it is time or `is_urgent`.
     pub fn exchange(&mut self, is_urgent: bool, listen: Listener<'_>) {
         let heard = self.store.exchange(is_urgent).unwrap_or_else(|error| {
@@ -144,15 +170,16 @@ impl<'a> Watch<'a> {
             Vec::new()
         });
         let mut recoveries = Vec::new();
-        for (id, record) in heard {
+        for find in heard {
             let places = self.places.get_or_init(|| self.ids.iter().copied().zip(0..).collect());
-            let Some(&target) = places.get(&id) else { continue };
-            let Some((track, group)) = self.home_of(target) else { continue };
-            if self.board.update(|state| state.withdraw(track, group, target)) {
-                recoveries.extend(record.clone().recovery().map(|recovery| (target, recovery)));
-                self.outcome.targets[target] = record.into();
+            let Some(&target) = places.get(&find.id) else { continue };
+            if self.withdraw(target) {
+                let known = Target::from(find.open(&self.hashes[target]));
+                recoveries.extend(known.recovery().map(|recovery| (target, recovery.clone())));
+                self.outcome.targets[target] = known;
                 self.outcome.progress.recovered += 1;
                 self.joiner.waiting.push(target);
+                self.withdraw_other_readings(target);
             }
         }
         if !recoveries.is_empty() {
@@ -185,7 +212,7 @@ impl<'a> Watch<'a> {
     /// having withstood the guess that opened it.
     fn pass_on(&mut self, saves_progress: bool, listen: Listener<'_>) -> Result<()> {
         let mut state = self.board.lock();
-        let News { recoveries, notices, error } = std::mem::take(&mut state.news);
+        let News { recoveries, near_misses, notices, error } = std::mem::take(&mut state.news);
         let is_abandoned = state.tracks.iter().any(Track::is_abandoned);
         let error = error.or_else(|| state.failure.take_if(|_| is_abandoned));
         let moves = if saves_progress { state.take_moves() } else { Vec::new() };
@@ -207,6 +234,14 @@ impl<'a> Watch<'a> {
             self.unsaved.push(*target);
             self.unlearnt.push(*target);
             self.joiner.waiting.push(*target);
+            self.withdraw_other_readings(*target);
+        }
+        for target in damaged(&near_misses, &self.board.groups, self.hashes) {
+            if self.withdraw(target) {
+                self.outcome.targets[target] = Target::Damaged;
+                self.damaged.push(target);
+                self.withdraw_other_readings(target);
+            }
         }
         if saves_progress || !recoveries.is_empty() && self.outcome.unsaved.is_none() {
             let start = Instant::now();
@@ -236,8 +271,13 @@ impl<'a> Watch<'a> {
         open.sort_by_cached_key(|(target, _)| self.ids[*target]);
         let markers: Vec<_> = self.attack.sources.iter().map(Source::marker).collect();
         let marks = open.into_iter().filter_map(|(target, moved)| {
-            Some((self.ids[target], markers[moved.source](target, moved.position)?))
+            let hash = &self.hashes[target];
+            let mark = markers[moved.source](target, hash, moved.position)?;
+            let is_public = self.attack.sources[moved.source].is_public;
+            Some((self.ids[target], if is_public { mark } else { mark.blinded(hash) }))
         });
+        let marks =
+            marks.chain(self.damaged.iter().map(|&target| (self.ids[target], Mark::DAMAGED)));
         let recoveries = self
             .unsaved
             .iter()
@@ -248,6 +288,7 @@ impl<'a> Watch<'a> {
             return Err(error);
         }
         self.unsaved.clear();
+        self.damaged.clear();
         self.last_save = now;
         Ok(())
     }

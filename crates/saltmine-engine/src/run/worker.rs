@@ -2,6 +2,7 @@
 
 use super::api::Work;
 use super::board::{Assignment, Board, Find};
+use super::damage::NearMiss;
 use super::speed::Speed;
 use super::track::{Ability, Track};
 use crate::{HashId, Limits, Recovery};
@@ -220,23 +221,37 @@ impl Crew {
         }
         let group = &self.board.groups[place];
         let Salt { setting, .. } = &group.salt;
-        let hashed =
-            passwords.into_iter().map(|password| (scheme.reference(&password, setting), password));
-        let wanted: Vec<_> =
-            hashed.filter(|(digest, _)| group.salt.wants(key_of(digest))).collect();
-        if wanted.is_empty() {
-            return Err(Error::WrongResult("the reference rejects a hit".into()));
-        }
         let (source, position) =
             (&self.board.sources[assignment.offer.lane], tile.position(hit.guess));
         let (reason, guesses) =
             (source.reason_at(position), source.pace.rank(position).saturating_add(1));
-        let finds = wanted.into_iter().flat_map(|(digest, password)| {
+        let (mut finds, mut is_confirmed) = (Vec::new(), false);
+        for password in passwords {
             let recovery = Recovery { password, reason: reason.into(), guesses };
-            let targets = group.targets_with(HashId::of_parts(scheme, setting, &digest));
-            targets.map(move |target| Find { group: place, target, recovery: recovery.clone() })
-        });
-        Ok(finds.collect())
+            for digest in scheme.digests(&recovery.password, setting) {
+                let (alike, before) = (group.salt.targets_with(key_of(&digest)), finds.len());
+                if alike == 0 {
+                    continue;
+                }
+                is_confirmed = true;
+                let targets = group.targets_with(HashId::of_parts(scheme, setting, &digest));
+                finds.extend(targets.map(|target| Find {
+                    group: place,
+                    target,
+                    recovery: recovery.clone(),
+                }));
+                if finds.len() - before < alike && !scheme.has_near_misses() {
+                    self.board.lock().news.near_misses.push(NearMiss {
+                        group: place,
+                        digest,
+                        guesses,
+                    });
+                }
+            }
+        }
+        is_confirmed
+            .then_some(finds)
+            .ok_or_else(|| Error::WrongResult("the reference rejects a hit".into()))
     }
 
     /// What it did of each scheme.

@@ -2,10 +2,10 @@
 
 use super::{Ending, Job, kind_of, read_status};
 use crate::run::Joiner;
-use crate::store::{Finds, Mark, Record};
-use crate::{Accounts, End, HashId, Outcome, Recovery, Result, Store, Target};
-use foldhash::HashMap;
-use saltmine_candidates::{Fingerprint, Shard};
+use crate::store::{Finds, Mark, Record, Stored};
+use crate::{Accounts, End, HashId, Keeping, Outcome, Recovery, Result, Store, Target};
+use foldhash::{HashMap, HashSet};
+use saltmine_candidates::Shard;
 use std::time::{Duration, SystemTime};
 
 const MISSING: &str = "a shard is missing, so some guesses were not made";
@@ -26,18 +26,26 @@ pub struct Merged {
 impl Job {
     /// What its shards have recovered so far of `accounts`' hashes, by their places.
     pub fn recovered(&self, accounts: &Accounts) -> Result<Vec<Option<Recovery>>> {
-        let mut records = self.records(&[])?;
-        Ok(accounts.ids.iter().map(|id| records.remove(id)?.recovery()).collect())
+        Ok(self.records(&[], accounts)?.into_iter().map(|record| record?.recovery()).collect())
     }
 
-    fn records(&self, copies: &[Self]) -> Result<HashMap<HashId, Record>> {
-        let mut all = Vec::new();
+    /// One for each of `accounts`' hashes, if it was recovered.
+    fn records(&self, copies: &[Self], accounts: &Accounts) -> Result<Vec<Option<Record>>> {
+        let mut all: HashMap<HashId, Vec<Stored>> = HashMap::default();
         for job in copies.iter().chain([self]) {
-            all.extend(Finds::of(&job.folder).read()?);
+            Finds::of(&job.folder)
+                .read()?
+                .into_iter()
+                .for_each(|find| all.entry(find.id).or_default().push(find));
         }
-        // Of several guesses that open one hash, the earliest comes last, and stays.
-        all.sort_by(|(_, a), (_, b)| (b.guesses, &b.reason).cmp(&(a.guesses, &a.reason)));
-        Ok(all.into_iter().collect())
+        // Of several guesses that open one hash, the earliest stays.
+        let rank = |record: &Record| match record {
+            Record::Whole(recovery) => (false, recovery.guesses, recovery.reason.clone()),
+            Record::Verdict { reason, guesses } => (true, *guesses, reason.clone()),
+        };
+        let earliest =
+            |(id, hash)| all.get(id)?.iter().map(|find| find.open(hash)).min_by_key(rank);
+        Ok(accounts.ids.iter().zip(&accounts.hashes).map(earliest).collect())
     }
 
     fn ending(&self, number: u64, copies: &[Self]) -> Result<Option<Ending>> {
@@ -61,24 +69,22 @@ impl Job {
         }
         let has_changed = !self.is_about(accounts);
         let flaw = has_changed.then_some(CHANGED).or((!missing.is_empty()).then_some(MISSING));
-        let (mut records, mut kinds) = (self.records(copies)?, HashMap::default());
-        let target = |(id, hash)| match (records.remove(id), flaw) {
+        let damaged: HashSet<&HashId> = endings.iter().flat_map(|ending| &ending.damaged).collect();
+        let mut kinds = HashMap::default();
+        let target = |((id, hash), record): ((_, _), Option<Record>)| match (record, flaw) {
             (Some(record), _) => record.into(),
+            _ if damaged.contains(id) => Target::Damaged,
             (None, Some(flaw)) => Target::Refused(flaw.into()),
             (None, None) => kinds
                 .entry(kind_of(hash))
                 .or_insert_with_key(|kind| withstood(&endings, kind))
                 .clone(),
         };
+        let hashes = accounts.ids.iter().zip(&accounts.hashes);
         let mut targets: Vec<Target> =
-            accounts.ids.iter().zip(&accounts.hashes).map(target).collect();
+            hashes.zip(self.records(copies, accounts)?).map(target).collect();
         join_parts(accounts, &mut targets);
         self.save(accounts, &targets, store)?;
-        if !self.description.is_repeatable {
-            for (place, record) in store.records(&accounts.ids)? {
-                targets[place] = record.into();
-            }
-        }
 
         let is_cut = endings.iter().any(|ending| ending.end == End::OutOfTime);
         let mut outcome = Outcome {
@@ -94,15 +100,18 @@ impl Job {
         let longest = endings.iter().map(|ending| ending.seconds).fold(0.0, f64::max);
         outcome.progress.elapsed = Duration::try_from_secs_f64(longest).unwrap_or_default();
         outcome.progress.hashes = endings.iter().map(|ending| ending.hashes).sum();
-        outcome.progress.recovered = outcome.targets.iter().filter_map(Target::recovery).count();
+        outcome.add_known(store.records(&accounts.hashes, &accounts.ids)?);
         let ended = endings.iter().map(|ending| ending.time).max().filter(|_| flaw.is_none());
         Ok(Merged { outcome, missing, has_changed, ended })
     }
 
     fn save(&self, accounts: &Accounts, targets: &[Target], store: &mut Store) -> Result<()> {
         let (mut recoveries, mut verdicts, mut marks) = (Vec::new(), Vec::new(), Vec::new());
+        let order =
+            self.description.command().opened(accounts).and_then(|command| command.fingerprint);
+        let order = self.description.order.as_ref().map(|(source, _)| source).zip(order);
         for ((target, hash), &id) in targets.iter().zip(&accounts.hashes).zip(&accounts.ids) {
-            match (target.clone(), &self.description.order) {
+            match (target.clone(), order) {
                 (Target::Recovered(found) | Target::Known(found), _) => {
                     recoveries.push((hash, found))
                 }
@@ -110,17 +119,22 @@ impl Job {
                     verdicts.push((hash, Recovery { password: Vec::new(), reason, guesses }));
                 }
                 (Target::Withstood(position @ 1..), Some((source, order))) => {
-                    let (variant, proof) = (Fingerprint(*order), Fingerprint(*order));
-                    marks.push((id, Mark { source, variant, position, proof }));
+                    let revision = hash.scheme.revision();
+                    marks.push((
+                        id,
+                        Mark { source, variant: order, position, proof: order, revision }
+                            .blinded(hash),
+                    ));
                 }
+                (Target::Damaged, _) => marks.push((id, Mark::DAMAGED)),
                 _ => {}
             }
         }
         store.add_origins(accounts)?;
         store.save(recoveries.iter().map(|(hash, found)| (*hash, found)), marks, Duration::ZERO)?;
-        let kept = std::mem::replace(&mut store.keeps_passwords, false);
+        let kept = std::mem::replace(&mut store.keeping, Keeping::Verdicts);
         let added = store.add(verdicts.iter().map(|(hash, found)| (*hash, found)));
-        store.keeps_passwords = kept;
+        store.keeping = kept;
         added
     }
 }
@@ -138,7 +152,7 @@ fn withstood(endings: &[Ending], kind: &str) -> Target {
             (Some(Err(cause)), _) => return Target::Refused(cause.clone()),
             _ => {
                 return Target::Refused(format!(
-                    "shard {number} recovered it, and that file is lost"
+                    "shard {number} has left no result for it; run that shard again"
                 ));
             }
         }

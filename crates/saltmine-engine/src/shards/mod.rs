@@ -9,9 +9,9 @@ mod merge;
 pub use merge::Merged;
 
 use crate::error::in_file;
-use crate::files::{read_json, write_json};
-use crate::store::{Finds, stored_path};
-use crate::{Accounts, Attack, End, Outcome, Result, Store, Target};
+use crate::files::{check_links, read_json, restrict, shred, write_json};
+use crate::store::{Envelope, Finds, JOBS, Key, stored_path};
+use crate::{Accounts, Attack, CommandLine, End, HashId, Keeping, Outcome, Result, Store, Target};
 use saltmine_candidates::{Fingerprint, Shard};
 use saltmine_schemes::Hash;
 use serde::{Deserialize, Serialize};
@@ -20,8 +20,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-const FORMAT: u32 = 1;
-const JOBS: &str = "shards";
+const FORMAT: u32 = 2;
 const DESCRIPTION: &str = "job.json";
 
 /// A sharded job, and its folder.
@@ -40,13 +39,22 @@ pub struct Description {
     pub shards: u64,
     /// The folder that it was started in.
     pub working_folder: OsString,
-    /// The arguments that it was started with.
-    pub arguments: Vec<OsString>,
+    /// With `sealed` and the fingerprint in `order`, its [command](Self::command).
+    arguments: Vec<OsString>,
+    #[serde(default)]
+    sealed: Option<Envelope>,
     files: Vec<Vec<u8>>,
     hashes: u64,
-    is_repeatable: bool,
     /// The main source's name and fingerprint, if progress through it can be kept.
     order: Option<(String, u64)>,
+}
+
+impl Description {
+    /// What it was started with, and the fingerprint of its main source.
+    pub fn command(&self) -> CommandLine {
+        let fingerprint = self.order.as_ref().map(|(_, fingerprint)| Fingerprint(*fingerprint));
+        CommandLine { arguments: self.arguments.clone(), fingerprint, sealed: self.sealed.clone() }
+    }
 }
 
 /// What one shard has to say. Each describes the job, since no file has two writers.
@@ -65,10 +73,13 @@ struct Ending {
     skipped: u64,
     /// For each scheme and cost, the fewest guesses that a hash withstood, or why none was made.
     withstood: BTreeMap<String, Result<u64, String>>,
+    #[serde(default)]
+    damaged: Vec<HashId>,
 }
 
 fn kind_of(hash: &Hash) -> String {
-    format!("{} {:?}", hash.scheme.about().name, hash.setting.parameters)
+    let revision = "'".repeat(hash.scheme.revision() as usize);
+    format!("{}{revision} {:?}", hash.scheme.about().name, hash.setting.parameters)
 }
 
 fn fingerprint_of(accounts: &Accounts) -> Fingerprint {
@@ -78,36 +89,43 @@ fn fingerprint_of(accounts: &Accounts) -> Fingerprint {
 }
 
 impl Job {
-    /// The job under the folder `state` that has so many `shards` of `attack`, as started by
-    /// `arguments` from here. Nothing is written yet.
+    /// The job under the folder `state` that has so many `shards` of `attack`, as started from here.
+    /// `command` gives its command line, for the fingerprint of its main source. Nothing is written yet.
     pub fn new(
         state: &Path,
         accounts: &Accounts,
         attack: &Attack,
         shards: u64,
-        keeps_passwords: bool,
-        arguments: Vec<OsString>,
+        keeping: Keeping,
+        command: impl FnOnce(Option<Fingerprint>) -> CommandLine,
     ) -> Result<Self> {
+        let keeps_passwords = keeping > Keeping::Verdicts;
         if !keeps_passwords && !accounts.splits.is_empty() {
             let cause =
                 "shards must store passwords here, to join the parts of LM and bigcrypt hashes";
             return Err(in_file(state)(cause));
         }
         let (hashes, main) = (fingerprint_of(accounts), &attack.sources[0]);
-        let guesses = attack.fingerprint(accounts.hashes.len());
-        let name = hashes.and_number(guesses.0).and_number(keeps_passwords.into()).0;
         let order = main.name.zip(main.candidates().and_then(|order| order.fingerprint()));
+        let CommandLine { arguments, fingerprint, sealed } = command(order.map(|(_, order)| order));
         let description = Description {
             format: FORMAT,
             shards,
             working_folder: std::env::current_dir().map_err(in_file(".".as_ref()))?.into(),
             arguments,
+            sealed,
             files: accounts.files.iter().map(|file| stored_path(file)).collect(),
             hashes: hashes.0,
-            is_repeatable: attack.is_repeatable,
-            order: order.map(|(name, fingerprint)| (name.into(), fingerprint.0)),
+            order: order.map(|(name, _)| (name.into(), fingerprint.unwrap_or_default().0)),
         };
-        Ok(Self { folder: state.join(JOBS).join(format!("{name:016x}-{shards}")), description })
+        let guesses = attack.fingerprint(accounts.hashes.len());
+        let name = hashes.and_number(guesses.0).and_number(keeps_passwords.into());
+        let folder = |name: Fingerprint| state.join(JOBS).join(format!("{:016x}-{shards}", name.0));
+        // Format 1's name would confirm a guess at the job's words, but its shards go on where they are.
+        let first = accounts.ids.iter().zip(&accounts.hashes).min_by_key(|(id, _)| *id);
+        let blind =
+            first.filter(|_| !folder(name).exists()).map(|(_, hash)| Key::of(hash).blind(name));
+        Ok(Self { folder: folder(blind.unwrap_or(name)), description })
     }
 
     /// The job whose folder is `folder`, or else those under that state folder, the latest first.
@@ -140,9 +158,7 @@ impl Job {
                     .collect()
             }
         };
-        for folder in &folders {
-            std::fs::remove_dir_all(folder).map_err(in_file(folder))?;
-        }
+        folders.iter().try_for_each(|folder| shred(folder))?;
         Ok(folders.len())
     }
 
@@ -151,18 +167,29 @@ impl Job {
         self.description.hashes == fingerprint_of(accounts).0
     }
 
-    /// Makes its folder, which is not yet taken for a job's.
-    pub fn make_folder(&self) -> Result<()> {
+    fn make_folder(&self) -> Result<()> {
+        // A shard never opens the store beside them, which would see to this.
+        self.folder
+            .parent()
+            .into_iter()
+            .try_for_each(|jobs| check_links(jobs).and_then(|_| restrict(jobs)))?;
         Finds::of(&self.folder).make_folder()
     }
 
     /// Describes it before any shard runs, so that a merge can tell if none ever does.
     pub fn announce(&self) -> Result<()> {
+        self.make_folder()?;
         self.write_status(&self.folder.join(DESCRIPTION), None)
+    }
+
+    /// Takes the announcement back, since no shard will run.
+    pub fn retract(&self) {
+        let _ = std::fs::remove_file(self.folder.join(DESCRIPTION));
     }
 
     /// The store of one of its shards, with whatever an earlier try at that has left.
     pub fn open(&self, shard: Shard) -> Result<Store> {
+        self.make_folder()?;
         let (store, path) =
             (Store::of_shard(&self.folder, shard)?, self.status_path(shard.number()));
         if !path.exists() {
@@ -187,8 +214,17 @@ impl Job {
             let least = withstood.entry(kind_of(hash)).or_insert(Ok(u64::MAX));
             *least = least.clone().and_then(|least| Ok(least.min(own?)));
         }
+        let is_damaged = |(_, target): &(&HashId, &Target)| **target == Target::Damaged;
+        let damaged = accounts
+            .ids
+            .iter()
+            .zip(&outcome.targets)
+            .filter(is_damaged)
+            .map(|(id, _)| *id)
+            .collect();
         let (hashes, seconds) = (progress.hashes, progress.elapsed.as_secs_f64());
-        let ending = Ending { time: SystemTime::now(), end, hashes, seconds, skipped, withstood };
+        let ending =
+            Ending { time: SystemTime::now(), end, hashes, seconds, skipped, withstood, damaged };
         self.write_status(&self.status_path(shard.number()), Some(ending))
     }
 
@@ -209,7 +245,6 @@ impl Job {
     }
 
     fn write_status(&self, path: &Path, ending: Option<Ending>) -> Result<()> {
-        self.make_folder()?;
         write_json(path, &Status { job: self.description.clone(), ending })
     }
 }

@@ -1,81 +1,112 @@
 //! What runs have learnt, in an SQLite file that only its owner can read.
 
 mod audits;
+mod command;
 mod files;
+mod folder;
+mod forget;
+mod id;
+mod migrations;
+mod recovery;
 mod relay;
 mod results;
 mod runs;
+mod seal;
 
-pub use audits::{PastAudit, PastVerdict};
+pub use audits::PastAudit;
+pub(crate) use audits::{PastVerdict, Trace};
+pub use command::CommandLine;
 pub(crate) use files::stored_path;
+pub(crate) use folder::JOBS;
+pub use forget::Forgotten;
+pub use id::HashId;
+pub use recovery::{Keeping, Recovery};
+pub(crate) use recovery::{Record, Stored};
 pub(crate) use relay::{Finds, exchange_interval};
-pub use results::{HashId, Recovery};
-pub(crate) use results::{Mark, Record};
+pub(crate) use results::Mark;
 pub use runs::UnfinishedRun;
+pub(crate) use seal::{Envelope, Key, Secret};
 
 use crate::Result;
 use crate::error::in_file;
-use crate::files::make_private_folder;
-use rusqlite::{Connection, TransactionBehavior};
-use std::fs::OpenOptions;
-use std::os::unix::fs::OpenOptionsExt;
+use folder::{FILE_NAME, Locking};
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const FILE_NAME: &str = "saltmine.db";
-
-/// Step `i` takes a store from format `i` to `i + 1`. Released steps never change.
-const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
-
 /// Recoveries, progress and past audits. Processes may share it.
 pub struct Store {
-    /// Whether recoveries are added with their passwords, or as verdicts alone.
-    pub keeps_passwords: bool,
+    /// How much is kept of the recoveries that are added.
+    pub keeping: Keeping,
     connection: Connection,
     path: PathBuf,
-    /// The run that this process is doing.
-    run: Option<i64>,
+    locking: Locking,
+    run: Option<runs::Run>,
     relay: Option<relay::Relay>,
 }
 
 impl Store {
-    /// Opens the store in `folder`, making both if need be.
+    /// Opens the store in `folder`, making both if need be. One that others can read is made
+    /// private, or else refused.
     pub fn open(folder: &Path) -> Result<Self> {
+        folder::make_private(folder)?;
+        Self::locked_by(folder, folder::locking_in(folder))
+    }
+
+    fn locked_by(folder: &Path, locking: Locking) -> Result<Self> {
         let path = folder.join(FILE_NAME);
-        make_private_folder(folder)?;
-        // SQLite would make it readable by all. Its journal takes the same mode.
-        if !path.exists() {
-            OpenOptions::new()
-                .append(true)
-                .create(true)
-                .mode(0o600)
-                .open(&path)
-                .map_err(in_file(&path))?;
-        }
-        // It would also take a relative name that begins with `file:` for a URI.
-        Self::migrated(Connection::open(Path::new(".").join(&path)), path)
+        Self::migrated(folder::connect(&path, locking), path, locking)
     }
 
     /// A store that is forgotten when dropped.
     pub fn in_memory() -> Result<Self> {
-        Self::migrated(Connection::open_in_memory(), ":memory:".into())
+        Self::migrated(Connection::open_in_memory(), ":memory:".into(), Locking::None)
     }
 
-    fn migrated(connection: rusqlite::Result<Connection>, path: PathBuf) -> Result<Self> {
-        let mut connection = connection.map_err(in_file(&path))?;
-        let found = migrate(&mut connection).map_err(in_file(&path))?;
-        if found > MIGRATIONS.len() {
+    fn migrated(
+        connection: rusqlite::Result<Connection>,
+        path: PathBuf,
+        locking: Locking,
+    ) -> Result<Self> {
+        let connection = connection.map_err(in_file(&path))?;
+        let mut store =
+            Self { keeping: Keeping::default(), connection, path, locking, run: None, relay: None };
+        let settings =
+            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY";
+        let found = (store.connection.busy_timeout(Duration::from_secs(60)))
+            .and_then(|()| store.connection.execute_batch(settings))
+            .and_then(|()| migrations::migrate(&mut store.connection))
+            .map_err(|error| store.failure(error))?;
+        if found > migrations::FORMAT {
             let cause =
                 format!("its format, {found}, is from a newer saltmine; upgrade to open it");
-            return Err(in_file(&path)(cause));
+            return Err(in_file(&store.path)(cause));
         }
-        Ok(Self { keeps_passwords: true, connection, path, run: None, relay: None })
+        Ok(store)
+    }
+
+    /// The folder that it is in, unless it is in memory.
+    fn folder(&self) -> Option<&Path> {
+        self.path.parent().filter(|_| self.path.ends_with(FILE_NAME))
+    }
+
+    fn failure(&self, error: rusqlite::Error) -> crate::Error {
+        let remedy = match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseBusy) if self.locking == Locking::ByFolder => {
+                "; its folder has no POSIX locks, so if no saltmine is running, remove saltmine.db.lock"
+            }
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+                "; `saltmine forget --all` erases it"
+            }
+            _ => "",
+        };
+        in_file(&self.path)(format!("{error}{remedy}"))
     }
 
     /// Runs `query` on one state of the store.
     fn read<T>(&self, query: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         let snapshot = self.connection.unchecked_transaction();
-        snapshot.and_then(|snapshot| query(&snapshot)).map_err(in_file(&self.path))
+        snapshot.and_then(|snapshot| query(&snapshot)).map_err(|error| self.failure(error))
     }
 
     /// Makes all of `change` or none.
@@ -85,32 +116,8 @@ impl Store {
             let value = change(&transaction)?;
             transaction.commit().map(|()| value)
         });
-        result.map_err(in_file(&self.path))
+        result.map_err(|error| self.failure(error))
     }
-}
-
-/// Brings an older store up to date, and returns the format that it had.
-fn migrate(connection: &mut Connection) -> rusqlite::Result<usize> {
-    let format = |connection: &Connection| {
-        connection
-            .pragma_query_value(None, "user_version", |row| row.get(0))
-            .map(|n: u32| n as usize)
-    };
-    connection.busy_timeout(Duration::from_secs(60))?;
-    connection.execute_batch(
-        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY",
-    )?;
-    let found = format(connection)?;
-    if found < MIGRATIONS.len() {
-        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        // Another process may have been quicker.
-        for (step, done) in MIGRATIONS.iter().zip(1u32..).skip(format(&transaction)?) {
-            transaction.execute_batch(step)?;
-            transaction.pragma_update(None, "user_version", done)?;
-        }
-        transaction.commit()?;
-    }
-    Ok(found)
 }
 
 #[cfg(test)]
@@ -128,8 +135,7 @@ mod tests {
         let recovery = Recovery { password: b"\xff:".to_vec(), reason: "why".into(), guesses: 3 };
         Store::open(folder.path()).unwrap().add([(&hash, &recovery)]).unwrap();
 
-        let ids = [respelled, other].map(|hash| HashId::of(&hash));
-        let found = Store::open(folder.path()).unwrap().find(&ids).unwrap();
+        let found = Store::open(folder.path()).unwrap().find(&[respelled, other]).unwrap();
         assert_eq!(found, [Some(recovery), None]);
         let mode = folder.path().join(FILE_NAME).metadata().unwrap().permissions().mode();
         assert_eq!(mode & 0o777, 0o600);
@@ -144,7 +150,7 @@ mod tests {
         let recovery =
             Recovery { password: b"password".to_vec(), reason: String::new(), guesses: 1 };
         store.add([(&md5crypt, &recovery)]).unwrap();
-        assert_eq!(store.find(&[HashId::of(&apr1)]).unwrap(), [None]);
+        assert_eq!(store.find(&[apr1]).unwrap(), [None]);
     }
 
     #[test]

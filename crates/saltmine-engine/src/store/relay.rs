@@ -1,12 +1,12 @@
 //! How shards tell each other of their recoveries: each adds files of its own to one folder.
 
-use super::{HashId, Record, Store};
+use super::folder::{self, Locking};
+use super::{Store, Stored};
 use crate::Result;
 use crate::error::in_file;
 use crate::files::{make_private_folder, read_json, write_json};
 use foldhash::HashSet;
 use saltmine_candidates::Shard;
-use serde::{Deserialize, Serialize};
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -14,15 +14,6 @@ use std::time::{Duration, Instant};
 /// More shards look less often, so that all of them list the folder about 17 times a second.
 pub fn exchange_interval(shard: Shard) -> Duration {
     Duration::from_millis(60 * shard.count())
-}
-
-#[derive(Serialize, Deserialize)]
-struct Find {
-    #[serde(with = "hex")]
-    id: [u8; 16],
-    password: Option<Vec<u8>>,
-    reason: String,
-    guesses: u64,
 }
 
 /// A reader of the folder.
@@ -38,17 +29,14 @@ impl Finds {
     }
 
     /// The records that are new since the last call that succeeded.
-    pub fn read(&mut self) -> Result<Vec<(HashId, Record)>> {
+    pub fn read(&mut self) -> Result<Vec<Stored>> {
         let (mut paths, mut records) = (Vec::new(), Vec::new());
         for entry in self.folder.read_dir().map_err(in_file(&self.folder))? {
             let path = entry.map_err(in_file(&self.folder))?.path();
             if path.extension().is_some_and(|ending| ending == "json")
                 && !self.files_read.contains(&path)
             {
-                let record = |Find { id, password, reason, guesses }| {
-                    (HashId(id), Record { password, reason, guesses })
-                };
-                records.extend(read_json::<Vec<Find>>(&path)?.into_iter().flatten().map(record));
+                records.extend(read_json::<Vec<Stored>>(&path)?.into_iter().flatten());
                 paths.push(path);
             }
         }
@@ -76,37 +64,37 @@ impl Store {
     pub(crate) fn of_shard(job: &Path, shard: Shard) -> Result<Self> {
         let folder = job.join(shard.number().to_string());
         let (path, finds) = (folder.join("lock"), Finds::of(job));
-        make_private_folder(&folder)?;
+        folder::make_private(&folder)?;
         let lock = File::create(&path).map_err(in_file(&path))?;
         // Some cluster file systems have no such locks, and the shard then runs unguarded.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(in_file(&folder)(format!("shard {shard} is running already")));
         }
         let relay = Relay { shard, finds, told: 0, next_exchange: Instant::now(), _lock: lock };
-        Ok(Self { relay: Some(relay), ..Self::open(&folder)? })
+        // That lock serves for SQLite's own, which such a file system may lack too.
+        Ok(Self { relay: Some(relay), ..Self::locked_by(&folder, Locking::None)? })
     }
 
     /// In a shard's store, if it is time or `is_urgent`: tells of its recoveries, and returns others'.
-    pub(crate) fn exchange(&mut self, is_urgent: bool) -> Result<Vec<(HashId, Record)>> {
+    pub(crate) fn exchange(&mut self, is_urgent: bool) -> Result<Vec<Stored>> {
         let is_due = |relay: &&Relay| is_urgent || relay.next_exchange <= Instant::now();
         let Some(&Relay { told, .. }) = self.relay.as_ref().filter(is_due) else {
             return Ok(Vec::new());
         };
-        let own = self.records_after(told)?;
+        let own = self.stored_after(told)?;
         let relay = self.relay.as_mut().expect("a shard's store");
         relay.next_exchange = Instant::now() + exchange_interval(relay.shard);
-        if let Some(&(last, id, _)) = own.last() {
-            let find = |(_, id, record): (i64, HashId, Record)| {
-                let Record { password, reason, guesses } = record;
-                Find { id: id.0, password, reason, guesses }
-            };
+        if let Some((last, Stored { id, .. })) = own.last() {
             // A resumed shard tells of all again. If a file has this name, it holds no more than that.
             let name = format!("{}-{}.json", relay.shard.number(), hex::encode(id.0));
-            write_json(&relay.finds.folder.join(name), &Vec::from_iter(own.into_iter().map(find)))?;
-            relay.told = last;
+            write_json(
+                &relay.finds.folder.join(name),
+                &Vec::from_iter(own.iter().map(|(_, find)| find)),
+            )?;
+            relay.told = *last;
         }
         let heard = relay.finds.read()?;
-        let known = self.records(&Vec::from_iter(heard.iter().map(|(id, _)| *id)))?;
+        let known = self.stored(&Vec::from_iter(heard.iter().map(|find| find.id)))?;
         let is_new = |place: &usize| known.binary_search_by_key(place, |(own, _)| *own).is_err();
         Ok((0..).zip(heard).filter(|(place, _)| is_new(place)).map(|(_, find)| find).collect())
     }

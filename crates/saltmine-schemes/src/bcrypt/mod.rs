@@ -109,10 +109,7 @@ impl Scheme for Bcrypt {
                 "`$2x$` keeps a bug that weakens passwords outside ASCII",
             ));
         }
-        (setting.parameters[0] < 10).then_some(Advice::LowCost(
-            "Raise the cost to 12: `htpasswd -B -C 12`, `BCRYPT_MIN_ROUNDS 12` in /etc/login.defs, \
-                 or the application's own setting.",
-        ))
+        (setting.parameters[0] < 10).then_some(Advice::LowCost("Raise the cost to 12."))
     }
 
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {

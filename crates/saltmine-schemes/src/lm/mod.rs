@@ -1,9 +1,10 @@
 //! LAN Manager's hash: two halves, each a constant encrypted under seven upper-cased bytes.
 
+mod code_pages;
 mod windows;
 
 use crate::bitslice::{self, Cipher, Form, Recipe};
-use crate::search::{Rulebook, Searcher};
+use crate::search::{Rulebook, Searcher, as_unicode, with_respellings};
 use crate::{About, Advice, Cost, Reading, Scheme, Setting, text};
 use des::cipher::{BlockCipherEncrypt, KeyInit};
 use saltmine_devices::gpu::{Gpu, Info, Source};
@@ -86,16 +87,24 @@ impl Scheme for Lm {
     }
 
     fn passwords_in(&self, guess: &[u8]) -> Vec<Vec<u8>> {
-        let upper = LM.about.significant(guess).to_ascii_uppercase();
-        if self.halves == 2 || upper.is_empty() {
-            return vec![upper];
+        let (each, mut passwords) = (self.halves * HALF, Vec::new());
+        for upper in as_unicode(guess).map(code_pages::upper_cases).unwrap_or_default() {
+            passwords.extend(upper.chunks(each).map(|part| String::from_iter(part).into_bytes()));
         }
-        upper.chunks(HALF).map(<[u8]>::to_vec).collect()
+        let upper = LM.about.significant(guess).to_ascii_uppercase();
+        passwords.extend(upper.chunks(each).map(<[u8]>::to_vec));
+        passwords.extend(guess.is_empty().then(Vec::new));
+        passwords
     }
 
-    /// Runs attack the halves, never the whole.
+    /// Only the halves meet masks and rules at full speed.
     fn is_fast(&self) -> bool {
         self.halves == 1
+    }
+
+    /// A search compares only the first half.
+    fn has_near_misses(&self) -> bool {
+        self.halves == 2
     }
 
     fn reference(&self, password: &[u8], _: &Setting) -> Vec<u8> {
@@ -103,13 +112,26 @@ impl Scheme for Lm {
         (0..self.halves).flat_map(|_| encrypt(halves.next().unwrap_or_default())).collect()
     }
 
+    fn digests(&self, password: &[u8], setting: &Setting) -> Vec<Vec<u8>> {
+        let spellings = as_unicode(password).map(code_pages::spellings).unwrap_or_default();
+        let all = [password].into_iter().chain(spellings.iter().map(Vec::as_slice));
+        all.map(|bytes| self.reference(bytes, setting)).collect()
+    }
+
+    fn revision(&self) -> u32 {
+        1
+    }
+
     fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher> {
-        bitslice::with_formulas(in_windows(bitslice::on_cpu(&CIPHER, cpu), self.halves == 1))
+        let search = in_windows(bitslice::on_cpu(&CIPHER, cpu), self.halves == 1);
+        with_respellings(bitslice::with_formulas(search), code_pages::spellings)
     }
 
     fn on_gpu(&'static self, gpu: &Arc<Gpu>) -> Option<DeviceResult<Box<dyn Searcher>>> {
-        let search = bitslice::on_gpu(self, gpu).map(|search| in_windows(search, self.halves == 1));
-        Some(search.map(|search| bitslice::with_formulas_on(self, gpu, search)))
+        Some(bitslice::on_gpu(self, gpu).map(|search| {
+            let search = in_windows(search, self.halves == 1);
+            with_respellings(bitslice::with_formulas_on(self, gpu, search), code_pages::spellings)
+        }))
     }
 
     fn programs(&self, device: &Info, length: usize) -> Vec<(&'static str, Source)> {

@@ -2,6 +2,8 @@
 
 mod spelling;
 
+pub use spelling::is_size;
+
 use crate::derive::{self, Recipe, iterations};
 use crate::primitives::{BlockHash, Sha1, Sha256, Sha512};
 use crate::search::Searcher;
@@ -59,7 +61,7 @@ pub static PBKDF2_SHA256: Pbkdf2<Sha256> = Pbkdf2 {
             "sha256:",
         ],
     ),
-    advice: (300_000, "Use 600,000 iterations or more, or Argon2id. On Cisco, use type 9."),
+    advice: (300_000, "Use 600,000 iterations or more, or Argon2id."),
     reference: pbkdf2_hmac::<sha2::Sha256>,
     hash: PhantomData,
 };
@@ -77,7 +79,7 @@ pub static PBKDF2_SHA512: Pbkdf2<Sha512> = Pbkdf2 {
             "sha512:",
         ],
     ),
-    advice: (105_000, "Use 210,000 iterations or more, as in `grub-mkpasswd-pbkdf2 -c 210000`."),
+    advice: (105_000, "Use 210,000 iterations or more, or Argon2id."),
     reference: pbkdf2_hmac::<sha2::Sha512>,
     hash: PhantomData,
 };

@@ -42,6 +42,11 @@ fn layout(hash: &str) -> (char, Code, Code) {
     }
 }
 
+/// Whether `field` is the digest's size, which Defuse's library writes where hashcat has the salt.
+pub fn is_size(field: &[u8]) -> bool {
+    (1..=3).contains(&field.len()) && field.iter().all(u8::is_ascii_digit)
+}
+
 /// Reads `rest`, which follows the prefix of `hash`. A setting on its own asks for `usual_bytes`.
 pub fn read_setting<'a>(
     hash: &str,
@@ -58,7 +63,10 @@ pub fn read_setting<'a>(
             (read_iterations(first.trim_start_matches("i="))?, rest)
         }
     };
-    let (salt, digest) = field(rest);
+    let (salt, digest) = match field(rest) {
+        (size, rest) if separator == ':' && is_size(size.as_bytes()) => field(rest),
+        fields => fields,
+    };
     let bytes = match digest_code.decode("digest", digest)?.len() {
         0 => usual_bytes,
         bytes @ SHORTEST_DIGEST..=LONGEST_DIGEST => bytes,

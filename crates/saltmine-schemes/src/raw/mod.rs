@@ -5,6 +5,7 @@ mod cpu;
 mod gpu;
 mod plan;
 mod schemes;
+mod widened;
 
 pub use schemes::*;
 
@@ -18,9 +19,6 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-/// FreeBSD's copy of NT, which widens each byte instead of each character.
-const FREEBSD: &str = "$3$$";
-
 /// What is hashed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
@@ -30,7 +28,7 @@ enum Form {
     Salted,
 }
 
-/// It has no parameters. Base 64 follows a prefix in braces, and hex any other or none.
+/// Its one parameter marks a `$3$` hash. Base 64 follows a prefix in braces, and hex any other or none.
 pub struct Raw<H> {
     about: About,
     form: Form,
@@ -43,7 +41,11 @@ fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
-impl<H> Raw<H> {
+impl<H: Shortcut> Raw<H> {
+    fn completed(&'static self, searcher: Box<dyn Searcher>) -> Box<dyn Searcher> {
+        if self.form == Form::Wide { widened::searcher(self, searcher) } else { searcher }
+    }
+
     fn after_prefix<'a>(&self, text: &'a str) -> Option<&'a str> {
         self.about.prefixes.iter().find_map(|prefix| text::after_tag(text, prefix))
     }
@@ -69,8 +71,8 @@ impl<H: Shortcut> Scheme for Raw<H> {
             _ => Vec::new(),
         };
         let setting = Setting::new(&[], both.get(H::DIGEST_BYTES..).unwrap_or_default());
-        let warning = "it is tested as NT, from which `$3$` departs for passwords outside ASCII";
-        Ok(Reading { setting, digest, warning: text.starts_with(FREEBSD).then(|| warning.into()) })
+        let setting = if text.starts_with(widened::PREFIX) { widened::setting() } else { setting };
+        Ok(Reading { setting, digest, warning: None })
     }
 
     fn read_digest(&self, text: &str, hash: &str) -> Result<Vec<u8>, String> {
@@ -89,6 +91,7 @@ impl<H: Shortcut> Scheme for Raw<H> {
             Form::Salted => {
                 [self.about.prefixes[0], &BASE64.encode(&[digest, &setting.salt].concat())].concat()
             }
+            _ if widened::is_widened(setting) => [widened::PREFIX, &hex::encode(digest)].concat(),
             _ => hex::encode(digest),
         }
     }
@@ -120,18 +123,25 @@ impl<H: Shortcut> Scheme for Raw<H> {
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {
         let message: Cow<'_, [u8]> = match self.form {
             Form::Plain => password.into(),
+            Form::Wide if widened::is_widened(setting) => widened::message(password).into(),
             Form::Wide => utf16(&text::characters(password)).into(),
             Form::Salted => [password, &setting.salt].concat().into(),
         };
         (self.digest)(&message)
     }
 
+    /// Some programs write NT's own digest after `$3$`.
+    fn digests(&self, password: &[u8], setting: &Setting) -> Vec<Vec<u8>> {
+        let as_nt = widened::is_widened(setting).then(|| Setting::new(&[], &[]));
+        [setting].into_iter().chain(&as_nt).map(|each| self.reference(password, each)).collect()
+    }
+
     fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher> {
-        Box::new(cpu::CpuSearcher::new(self, cpu))
+        self.completed(Box::new(cpu::CpuSearcher::new(self, cpu)))
     }
 
     fn on_gpu(&'static self, gpu: &Arc<Gpu>) -> Option<DeviceResult<Box<dyn Searcher>>> {
-        Some(gpu::GpuSearcher::new(self, gpu).map(|searcher| Box::new(searcher) as _))
+        Some(gpu::GpuSearcher::new(self, gpu).map(|searcher| self.completed(Box::new(searcher))))
     }
 
     fn programs(&self, _: &Info, password_length: usize) -> Vec<(&'static str, Source)> {

@@ -1,6 +1,6 @@
 //! The schemes that are one pass of a plain hash.
 
-use super::{FREEBSD, Form, Raw};
+use super::{Form, Raw, widened};
 use crate::primitives::{Md4, Md5, Sha1, Sha256, Sha512};
 use crate::{About, Advice};
 use sha2::Digest;
@@ -27,8 +27,12 @@ const fn raw<H, D: Digest>(
     Raw { about, form, advice, digest: |message| D::digest(message).to_vec(), hash: PhantomData }
 }
 
-pub static NT: Raw<Md4> =
-    raw::<_, md4::Md4>("nt", "Windows, Active Directory, Samba", &["$NT$", FREEBSD], Form::Wide);
+pub static NT: Raw<Md4> = raw::<_, md4::Md4>(
+    "nt",
+    "Windows, Active Directory, Samba",
+    &["$NT$", widened::PREFIX],
+    Form::Wide,
+);
 pub static MD5: Raw<Md5> =
     raw::<_, md5::Md5>("md5", "old web applications", &["{MD5}", "$dynamic_0$"], Form::Plain);
 pub static SHA1: Raw<Sha1> = raw::<_, sha1::Sha1>(

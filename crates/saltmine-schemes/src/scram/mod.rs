@@ -1,15 +1,17 @@
 //! SCRAM-SHA-256, as in RFC 7677 and as PostgreSQL stores it.
 
+mod saslprep;
+
 use crate::derive::{self, Recipe, iterations};
 use crate::primitives::Sha256;
 use crate::search::{Searcher, adjusted, key_of};
-use crate::{About, Advice, Cost, CostScale, MAX_PASSWORD, Reading, Scheme, Setting, text};
+use crate::{About, Advice, Cost, CostScale, Reading, Scheme, Setting, text};
 use data_encoding::BASE64;
 use hmac::{Hmac, KeyInit, Mac};
 use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result as DeviceResult};
+use saslprep::prepared;
 use sha2::Digest;
-use std::borrow::Cow;
 use std::sync::Arc;
 
 const PREFIX: &str = "SCRAM-SHA-256$";
@@ -17,16 +19,6 @@ const KEY_BYTES: usize = 32;
 
 /// Its one parameter is the iterations. A digest is the stored key and then the server key.
 pub struct Scram;
-
-/// The password after SASLprep. Where that fails, PostgreSQL takes the bytes as they are.
-fn prepared(password: &[u8]) -> Cow<'_, [u8]> {
-    match str::from_utf8(password).map(stringprep::saslprep) {
-        Ok(Ok(Cow::Owned(text))) if (1..=MAX_PASSWORD).contains(&text.len()) => {
-            text.into_bytes().into()
-        }
-        _ => password.into(),
-    }
-}
 
 fn keys(derived: &[u8]) -> Vec<u8> {
     let [client, server] = [b"Client Key", b"Server Key"].map(|label| {
@@ -90,6 +82,10 @@ impl Scheme for Scram {
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {
         let (password, salt, iterations) = (prepared(password), &setting.salt, iterations(setting));
         keys(&pbkdf2::pbkdf2_hmac_array::<sha2::Sha256, KEY_BYTES>(&password, salt, iterations))
+    }
+
+    fn revision(&self) -> u32 {
+        1
     }
 
     fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher> {

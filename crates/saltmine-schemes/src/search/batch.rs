@@ -83,6 +83,12 @@ impl Salt {
         self.shortcuts.as_ref()?.only_digest.as_deref()
     }
 
+    /// How many of its listed targets have this key.
+    pub fn targets_with(&self, key: u64) -> usize {
+        let rest = &self.sorted_keys[self.sorted_keys.partition_point(|&other| other < key)..];
+        rest.partition_point(|&other| other == key)
+    }
+
     /// Whether a target has this key.
     #[inline]
     pub fn wants(&self, key: u64) -> bool {

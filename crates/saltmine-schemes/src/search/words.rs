@@ -14,6 +14,12 @@ impl Words {
         self.ends.push(u32::try_from(self.bytes.len()).expect("every caller has a lower limit"));
     }
 
+    /// Overwrites them, for words that are secrets.
+    pub fn wipe(&mut self) {
+        zeroize::Zeroize::zeroize(&mut self.bytes);
+        self.ends.clear();
+    }
+
     /// How many there are.
     pub fn len(&self) -> usize {
         self.ends.len()

@@ -112,11 +112,8 @@ impl<H: BlockHash> Scheme for ShaCrypt<H> {
     }
 
     fn advice(&self, setting: &Setting) -> Option<Advice> {
-        (setting.parameters[0] < 200_000).then_some(Advice::LowCost(
-            "Change to yescrypt: `ENCRYPT_METHOD YESCRYPT` in /etc/login.defs, and `yescrypt` on \
-                 pam_unix's password line. Or set `SHA_CRYPT_MIN_ROUNDS 500000` in the one and \
-                 `rounds=500000` on the other.",
-        ))
+        (setting.parameters[0] < 200_000)
+            .then_some(Advice::LowCost("Use yescrypt or Argon2id, or else 500,000 rounds or more."))
     }
 
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {

@@ -87,10 +87,8 @@ impl Scheme for Yescrypt {
     }
 
     fn advice(&self, setting: &Setting) -> Option<Advice> {
-        (self.cost(setting).memory < 16 << 20).then_some(Advice::LowCost(
-            "Use cost 5 (16 MiB) or more: `YESCRYPT_COST_FACTOR 5` in /etc/login.defs, and no \
-                 lower `rounds=` on pam_unix's password line.",
-        ))
+        (self.cost(setting).memory < 16 << 20)
+            .then_some(Advice::LowCost("Use cost 5 (16 MiB) or more."))
     }
 
     fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {

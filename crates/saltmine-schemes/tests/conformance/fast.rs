@@ -9,7 +9,7 @@ use saltmine_schemes::search::{Batch, Column, Formula, Guesses, Hit, Masked, Sal
 use saltmine_schemes::{SCHEMES, Scheme, Setting};
 
 /// The guesses of a mask, each of whose places is given as its characters.
-fn mask(places: &[&str], first: u64, count: usize) -> Guesses {
+pub fn mask(places: &[&str], first: u64, count: usize) -> Guesses {
     let column = |place: &&str| {
         let mut column = Column::new(place.chars().next().unwrap().len_utf8());
         place.chars().for_each(|character| column.push(character.to_string().as_bytes()));

@@ -12,4 +12,5 @@ mod memory_hard;
 mod planted;
 mod searches;
 mod text;
+mod unicode;
 mod vectors;

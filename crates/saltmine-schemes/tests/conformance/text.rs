@@ -121,7 +121,7 @@ fn refusals_name_the_cause() {
         ("$6$rounds=many$salt$x", "the rounds are not a number"),
         ("$2b$99$abcdefghijklmnopqrstuu", "the cost is not"),
         (&"a".repeat(31), "31 hex digits; MD5 has 32"),
-        (&"A".repeat(32), "may be nt or lm or md5; say which with --scheme"),
+        (&"A".repeat(32), "may be nt or lm or md5"),
         ("$sha1$40000$salt$digest", "sha1crypt is not supported"),
         ("_J9..CCCCXBrJUJV154N", "no password gives its last character"),
         ("SCRYPT:1000:8:1:c2FsdA==:c2FsdA==", "N is not a power of two"),

@@ -7,6 +7,7 @@ use crate::invocation::Invocation;
 use crate::{Saltmine, flags};
 use anyhow::{Result, bail};
 use clap::Parser;
+use saltmine_engine::Keeping;
 use std::ffi::OsString;
 use std::time::Duration;
 
@@ -33,6 +34,13 @@ impl Attacking {
         match Saltmine::try_parse_from([&"saltmine".into()].into_iter().chain(arguments))?.command {
             Command::Attacking(command) => Ok(command),
             _ => bail!("the stored command is neither an audit nor a crack"),
+        }
+    }
+
+    pub fn keeping(&self) -> Keeping {
+        match self {
+            Self::Audit(command) => command.keeping(),
+            Self::Crack(command) => command.keeping(),
         }
     }
 

@@ -1,6 +1,6 @@
 use super::Exit;
-use crate::invocation::Invocation;
-use crate::output::{count, note};
+use crate::invocation::{Invocation, command_line};
+use crate::output::{self, count, note};
 use crate::report::{self, Report};
 use crate::{flags, progress, recovered};
 use anyhow::Result;
@@ -8,25 +8,29 @@ use indicatif::HumanCount;
 use saltmine_candidates::Shard;
 use saltmine_engine::audit::{self, Guesses, History};
 use saltmine_engine::shards::Job;
-use saltmine_engine::{Accounts, Attack, End};
+use saltmine_engine::{Accounts, Attack, End, Keeping};
 use std::ffi::OsString;
 use std::time::{Duration, SystemTime};
+use zeroize::Zeroizing;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit codes: 0 nothing weak, 1 weak or empty passwords, 2 error, \
-                        3 nothing weak but some accounts untested, 130 interrupted.")]
+                        3 nothing weak but some accounts untested or none tested, 130 interrupted.")]
 pub struct Audit {
     /// The time budget, such as 20s or 2h [default: 10m, or none with --guesses]
     #[arg(long, value_parser = flags::duration)]
     pub time: Option<Duration>,
-    /// Try just this many guesses, for a verdict that is the same whatever ran before
+    /// Try just this many guesses, the same whatever ran before
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 60))]
-    guesses: Option<u64>,
+    pub guesses: Option<u64>,
     /// Print the plan, and make no guess
     #[arg(long, conflicts_with = "shard")]
     pub dry_run: bool,
+    /// Store recovered passwords readably, and not sealed under their hashes
+    #[arg(long, conflicts_with = "no_store_passwords")]
+    keep_passwords: bool,
     /// Store the verdicts, but not the passwords
     #[arg(long)]
     no_store_passwords: bool,
@@ -48,14 +52,14 @@ pub struct Audit {
 
 impl Audit {
     pub fn run(self, mut invocation: Invocation) -> Result<Exit> {
-        self.report.check(&self.files.paths)?;
-        let accounts = self.files.read()?;
+        self.check_report()?;
+        let accounts = invocation.read(&self.files)?;
         self.encodings.check(&accounts)?;
         recovered::note_problems(&accounts, |_| None);
         let guesses = self.guesses()?;
         let job = |shards, arguments| self.job(&accounts, &guesses, shards, arguments);
         let mut store = invocation.open(&self.files.state, self.share, job)?;
-        store.keeps_passwords = !self.no_store_passwords;
+        store.keeping = self.keeping();
         let history = History::before(SystemTime::now(), &accounts, &store)?;
         let setup = self.devices.setup(invocation.time_left(self.budget()));
         let attack = self.attack(&accounts, &guesses, || history.passwords(&accounts, &store))?;
@@ -79,27 +83,43 @@ impl Audit {
         invocation.begin(&mut store, &accounts, Some(guesses.fingerprint()))?;
         let outcome = progress::run(&accounts, &attack, &setup, &mut store, |_| Ok(()))?;
         drop(attack);
-        invocation.close(&accounts, &outcome)?;
-        let verdicts = audit::verdicts(&accounts, &outcome, &guesses);
-        let changes = history.changes(&accounts, &store)?;
-        let report = Report::new(
-            &accounts,
-            &verdicts,
-            changes.as_ref(),
-            Some((&outcome).into()),
-            &self.report,
-        );
+        let (closed, verdicts) =
+            (invocation.close(&accounts, &outcome), audit::verdicts(&accounts, &outcome, &guesses));
+        // A store that fails must not cost the report.
+        let (changes, compared) = match history.changes(&accounts, &store) {
+            Ok(changes) => (changes, Ok(())),
+            Err(error) => (None, Err(error.into())),
+        };
+        let run = Some((&outcome).into());
+        let report = Report::new(&accounts, &verdicts, changes.as_ref(), run, &self.report);
         let delivered = report.deliver();
-        progress::ensure_saved(&outcome)?;
-        if outcome.end == End::Interrupted {
-            invocation.note_how_to_go_on();
-            return delivered.map(|()| Exit::Interrupted);
+        let stored = progress::ensure_saved(&outcome).and(closed).and(compared).and_then(|()| {
+            if self.keep_passwords {
+                let hashes = accounts.hashes.iter().zip(&outcome.targets);
+                store.add(hashes.filter_map(|(hash, target)| Some((hash, target.recovery()?))))?;
+            }
+            if outcome.end == End::Interrupted {
+                invocation.note_how_to_go_on();
+                return Ok(());
+            } else if invocation.shard().is_none() {
+                History::add(SystemTime::now(), self.guesses, &accounts, &verdicts, &mut store)?;
+            }
+            Ok(store.finish_run()?)
+        });
+        output::all_of([delivered, stored])?;
+        Ok(if outcome.end == End::Interrupted { Exit::Interrupted } else { report.exit() })
+    }
+
+    pub fn check_report(&self) -> Result<()> {
+        self.report.check(&[&self.files.paths[..], &self.knowledge.train].concat())
+    }
+
+    pub fn keeping(&self) -> Keeping {
+        match (self.keep_passwords, self.no_store_passwords) {
+            (true, _) => Keeping::Readable,
+            (_, true) => Keeping::Verdicts,
+            _ => Keeping::Sealed,
         }
-        if invocation.shard().is_none() {
-            History::add(SystemTime::now(), &accounts, &verdicts, &mut store)?;
-        }
-        store.finish_run()?;
-        delivered.map(|()| report.exit())
     }
 
     pub fn guesses(&self) -> Result<Guesses> {
@@ -117,16 +137,17 @@ impl Audit {
         shards: u64,
         arguments: Vec<OsString>,
     ) -> Result<Job> {
-        let attack = self.attack(accounts, guesses, || Ok(Vec::new()))?;
+        let attack = self.attack(accounts, guesses, || Ok(Default::default()))?;
         let state = self.files.state.folder()?;
-        Ok(Job::new(&state, accounts, &attack, shards, !self.no_store_passwords, arguments)?)
+        let command = |order| command_line(arguments, order, self.keeping(), accounts);
+        Ok(Job::new(&state, accounts, &attack, shards, self.keeping(), command)?)
     }
 
     fn attack(
         &self,
         accounts: &Accounts,
         guesses: &Guesses,
-        known_passwords: impl FnOnce() -> saltmine_engine::Result<Vec<Vec<u8>>>,
+        known_passwords: impl FnOnce() -> saltmine_engine::Result<Zeroizing<Vec<Vec<u8>>>>,
     ) -> Result<Attack> {
         Ok(match self.guesses {
             Some(limit) => guesses.repeatable_attack(accounts, limit, !self.no_store_passwords),

@@ -111,7 +111,7 @@ impl Cost {
         };
         if self.json { output::json(&comparison) } else { comparison.print() }?;
         for report in &self.report {
-            report.write(|out| match report.format {
+            report.write(&[], |out| match report.format {
                 "html" => html::write(&comparison, out),
                 _ => output::write_json(out, &comparison),
             })?;

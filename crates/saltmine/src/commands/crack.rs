@@ -1,14 +1,16 @@
 use super::Exit;
-use crate::invocation::Invocation;
+use crate::invocation::{Invocation, command_line};
 use crate::output::{self, count, note};
 use crate::report::{Ending, Run};
 use crate::{flags, progress, recovered};
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanFloatCount;
 use saltmine_candidates::{Shard, Size};
+use saltmine_engine::audit::Settling;
 use saltmine_engine::shards::Job;
-use saltmine_engine::{Accounts, Attack, Credential, End, Outcome, Target};
+use saltmine_engine::{Account, Accounts, Attack, Credential, End, Keeping, Outcome, Target};
 use serde::Serialize;
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::time::Duration;
 
@@ -49,10 +51,12 @@ struct Report<'a> {
 
 impl Crack {
     pub fn run(self, mut invocation: Invocation) -> Result<Exit> {
-        let (accounts, attack) = self.prepare()?;
+        let (accounts, attack) = self.prepare(|| invocation.read(&self.files))?;
         recovered::note_problems(&accounts, |account| match &account.credential {
             Credential::Untestable(cause) => Some(cause),
             Credential::Empty => Some("no password is needed"),
+            Credential::Plain(recovery) => Some(&recovery.reason),
+            Credential::Reversible => Some("stored in an encoding that anyone can undo"),
             _ => None,
         });
         ensure!(!accounts.hashes.is_empty(), "there is no hash to test");
@@ -66,24 +70,32 @@ impl Crack {
         note(format_args!("Trying {part}{} on {hashes}.", keyspace(candidates.size())));
 
         let setup = self.devices.setup(invocation.time_left(self.time));
-        store.keeps_passwords = !self.no_store_passwords;
+        store.keeping = self.keeping();
         invocation.begin(&mut store, &accounts, candidates.fingerprint())?;
         let owners = if self.json { Vec::new() } else { accounts.owners() };
         let owners_of = |target: usize| {
             let rest = &owners[owners.partition_point(|(other, _)| *other < target)..];
-            rest.iter()
-                .take_while(move |(other, _)| *other == target)
-                .map(|(_, place)| &accounts.list[*place])
+            rest.iter().take_while(move |(other, _)| *other == target).map(|(_, place)| *place)
         };
+        // Two readings of one hash may both open.
+        let mut is_printed = vec![false; accounts.list.len()];
         let outcome = progress::run(&accounts, &attack, &setup, &mut store, |recoveries| {
-            let list = recoveries
+            let all = recoveries
                 .iter()
-                .flat_map(|(target, found)| owners_of(*target).map(move |owner| (owner, found)));
-            recovered::print(&accounts, list)
+                .flat_map(|found| owners_of(found.0).map(move |place| (place, found)));
+            let new = all.filter(|(place, _)| !std::mem::replace(&mut is_printed[*place], true));
+            recovered::print(
+                &accounts,
+                new.map(|(place, (target, recovery))| recovered::Opened {
+                    account: &accounts.list[place],
+                    target: *target,
+                    recovery,
+                }),
+            )
         })?;
-        invocation.close(&accounts, &outcome)?;
+        let closed = invocation.close(&accounts, &outcome);
         let exit = report(&accounts, &outcome, (&outcome).into(), self.json)?;
-        progress::ensure_saved(&outcome)?;
+        progress::ensure_saved(&outcome).and(closed)?;
         match outcome.end {
             End::Finished => store.finish_run()?,
             _ => invocation.note_how_to_go_on(),
@@ -91,13 +103,17 @@ impl Crack {
         Ok(exit)
     }
 
-    pub fn prepare(&self) -> Result<(Accounts, Attack)> {
+    pub fn keeping(&self) -> Keeping {
+        if self.no_store_passwords { Keeping::Verdicts } else { Keeping::Readable }
+    }
+
+    pub fn prepare(&self, read: impl FnOnce() -> Result<Accounts>) -> Result<(Accounts, Attack)> {
         let named = self.attack.candidates(&self.hints, &self.encodings)?;
         let (candidates, reason) =
             named.context("give --wordlist, --mask or --like, or let `saltmine audit` choose")?;
-        let accounts = self.files.read()?;
+        let accounts = read()?;
         self.encodings.check(&accounts)?;
-        let attack = Attack { splits: accounts.splits.clone(), ..Attack::new(candidates, reason) };
+        let attack = Attack::new(candidates, reason).on(&accounts);
         Ok((accounts, attack))
     }
 
@@ -109,7 +125,8 @@ impl Crack {
         arguments: Vec<OsString>,
     ) -> Result<Job> {
         let state = self.files.state.folder()?;
-        Ok(Job::new(&state, accounts, attack, shards, !self.no_store_passwords, arguments)?)
+        let command = |order| command_line(arguments, order, self.keeping(), accounts);
+        Ok(Job::new(&state, accounts, attack, shards, self.keeping(), command)?)
     }
 }
 
@@ -123,19 +140,24 @@ fn keyspace(size: Size) -> String {
 }
 
 pub fn report(accounts: &Accounts, outcome: &Outcome, run: Run, json: bool) -> Result<Exit> {
-    let (mut left, mut untested) = (0, 0);
-    for account in &accounts.list {
-        match account.target().map(|target| &outcome.targets[target]) {
-            Some(Target::Withstood(_) | Target::KnownWeak { .. }) => left += 1,
-            Some(Target::Refused(cause)) => {
-                if run.end != Ending::Incomplete {
-                    note(format_args!("{}: {cause}", account.place()));
-                }
-                untested += 1;
-            }
-            _ => untested += usize::from(matches!(account.credential, Credential::Untestable(_))),
-        }
-    }
+    let (mut left, mut untested, mut doubts) = (0, 0, HashSet::new());
+    let settling = Settling::new(accounts, &outcome.targets);
+    let mut problem = |account: &Account| {
+        let Some(reading) = settling.of(account) else {
+            untested += usize::from(matches!(account.credential, Credential::Untestable(_)));
+            return None;
+        };
+        let target = &outcome.targets[reading.target];
+        left += usize::from(matches!(target, Target::Withstood(_) | Target::KnownWeak { .. }));
+        untested += usize::from(matches!(target, Target::Refused(_) | Target::Damaged));
+        let cause = match target {
+            Target::Refused(cause) if run.end != Ending::Incomplete => cause,
+            Target::Damaged => Target::DAMAGE,
+            _ => reading.doubt.filter(|doubt| doubts.insert(*doubt))?.cause(),
+        };
+        Some(format!("{}: {cause}", account.place()))
+    };
+    output::some_notes(accounts.list.iter().filter_map(&mut problem));
     let found = recovered::list(accounts, |target| outcome.targets[target].recovery());
     let ending = match run.end {
         Ending::Finished => "Finished",

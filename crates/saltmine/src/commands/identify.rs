@@ -2,7 +2,7 @@ use super::Exit;
 use crate::output;
 use crate::recovered::Identity;
 use anyhow::Result;
-use saltmine_engine::{Account, Accounts, Credential, Kind};
+use saltmine_engine::{Account, Accounts, Credential, Doubt, Kind};
 use saltmine_schemes::{Hash, Unreadable};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -39,7 +39,9 @@ fn archive_hash(account: &Account) -> Option<&str> {
 
 fn note(account: &Account) -> Option<&str> {
     match &account.credential {
-        Credential::Hash { .. } => account.warning.as_deref(),
+        Credential::Hash { .. } => account.doubt().map(Doubt::cause).or(account.warning.as_deref()),
+        Credential::Plain(recovery) => Some(&recovery.reason),
+        Credential::Reversible => Some("stored in an encoding that anyone can undo"),
         Credential::Empty => Some("no password is needed"),
         Credential::NoHash => account.warning.as_deref().or(Some("no hash")),
         Credential::Untestable(cause) => Some(cause),
@@ -60,7 +62,7 @@ impl Identify {
         }
         if self.json {
             let entry = |account| Entry {
-                identity: Identity::of(account, &accounts),
+                identity: Identity::untried(account, &accounts),
                 note: note(account),
                 hash: archive_hash(account),
             };
@@ -70,11 +72,11 @@ impl Identify {
             )]))?;
         } else {
             let row = |account: &Account| {
-                let hash = account.target().map(|target| &accounts.hashes[target]);
+                let identity = Identity::untried(account, &accounts);
                 [
                     account.place(),
-                    String::from_utf8_lossy(account.name.as_deref().unwrap_or_default()).into(),
-                    hash.map_or("", |hash| hash.scheme.about().name).into(),
+                    identity.short_name().into(),
+                    identity.scheme.unwrap_or_default().into(),
                     if account.locked { "yes" } else { "" }.into(),
                     note(account).unwrap_or_default().into(),
                 ]

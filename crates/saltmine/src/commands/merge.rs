@@ -1,5 +1,5 @@
 use super::{Attacking, Exit, crack};
-use crate::output::note;
+use crate::output::{self, note};
 use crate::report::{self, Report, Run};
 use crate::{flags, progress, recovered};
 use anyhow::{Context, Result, bail, ensure};
@@ -35,7 +35,11 @@ impl Merge {
         let (job, command, accounts) = self.choose(&mut jobs, files)?;
         let others = jobs.len();
         jobs.retain(|other| other.folder.file_name() == job.folder.file_name());
-        let merged = job.merge(&jobs, &accounts, &mut store)?;
+        store.keeping = command.keeping();
+        let mut merged = job.merge(&jobs, &accounts, &mut store)?;
+        if let Attacking::Audit(audit) = &command {
+            merged.outcome.asked = audit.guesses;
+        }
         let (outcome, run) = (&merged.outcome, Run::merged(&merged, job.description.shards));
         note(format_args!("Merging the job in {}.", job.folder.display()));
         if !merged.missing.is_empty() && others > jobs.len() {
@@ -55,12 +59,13 @@ impl Merge {
         let verdicts = audit::verdicts(&accounts, outcome, &command.guesses()?);
         let time = merged.ended.unwrap_or_else(SystemTime::now);
         let changes = History::before(time, &accounts, &store)?.changes(&accounts, &store)?;
-        if merged.ended.is_some() {
-            History::add(time, &accounts, &verdicts, &mut store)?;
-        }
+        let stored = match merged.ended {
+            Some(time) => History::add(time, command.guesses, &accounts, &verdicts, &mut store),
+            None => Ok(()),
+        };
         std::env::set_current_dir(here)?;
         let report = Report::new(&accounts, &verdicts, changes.as_ref(), Some(run), &self.report);
-        report.deliver().map(|()| report.exit())
+        output::all_of([report.deliver(), stored.map_err(Into::into)]).map(|()| report.exit())
     }
 
     /// Takes the first of `jobs` that is about `files`. If none are named, it takes the first of all,
@@ -75,7 +80,8 @@ impl Merge {
             "there is no sharded job to merge; give the shards' --state folder"
         );
         for (place, job) in jobs.iter().enumerate() {
-            let mut command = Attacking::read(&job.description.arguments)?;
+            let stored = job.description.command();
+            let mut command = Attacking::read(&stored.arguments)?;
             let (folder, own) =
                 (PathBuf::from(&job.description.working_folder), command.common().files);
             if files.is_empty() {
@@ -95,7 +101,9 @@ impl Merge {
             if files.is_empty() || job.is_about(&accounts) {
                 let is_audit = matches!(command, Attacking::Audit(_));
                 ensure!(is_audit || !self.report.has_files(), "only an audit has a --report");
-                return Ok((jobs.remove(place), command, accounts));
+                // Without its words, only some reasons are less exact.
+                let whole = stored.opened(&accounts).unwrap_or(stored);
+                return Ok((jobs.remove(place), Attacking::read(&whole.arguments)?, accounts));
             }
         }
         bail!("no sharded job is about just the hashes of these files")

@@ -1,14 +1,14 @@
 use super::Exit;
-use crate::flags;
 use crate::output::{self, count, note};
-use anyhow::{Context, Result};
-use saltmine_engine::Credential;
+use crate::recovered::{self, Opened};
+use crate::{destination, flags};
+use anyhow::Result;
 use saltmine_engine::pot::{self, Program};
+use saltmine_engine::{Credential, Keeping, Recovery, Store};
 use std::collections::HashSet;
-use std::fs::OpenOptions;
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
+use zeroize::Zeroizing;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit codes: 0 every line was right, 1 some were refused, 2 error.")]
@@ -26,9 +26,9 @@ pub struct Import {
 impl Import {
     pub fn run(self) -> Result<Exit> {
         let (mut store, mut exit) = (self.state.open()?, Exit::Success);
-        store.keeps_passwords = !self.no_store_passwords;
+        store.keeping = if self.no_store_passwords { Keeping::Verdicts } else { Keeping::Readable };
         for path in &self.paths {
-            let name = output::printable(&path.to_string_lossy());
+            let name = output::printable(&path.to_string_lossy()).into_owned();
             let refuse = |line: usize, cause: &str| note(format_args!("{name}:{line}: {cause}"));
             let pot::Imported { added, known, refused } = pot::import(path, &mut store, refuse)?;
             output::line(format_args!(
@@ -50,13 +50,13 @@ enum Format {
 
 #[derive(clap::Args)]
 pub struct Export {
-    /// Only these files' hashes, spelled as they have them [default: all]
+    /// Only these files' hashes, spelled as they have them [default: all that are stored readably]
     #[arg(value_name = "FILE")]
     paths: Vec<PathBuf>,
     /// Whose pot file it is
     #[arg(long, default_value = "hashcat")]
     format: Format,
-    /// Add the lines to this file, which is made private if it is new
+    /// Add the lines to this file, which is made private
     #[arg(long, short, value_name = "POTFILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -68,39 +68,54 @@ pub struct Export {
 impl Export {
     pub fn run(mut self) -> Result<Exit> {
         self.layout.keeps_text = true;
-        let (lines, mut text) = (self.lines()?, Vec::new());
+        let store = self.state.open()?;
+        let lines = if self.paths.is_empty() { store.readable()? } else { self.of_files(&store)? };
         let program = match self.format {
             Format::John => Program::John,
             Format::Hashcat => Program::Hashcat,
         };
-        for (hash, password) in &lines {
-            pot::write_line(&mut text, program, hash, password)?;
+        // With room for all, it leaves no copy behind as it grows.
+        let room =
+            lines.iter().map(|(hash, found)| hash.len() + 2 * found.password.len() + 24).sum();
+        let mut text = Zeroizing::new(Vec::with_capacity(room));
+        for (hash, recovery) in &lines {
+            pot::write_line(&mut *text, program, hash, &recovery.password)?;
         }
         match &self.output {
             Some(path) => {
-                let file = OpenOptions::new().append(true).create(true).mode(0o600).open(path);
-                file.and_then(|mut file| file.write_all(&text))
-                    .with_context(|| path.display().to_string())?;
+                destination::append(path, &[store.files()?, self.paths.clone()].concat(), &text)?
             }
             None => io::stdout().write_all(&text)?,
         }
         note(format_args!("Exported {}.", count(lines.len(), "password", "passwords")));
+        if let (sealed @ 1.., []) = (store.sealed_count()?, &self.paths[..]) {
+            let sealed = count(
+                sealed,
+                "more is sealed under its hash",
+                "more are sealed under their hashes",
+            );
+            note(format_args!("{sealed}; name the audited files to export those."));
+        }
         Ok(Exit::Success)
     }
 
-    fn lines(&self) -> Result<Vec<(String, Vec<u8>)>> {
-        let store = self.state.open()?;
-        if self.paths.is_empty() {
-            return Ok(store.all_recovered()?);
-        }
+    fn of_files(&self, store: &Store) -> Result<Vec<(String, Recovery)>> {
         let accounts = self.layout.read(&self.paths)?;
-        let (known, mut seen) = (store.find(&accounts.ids)?, HashSet::new());
-        let lines = accounts.list.iter().filter_map(|account| match &account.credential {
-            Credential::Hash { target, text: Some(text) } if seen.insert(text) => {
-                Some((text.to_string(), known[*target].clone()?.password))
-            }
-            _ => None,
-        });
-        Ok(lines.collect())
+        let (known, mut seen) = (store.find(&accounts.hashes)?, HashSet::new());
+        let line = |Opened { account, target, recovery }: Opened<'_>| {
+            let Credential::Hash { text: Some(text), .. } = &account.credential else {
+                return None;
+            };
+            let hash = &accounts.hashes[target];
+            // A bare digest's text lacks its salt, or has a field that was none.
+            let is_whole =
+                account.targets().len() == 1 || hash.setting.salt.is_empty() && !text.contains(':');
+            let text = if is_whole { text.to_string() } else { hash.to_string() };
+            seen.insert(text.clone()).then(|| (text, recovery.clone()))
+        };
+        Ok(recovered::list(&accounts, |target| known[target].as_ref())
+            .into_iter()
+            .filter_map(line)
+            .collect())
     }
 }

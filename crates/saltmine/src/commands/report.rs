@@ -34,17 +34,18 @@ impl MakeReport {
                 "no audit has finished yet; name the files to report on"
             );
         }
-        self.report.check(&self.paths)?;
+        self.report.check(&[&self.paths[..], &self.knowledge.train].concat())?;
         let (accounts, guesses) = (
             self.layout.read(&self.paths)?,
             self.knowledge.guesses(&flags::Hints::default(), &self.encodings)?,
         );
-        let outcome = audit::recall(&accounts, &store)?;
+        let latest = History::before(SystemTime::now(), &accounts, &store)?;
+        let outcome = audit::recall(&accounts, &store, latest.guesses())?;
         let verdicts = audit::verdicts(&accounts, &outcome, &guesses);
         // The latest audit is the one reported on, so it is compared with the one before.
-        let latest = History::before(SystemTime::now(), &accounts, &store)?.time();
-        let changes = History::before(latest.unwrap_or_else(SystemTime::now), &accounts, &store)?
-            .changes(&accounts, &store)?;
+        let changes =
+            History::before(latest.time().unwrap_or_else(SystemTime::now), &accounts, &store)?
+                .changes(&accounts, &store)?;
         let report = Report::new(&accounts, &verdicts, changes.as_ref(), None, &self.report);
         report.deliver()?;
         Ok(report.exit())

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use saltmine_candidates::Shard;
 use saltmine_engine::UnfinishedRun;
 use saltmine_engine::shards::{Description, Job};
+use std::path::{PathBuf, absolute};
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -16,6 +17,9 @@ pub struct Resume {
     /// List the unfinished runs instead
     #[arg(long, conflicts_with = "run")]
     list: bool,
+    /// Go on with a shard of the job in this folder [default: the latest job]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["run", "list"], requires = "shard")]
+    job: Option<PathBuf>,
     /// A new time budget [default: what is left of the run's own]
     #[arg(long, value_parser = flags::duration)]
     time: Option<Duration>,
@@ -31,7 +35,7 @@ pub struct Resume {
 }
 
 fn command_line(run: &UnfinishedRun) -> String {
-    run.arguments.join(" ".as_ref()).to_string_lossy().into()
+    run.command.arguments.join(" ".as_ref()).to_string_lossy().into()
 }
 
 impl Resume {
@@ -43,35 +47,43 @@ impl Resume {
         }
         let is_wanted =
             |number: i64| !self.share.is_given() && self.run.is_none_or(|run| run == number);
-        let (folder, arguments, shard, run) =
+        let (folder, stored, shard, run) =
             match runs.into_iter().find(|(number, _)| is_wanted(*number)) {
                 Some((_, mut run)) => {
-                    let (command, date) = (run.arguments[0].display(), output::date(run.started));
+                    let (command, date) =
+                        (run.command.arguments[0].display(), output::date(run.started));
                     note(format_args!("Resuming the {command} of {date}."));
                     if self.time.is_some() {
                         run.spent = Duration::ZERO;
                     }
-                    (run.folder.clone(), run.arguments.clone(), flags::Share::default(), Some(run))
+                    (run.folder.clone(), run.command.clone(), flags::Share::default(), Some(run))
                 }
                 None if self.run.is_some() => bail!("there is no such unfinished run to resume"),
                 None => {
                     let (job, shard) = self.unfinished_shard(&state)?;
-                    (job.working_folder.into(), job.arguments, shard.into(), None)
+                    (job.working_folder.clone().into(), job.command(), shard.into(), None)
                 }
             };
         std::env::set_current_dir(&folder).with_context(|| folder.display().to_string())?;
+        let read = |public: &[_]| Attacking::read(public)?.common().files.read();
+        let accounts = stored.is_sealed().then(|| read(&stored.arguments)).transpose()?;
+        let arguments = accounts.as_ref().map_or(Some(stored.clone()), |accounts| stored.opened(accounts)).context(
+            "its hints, words or mask are sealed under hashes that its files no longer hold; give the command again",
+        )?.arguments;
         let mut command = Attacking::read(&arguments)?;
         let common = command.common();
         (common.files.state, *common.share) = (state, shard);
         (*common.time, *common.json) = (self.time.or(*common.time), self.json || *common.json);
         common.devices.replace_with(self.devices);
-        command.run(Invocation::with(arguments, run))
+        command.run(Invocation::with(arguments, run, accounts))
     }
 
     /// In the latest job that has one: the shard that was named, or else the only one that has not ended.
     fn unfinished_shard(&self, state: &flags::State) -> Result<(Description, Shard)> {
         let named = self.share.get()?;
-        for job in Job::all_in(&state.folder()?)? {
+        for job in
+            Job::all_in(&self.job.as_ref().map_or(state.folder(), |job| Ok(absolute(job)?))?)?
+        {
             match (named, &job.unfinished()?[..]) {
                 (Some(shard), _) if shard.count() == job.description.shards => {
                     return Ok((job.description, shard));

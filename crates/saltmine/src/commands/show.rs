@@ -15,7 +15,7 @@ pub struct Show {
 impl Show {
     pub fn run(self) -> Result<Exit> {
         let (accounts, store) = self.files.open()?;
-        let mut known = store.find(&accounts.ids)?;
+        let mut known = store.find(&accounts.hashes)?;
         for job in Job::all_in(&self.files.state.folder()?)? {
             let pairs = known.iter_mut().zip(job.recovered(&accounts)?);
             pairs.for_each(|(known, unmerged)| *known = known.take().or(unmerged));

@@ -20,7 +20,7 @@ pub struct KnowledgeFlags {
     words: Vec<String>,
     /// Also guess by a model of this list of passwords; may be repeated
     #[arg(long, value_name = "FILE")]
-    train: Vec<PathBuf>,
+    pub train: Vec<PathBuf>,
     /// The month that seasons and years are guessed around [default: this one]
     #[arg(long, value_name = "YYYY-MM", value_parser = month)]
     month: Option<Month>,

@@ -57,7 +57,7 @@ impl State {
 #[derive(Args)]
 #[command(next_help_heading = "Reading accounts")]
 pub struct Layout {
-    /// Take only hashes of this scheme, and bare digests as its own. hashcat's mode numbers and
+    /// Take only hashes of this scheme, and vouch that bare digests are its own. hashcat's mode numbers and
     /// John's format names serve too
     #[arg(long, value_name = "NAME", value_parser = scheme)]
     scheme: Option<&'static dyn Scheme>,

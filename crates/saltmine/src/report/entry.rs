@@ -4,10 +4,11 @@ use super::{Flags, Report};
 use crate::recovered::Identity;
 use saltmine_candidates::escape;
 use saltmine_engine::audit::{Change, Past, Status};
-use saltmine_engine::{Accounts, Kind, Recovery};
+use saltmine_engine::{Account, Accounts, Kind, Recovery};
 use serde::Serialize;
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::path::Path;
 
 #[derive(Serialize)]
 pub struct Entry<'a> {
@@ -27,28 +28,39 @@ pub struct Entry<'a> {
     pub password: Option<Cow<'a, str>>,
 }
 
-/// Who the account at `place` is, as far as `flags` let that be told.
-pub fn identity<'a>(accounts: &'a Accounts, place: usize, flags: &Flags) -> Identity<'a> {
-    let account = &accounts.list[place];
-    let identity = Identity::of(account, accounts);
+pub type FileNumbers<'a> = HashMap<&'a Path, usize>;
+
+pub fn file_numbers(accounts: &Accounts) -> FileNumbers<'_> {
+    accounts.files.iter().map(|file| &**file).zip(1..).collect()
+}
+
+/// `identity`, of `account`, as far as `flags` let it be told.
+pub fn told<'a>(
+    identity: Identity<'a>,
+    account: &Account,
+    files: &FileNumbers<'_>,
+    flags: &Flags,
+) -> Identity<'a> {
     if !flags.anonymise {
         return identity;
     }
-    let file = accounts.files.iter().take_while(|file| !Arc::ptr_eq(file, &account.file)).count();
-    Identity { name: None, file: format!("file {}", file + 1).into(), ..identity }
+    let file = format!("file {}", files[&*account.file]).into();
+    Identity { name: None, file, line: None, opens: &[], ..identity }
 }
 
 impl<'a> Entry<'a> {
     pub fn new(report: &Report<'a>, place: usize) -> Self {
         let (verdict, shows_passwords) = (&report.verdicts[place], report.flags.show_passwords);
-        let hash = verdict.account.target().map(|target| &report.accounts.hashes[target]);
+        let hash = verdict.target.map(|target| &report.accounts.hashes[target]);
         let past: Option<Past> = report.changes.and_then(|changes| changes.accounts[place]);
         let is_telling = verdict.status == Status::Weak && !shows_passwords;
+        let identity = Identity::of(verdict.account, verdict.target, report.accounts);
+        let renumbered = |set: u32| report.order.as_ref().map_or(set, |order| order.sets[&set]);
         Self {
-            identity: identity(report.accounts, place, report.flags),
+            identity: told(identity, verdict.account, &report.file_numbers, report.flags),
             status: verdict.status.name(),
             guesses: if is_telling { Recovery::rounded(verdict.guesses) } else { verdict.guesses },
-            reason: verdict.reason,
+            reason: verdict.reason.as_deref(),
             cost: hash
                 .map(|hash| hash.scheme.describe_cost(&hash.setting))
                 .filter(|cost| !cost.is_empty()),
@@ -59,7 +71,7 @@ impl<'a> Entry<'a> {
                 Kind::Archive => "archive",
             },
             shared_with: verdict.sharing.map_or(0, |sharing| sharing.accounts - 1),
-            shared_set: verdict.sharing.map(|sharing| sharing.set),
+            shared_set: verdict.sharing.map(|sharing| renumbered(sharing.set)),
             change: past.map(|past| match past.change {
                 Change::New => "new",
                 Change::PasswordChanged => "password-changed",
@@ -68,14 +80,6 @@ impl<'a> Entry<'a> {
             previous_status: past.and_then(|past| past.status).map(Status::name),
             password: verdict.password.filter(|_| shows_passwords).map(escape::encode),
         }
-    }
-
-    pub fn name(&self) -> &str {
-        self.identity.name.as_deref().unwrap_or_default()
-    }
-
-    pub fn place(&self) -> String {
-        format!("{}:{}", self.identity.file, self.identity.line)
     }
 
     pub fn guesses(&self) -> String {

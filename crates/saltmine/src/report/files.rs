@@ -11,18 +11,25 @@ pub fn destination(text: &str) -> Result<Destination, String> {
 }
 
 pub fn write(report: &Report<'_>, destination: &Destination) -> Result<()> {
-    let written = destination.write(|out| match destination.format {
-        "html" => html::write(report, out),
-        "csv" => write_csv(report, out),
-        _ => output::write_json(out, report),
-    });
+    let written = destination.write(
+        &Vec::from_iter(report.accounts.files.iter().map(|file| file.to_path_buf())),
+        |out| match destination.format {
+            "html" => html::write(report, out),
+            "csv" => write_csv(report, out),
+            _ => output::write_json(out, report),
+        },
+    );
     written.map_err(|error| anyhow!("{error:#}; `saltmine report` can try again"))
 }
 
 /// `text`, such that a spreadsheet does not take it for a formula.
 fn inert(text: &str) -> String {
     let text = printable(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{text}")
+    } else {
+        text.into()
+    }
 }
 
 fn write_csv(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -51,9 +58,9 @@ fn write_csv(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     for entry in report.entries() {
         let text = |text: Option<&str>| inert(text.unwrap_or_default());
         let cells = [
-            inert(entry.name()),
+            text(entry.identity.name.as_deref()),
             inert(&entry.identity.file),
-            entry.identity.line.to_string(),
+            entry.identity.line.map(|line| line.to_string()).unwrap_or_default(),
             text(entry.identity.scheme),
             entry.identity.locked.to_string(),
             entry.status.into(),

@@ -11,6 +11,9 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::SystemTime;
 
+/// How many files or reasons are named above the tables.
+const MOST_LISTED: usize = 20;
+
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'a> {
@@ -27,7 +30,12 @@ pub fn write(report: &Report<'_>, mut out: &mut dyn Write) -> io::Result<()> {
         true => output::count(files.len(), "file", "files"),
         false => files
             .iter()
-            .map(|file| printable(&file.to_string_lossy()))
+            .take(MOST_LISTED)
+            .map(|file| printable(&file.to_string_lossy()).into_owned())
+            .chain(
+                (files.len() > MOST_LISTED)
+                    .then(|| format!("and {} more", files.len() - MOST_LISTED)),
+            )
             .collect::<Vec<_>>()
             .join(", "),
     };
@@ -62,10 +70,13 @@ impl<'a> Page<'a> {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
         let verdicts = self.report.verdicts.iter().filter(|verdict| verdict.status == status);
         verdicts
-            .filter_map(|verdict| verdict.reason)
+            .filter_map(|verdict| verdict.reason.as_deref())
             .for_each(|reason| *counts.entry(reason).or_default() += 1);
         let mut reasons: Vec<(&str, usize)> = counts.into_iter().collect();
         reasons.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        let rest: usize = reasons.iter().skip(MOST_LISTED).map(|(_, count)| count).sum();
+        reasons.truncate(MOST_LISTED);
+        reasons.extend((rest > 0).then_some(("other reasons", rest)));
         reasons
     }
 }
@@ -76,7 +87,7 @@ mod filters {
 
     /// Text from a file, with its control characters spelled out.
     pub fn plain(text: impl Display, _: &dyn Values) -> Result<String> {
-        Ok(crate::output::printable(&text.to_string()))
+        Ok(crate::output::printable(&text.to_string()).into())
     }
 
     pub fn grouped(number: impl Display, _: &dyn Values) -> Result<String> {

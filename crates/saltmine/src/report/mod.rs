@@ -1,5 +1,6 @@
 //! An audit's report: in the terminal, and as JSON, CSV and HTML.
 
+mod anonymous;
 mod charts;
 mod entry;
 mod files;
@@ -36,7 +37,7 @@ pub struct Flags {
     /// Include the recovered passwords
     #[arg(long)]
     show_passwords: bool,
-    /// Leave out the names of accounts and files
+    /// Leave out the names of accounts and files, and where in its file each account is
     #[arg(long, alias = "anonymize", conflicts_with = "show_passwords")]
     anonymise: bool,
 }
@@ -62,6 +63,9 @@ pub struct Report<'a> {
     counts: Counts,
     change_counts: Option<ChangeCounts>,
     remedies: Vec<Remedy>,
+    /// Without names, the order that the accounts come in.
+    order: Option<anonymous::Order>,
+    file_numbers: entry::FileNumbers<'a>,
 }
 
 impl<'a> Report<'a> {
@@ -74,34 +78,50 @@ impl<'a> Report<'a> {
     ) -> Self {
         let change_counts =
             changes.map(|changes| ChangeCounts::new(changes, verdicts, flags.anonymise));
-        let (counts, remedies) = (Counts::new(verdicts), audit::remedies(accounts));
-        Self { accounts, verdicts, changes, run, flags, counts, change_counts, remedies }
+        let (counts, remedies) = (Counts::new(verdicts), audit::remedies(accounts, verdicts));
+        let file_numbers = entry::file_numbers(accounts);
+        let mut report = Self {
+            accounts,
+            verdicts,
+            changes,
+            run,
+            flags,
+            counts,
+            change_counts,
+            remedies,
+            order: None,
+            file_numbers,
+        };
+        report.order = flags.anonymise.then(|| anonymous::Order::new(&report));
+        report
     }
 
     /// Prints it and writes its files. One that fails does not keep the others from being tried.
     pub fn deliver(&self) -> Result<()> {
         let printed = if self.flags.json { output::json(self) } else { terminal::print(self) };
-        let written: Vec<Result<()>> =
-            self.flags.destinations.iter().map(|file| files::write(self, file)).collect();
-        written.into_iter().collect::<Result<()>>()?;
-        Ok(printed?)
+        let written = self.flags.destinations.iter().map(|file| files::write(self, file));
+        output::all_of(written.chain([printed.map_err(Into::into)]))
     }
 
     pub fn exit(&self) -> Exit {
         match self.counts {
-            Counts { weak: 0, empty: 0, untested: 0, .. } => Exit::Success,
+            Counts { weak: 0, empty: 0, untested: 0, held: 1.., .. } => Exit::Success,
             Counts { weak: 0, empty: 0, .. } => Exit::Untested,
             _ => Exit::Findings,
         }
     }
 
+    fn places(&self) -> impl Iterator<Item = usize> {
+        (0..self.verdicts.len())
+            .map(|nth| self.order.as_ref().map_or(nth, |order| order.places[nth]))
+    }
+
     fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
-        (0..self.verdicts.len()).map(|place| Entry::new(self, place))
+        self.places().map(|place| Entry::new(self, place))
     }
 
     fn entries_with(&self, status: Status) -> impl Iterator<Item = Entry<'a>> {
-        let places =
-            (0..self.verdicts.len()).filter(move |&place| self.verdicts[place].status == status);
+        let places = self.places().filter(move |&place| self.verdicts[place].status == status);
         places.map(|place| Entry::new(self, place))
     }
 }

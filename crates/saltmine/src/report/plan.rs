@@ -1,11 +1,11 @@
 //! What `--dry-run` prints.
 
 use super::Flags;
-use super::entry::identity;
+use super::entry::{file_numbers, told};
 use crate::output::{self, count, line};
 use crate::recovered::Identity;
 use indicatif::{HumanCount, HumanFloatCount};
-use saltmine_engine::{Accounts, Attack, Credential, Forecast, Outcome, Target};
+use saltmine_engine::{Account, Accounts, Attack, Credential, Forecast, Outcome, Target};
 use serde::Serialize;
 use std::io;
 use std::time::Duration;
@@ -67,18 +67,28 @@ impl<'a> Plan<'a> {
                 seconds,
             }
         };
-        let untested = |place: usize| {
-            let account = &accounts.list[place];
+        let files = file_numbers(accounts);
+        let untested = |account: &'a Account| {
             let reason: &str = match (
                 &account.credential,
                 account.target().map(|target| &outcome.targets[target]),
             ) {
                 (Credential::Untestable(reason), _) => reason,
                 (_, Some(Target::Refused(reason))) => reason,
+                (_, Some(Target::Damaged)) => Target::DAMAGE,
                 _ => return None,
             };
-            Some(Untested { identity: identity(accounts, place, flags), reason })
+            Some(Untested {
+                identity: told(Identity::untried(account, accounts), account, &files, flags),
+                reason,
+            })
         };
+        let mut untested = Vec::from_iter(accounts.list.iter().filter_map(untested));
+        if flags.anonymise {
+            untested.sort_by_key(|Untested { identity, reason }| {
+                (*reason, identity.scheme, identity.locked)
+            });
+        }
         let mut sources: Vec<_> = attack.sources.iter().collect();
         sources.sort_by_key(|source| source.pace.first);
         Self {
@@ -86,7 +96,7 @@ impl<'a> Plan<'a> {
             already_recovered: outcome.progress.recovered,
             plan: forecasts.iter().map(step).collect(),
             sources: sources.iter().map(|source| source.reason).collect(),
-            untested: (0..accounts.list.len()).filter_map(untested).collect(),
+            untested,
         }
     }
 
@@ -128,11 +138,7 @@ impl<'a> Plan<'a> {
                 count(self.untested.len(), "account", "accounts")
             ))?;
             let row = |Untested { identity, reason }: &Untested<'_>| {
-                [
-                    identity.name.clone().unwrap_or_default().into(),
-                    format!("{}:{}", identity.file, identity.line),
-                    (*reason).into(),
-                ]
+                [identity.short_name().into(), identity.place(), (*reason).into()]
             };
             output::table(
                 ["ACCOUNT", "WHERE", "WHY"],

@@ -134,15 +134,11 @@ impl ChangeCounts {
                 && *now >= Status::Held
                 && (past.change != Change::Same || *now == Status::NoHash)
         };
-        let names = changes
-            .removed
-            .iter()
-            .filter_map(|account| account.name.as_deref())
-            .filter(|_| !is_anonymous);
+        let names = changes.removed_names.iter().filter(|_| !is_anonymous);
         Self {
             since: output::date(changes.since),
             new: with(Change::New),
-            removed: changes.removed.len(),
+            removed: changes.removed,
             password_changed: with(Change::PasswordChanged),
             newly_weak: weak(false),
             still_weak: weak(true),
@@ -176,6 +172,9 @@ impl Report<'_> {
 
     /// What "held" is worth, if any account did.
     pub(super) fn caveat(&self) -> Option<&'static str> {
+        if self.counts.no_hash == self.counts.accounts {
+            return Some("No password was tested.");
+        }
         (self.counts.held > 0).then_some(match self.run.as_ref().map(|run| run.end) {
             Some(Ending::Interrupted) => {
                 "The audit was interrupted, and held means only against the guesses shown."

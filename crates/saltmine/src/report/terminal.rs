@@ -14,8 +14,8 @@ pub fn print(report: &Report<'_>) -> io::Result<()> {
     let row = |entry: Entry<'_>| {
         [
             entry.status.into(),
-            entry.name().into(),
-            entry.place(),
+            entry.identity.short_name().into(),
+            entry.identity.place(),
             entry.identity.scheme.unwrap_or_default().into(),
             entry.guesses(),
             entry.password.as_deref().unwrap_or_default().into(),

@@ -41,7 +41,7 @@ fn every_account_gets_a_verdict_and_passwords_only_on_request() {
 
 #[test]
 fn exit_codes_tell_clean_from_untested_from_broken() {
-    let held = format!("a:{}\n", crypt("k8#Qz!v2", "ab"));
+    let held = hashes(&[("a", "k8#Qz!v2")]);
     let scratch = Scratch::new().with("clean", &held).with("partly", held + "b:x:1:1:::\n");
     let codes = ["clean", "partly", "absent"]
         .map(|file| scratch.run(&format!("audit {file} --guesses 9")).code);
@@ -110,7 +110,7 @@ fn every_source_of_guesses_finds_its_kind_and_names_it() {
 }
 
 #[test]
-fn a_number_of_guesses_gives_one_verdict_whatever_ran_before() {
+fn a_number_of_guesses_fixes_them_and_what_the_store_knows_stays_weak() {
     let order = Scratch::new().run("candidates --limit 3001 --words zyxcorp").out;
     let order: Vec<&str> = order.lines().collect();
     let shadow =
@@ -128,7 +128,7 @@ fn a_number_of_guesses_gives_one_verdict_whatever_ran_before() {
     );
     assert_eq!(verdicts(), first);
     assert_eq!(scratch.run("audit shadow --guesses 9000 --json").each("status")[1], "weak");
-    assert_eq!(verdicts(), first);
+    assert_eq!(verdicts()[0], ["weak"; 4]);
 }
 
 #[test]

@@ -33,13 +33,13 @@ fn trip_refuses_the_impossible_and_keeps_to_its_time() {
 }
 
 #[test]
-fn a_tripcode_is_read_when_it_is_marked_or_asked_for() {
+fn a_tripcode_is_read_with_or_without_its_mark() {
     let scratch =
         Scratch::new().with("codes", "PtQSduB23o\n◆SQ2Wyjdi7M\n").with("words", "a:_\nテスト");
-    let marked = scratch.run("crack codes -w words");
-    assert!(marked.out == "◆SQ2Wyjdi7M:テスト\n" && marked.err.contains("codes:1: not a known"));
-    let asked = scratch.run("crack codes -w words --scheme tripcode");
-    assert_eq!(asked.sorted_lines(), ["PtQSduB23o:a:_", "◆SQ2Wyjdi7M:テスト"]);
+    assert_eq!(
+        scratch.run("crack codes -w words").sorted_lines(),
+        ["PtQSduB23o:a:_", "◆SQ2Wyjdi7M:テスト"]
+    );
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn an_anonymous_report_names_no_account_or_file() {
         hashes(&[("zyxweak", "zyxweak"), ("zyxheld", "k8#Qz!v2-x")]) + "zyxodd:$1$zyx\nzyxopen::1",
     );
     let audit = scratch.run(&format!("audit zyxhost {ALL} --anonymise"));
-    assert!(audit.out.contains("1 removed") && audit.out.contains("file 1:2"));
+    assert!(audit.out.contains("1 removed") && audit.out.contains("file 1 "));
     assert!(
         FILES
             .map(|name| scratch.read(name))
@@ -123,12 +123,12 @@ fn sharing_remedies_lengths_and_kinds_are_reported() {
     let remedies = report["remedies"].as_array().unwrap();
     assert_eq!(
         remedies.iter().map(|remedy| &remedy["scheme"]).collect::<Vec<_>>(),
-        ["md5crypt", "lm", "nt", "sha512crypt"]
+        ["lm", "md5crypt", "nt", "sha512crypt"]
     );
     let lengths = html.split("Lengths of").last().unwrap().split("</svg>").next().unwrap();
     assert!(lengths.contains(">8</text>") && !lengths.contains(">10</text>"));
     assert!(
-        html.contains("SHA_CRYPT_MIN_ROUNDS")
+        html.contains("500,000 rounds")
             && html.contains("Do not store LAN Manager")
             && !html.contains("://")
     );

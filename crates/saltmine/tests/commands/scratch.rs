@@ -53,6 +53,27 @@ impl Scratch {
         Finished::of(command.output().unwrap())
     }
 
+    /// Those of `texts` that some file in the state folder holds, as text or as JSON's list of bytes.
+    pub fn stored<'a, const N: usize>(&self, texts: [&'a str; N]) -> Vec<&'a str> {
+        let all = Command::new("find")
+            .args(["state", "-type", "f", "-exec", "cat", "{}", "+"])
+            .current_dir(&self.0)
+            .output();
+        let all = String::from_utf8_lossy(&all.unwrap().stdout).into_owned();
+        let numbers =
+            |text: &str| Vec::from_iter(text.bytes().map(|byte| byte.to_string())).join(",");
+        texts
+            .into_iter()
+            .filter(|text| all.contains(text) || all.contains(&numbers(text)))
+            .collect()
+    }
+
+    /// How many rows one of the store's tables has.
+    pub fn rows(&self, table: &str) -> u32 {
+        let store = rusqlite::Connection::open(self.0.path().join("state/saltmine.db")).unwrap();
+        store.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
+    }
+
     pub fn read(&self, name: &str) -> String {
         String::from_utf8_lossy(&std::fs::read(self.0.path().join(name)).unwrap()).into()
     }

@@ -111,3 +111,15 @@ fn only_auto_reads_the_schedulers_environment() {
         assert_eq!(scratch.run(&format!("crack hashes --mask ?d --shard {shard}")).code, 2);
     }
 }
+
+#[test]
+fn shards_and_their_merge_work_on_a_folder_without_locks() {
+    let scratch = Scratch::new().with("file", hashes(&[("a", "dragon"), ("b", "k8#Qz!v2-x")]));
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/no_locks.c");
+    let merged = scratch.shell(&format!(
+        "cc -shared -fPIC -o no_locks.so '{source}' && export LD_PRELOAD=$PWD/no_locks.so && ! flock file true && \
+         for shard in 1 2; do saltmine audit file --guesses 2000 --shard $shard/2 >/dev/null; done; saltmine merge --json"
+    ));
+    assert_eq!(merged.each("status"), ["weak", "held"]);
+    assert_eq!(scratch.run("show file").out, "a:dragon\n");
+}

@@ -11,7 +11,7 @@ until grep -qs Using "$job/shard-2.log"; do sleep 0.02; done
 pkill -KILL -f -- "--shard 2/4 .*--state=$PWD/state"
 until grep -qs Using "$job/shard-3.log"; do sleep 0.02; done
 scontrol requeue 1_3
-SBATCH_ARRAY_INX=1 saltmine slurm audit shadow --guesses 500 --threads 1 --shards 2 --report audit.csv
+SBATCH_ARRAY_INX=1 saltmine slurm audit shadow --guesses 500 --words zyxcorp --threads 1 --shards 2 --report audit.csv
 saltmine slurm audit shadow --shards 3 --partition none || test ! -e state/shards/*-3/job.json
 while [ -n "$(squeue --noheader)" ]; do sleep 0.3; done
 sort "$job/result.txt" >merged
@@ -24,7 +24,7 @@ fn on_a_real_slurm_a_killed_and_a_requeued_shard_lose_nothing() {
     let line = |n: usize| format!("u{n}:{}\n", crypt(password(n), &format!("$6$rounds=1000${n}")));
     let scratch = Scratch::new()
         .with(ODD_NAME, String::from_iter((0..26).map(line)))
-        .with("shadow", hashes(&[("a", "123456"), ("b", "k8#Qz!v2-x")]))
+        .with("shadow", hashes(&[("a", "Zyxcorp1"), ("b", "k8#Qz!v2-x")]))
         .with("scene", SCENE);
     let cluster = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tools/slurm-on-loopback");
     let played = scratch.shell(&format!("'{cluster}' timeout 200 bash scene"));
@@ -37,6 +37,7 @@ fn on_a_real_slurm_a_killed_and_a_requeued_shard_lose_nothing() {
         [1, 2, 3, 4].map(|shard| logs.matches(&format!("This is shard {shard}/4")).count());
     assert!(starts == [1, 2, 2, 1] && logs.contains("Merged all 4 shards"), "{logs}");
     assert!(!logs.contains("u1:0473") && !scratch.0.path().join("pwned").exists());
+    assert_eq!(scratch.stored(["zyxcorp", "Zyxcorp"]), [""; 0]);
     let report = scratch.read("audit.csv");
     assert!(report.contains("\"weak\"") && report.contains("\"held\",500"), "{report}");
 }

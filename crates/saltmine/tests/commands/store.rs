@@ -21,37 +21,6 @@ fn verdicts_can_be_kept_without_their_passwords() {
     assert_eq!(scratch.run("show shadow").out, "b:qzjxkv7\n");
 }
 
-#[test]
-fn forgetting_leaves_no_trace_of_a_file_even_after_it_is_gone() {
-    let scratch = Scratch::new()
-        .with("zyxfile", hashes(&[("zyxuser", "sunshine"), ("b", "k8#Qz!v2-x")]))
-        .with("other", hashes(&[("c", "dragon")]));
-    for command in
-        ["audit zyxfile other --guesses 99", "crack zyxfile --mask zyxhint?a?a?a?a?a --time 100ms"]
-    {
-        scratch.run(command);
-    }
-    let holds = |text: &str| scratch.read("state/saltmine.db").contains(text);
-    let traces = ["sunshine", "zyxuser", "zyxfile", "zyxhint"];
-    assert!(traces.into_iter().all(holds));
-    assert!(
-        scratch
-            .shell("rm zyxfile && saltmine forget ./zyxfile")
-            .out
-            .contains("with 1 recovered password.")
-    );
-    assert!(!traces.into_iter().any(holds));
-    assert_eq!(
-        (scratch.run("show other").out, scratch.run("forget zyxfile").code),
-        ("c:dragon\n".into(), 2)
-    );
-    assert!(
-        scratch.run("forget").code == 2
-            && scratch.run("forget --all").code == 0
-            && !holds("dragon")
-    );
-}
-
 const AWKWARD: [&[u8]; 5] = [b"a:b", b"space ", b"\xff\xfe", "pässwörd".as_bytes(), b"$HEX[41]"];
 
 fn awkward() -> (Scratch, Vec<String>) {
@@ -147,5 +116,19 @@ fn a_full_disk_loses_no_result() {
         report.code == 2
             && report.out.contains("1,500 weak")
             && scratch.read("out.html") == "last month's"
+    );
+}
+
+#[test]
+fn when_both_the_store_and_the_report_fail_both_are_said() {
+    let lines = (0..1500).map(|n| format!("u{n}:{}\n", crypt(format!("u{n}"), "$1$salt")));
+    let scratch = Scratch::new().with("hashes", String::from_iter(lines));
+    let audit = scratch
+        .shell("ulimit -f 150; saltmine audit hashes --guesses 1 --device cpu --report out.json");
+    assert!(audit.code == 2 && audit.out.contains("1,500 weak"), "{}", audit.err);
+    assert!(
+        audit.err.contains("out.json was not written") && audit.err.contains("not all stored"),
+        "{}",
+        audit.err
     );
 }

@@ -57,10 +57,13 @@ fn a_legacy_wordlist_finds_unicode_and_a_legacy_password_encoding_is_refused() {
 }
 
 #[test]
-fn thirty_two_digits_are_never_guessed_and_one_scheme_never_answers_for_another() {
+fn thirty_two_digits_are_tried_as_each_scheme_and_one_scheme_never_answers_for_another() {
     let scratch = Scratch::new().with("bare", BARE);
-    let unsure = scratch.run("crack bare --mask passwor?l");
-    assert!(unsure.code == 2 && unsure.err.contains("bare:2: 32 hex digits may be"));
+    // It would not end if a reading that is ruled out went on.
+    let each = scratch
+        .run("crack bare --mask passwor?l?a?a?a?a?a?a?a?a --increment-min 8 --state other --json")
+        .json();
+    assert_eq!([0, 1].map(|place| each["recovered"][place]["scheme"].clone()), ["nt", "md5"]);
     for (scheme, line) in [("1000", 0), ("Raw-MD5", 1)] {
         let found = scratch.run(&format!("crack bare --scheme {scheme} --mask passwor?l"));
         assert_eq!(found.out, format!("{}:password\n", BARE.lines().nth(line).unwrap()));
@@ -81,4 +84,18 @@ fn thousands_of_accounts_without_salts_each_get_their_own_guesses() {
     let scratch = Scratch::new().with("hashes", String::from_iter(names.iter().map(line)));
     let statuses = scratch.run("audit hashes --guesses 200 --device cpu --json").each("status");
     assert_eq!(statuses, ["weak"; 3000]);
+}
+
+#[test]
+fn rules_find_lm_and_bsds_nt_outside_ascii() {
+    // passlib's LM of `müller` and of `abcdefgé`.
+    let lm = "a:1:fb0c033ca6248c12aad3b435b51404ee:NO PASSWORD:::\nb:2:e0c510199cc66abd980f6842febb93ba:NO PASSWORD:::\n";
+    let scratch = Scratch::new()
+        .with("file", format!("{lm}c:{}", crypt("müller", "$3$")))
+        .with("words", "abcdefg\nmülle")
+        .with("rules", format!("{}$r\n$\\xc3$\\xa9\n", "$1\n".repeat(40)));
+    assert_eq!(
+        scratch.run("crack file -w words -r rules").sorted_lines(),
+        ["a:MÜLLER", "b:ABCDEFGÉ", "c:müller"]
+    );
 }

@@ -1,7 +1,7 @@
 //! Shares out the command line: the report's flags go to the merge, and the rest to the shards.
 
+use crate::arguments::{Word, flag, words};
 use crate::{Saltmine, report};
-use clap::parser::ValueSource;
 use clap::{Args, Command, CommandFactory};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -14,32 +14,19 @@ pub struct Arguments {
     pub files: Vec<OsString>,
 }
 
-fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
-    OsString::from_iter([format!("--{name}=").as_ref(), value.as_ref()])
-}
-
 impl Arguments {
     pub fn of_this_process(state: &Path) -> Self {
         let matches = Saltmine::command().get_matches();
         let inner = matches.subcommand().and_then(|(_, slurm)| slurm.subcommand());
         let (name, matches) = inner.expect("`slurm` and its command were parsed before");
-        let (plain, reporting) =
-            (Saltmine::command(), report::Flags::augment_args(Command::new("")));
+        let reporting = report::Flags::augment_args(Command::new(""));
         let (for_shards, for_merge) = (Vec::new(), vec![flag("state", state)]);
         let mut all = Self { command: name.into(), for_shards, for_merge, files: Vec::new() };
-        for argument in plain.find_subcommand(name).into_iter().flat_map(Command::get_arguments) {
-            let id = argument.get_id().as_str();
-            let is_given = matches.value_source(id) == Some(ValueSource::CommandLine);
-            let is_for_merge = reporting.get_arguments().any(|other| other.get_id() == id);
-            let flags = if is_for_merge { &mut all.for_merge } else { &mut all.for_shards };
-            for value in matches.get_raw(id).filter(|_| is_given).into_iter().flatten() {
-                match argument.get_long() {
-                    Some(long) if argument.get_action().takes_values() => {
-                        flags.push(flag(long, value))
-                    }
-                    Some(long) => flags.push(format!("--{long}").into()),
-                    None => all.files.push(value.into()),
-                }
+        for Word { id, text, is_file } in words(name, matches) {
+            match reporting.get_arguments().any(|other| *other.get_id() == *id) {
+                _ if is_file => all.files.push(text),
+                true => all.for_merge.push(text),
+                false => all.for_shards.push(text),
             }
         }
         all.set("state", state);

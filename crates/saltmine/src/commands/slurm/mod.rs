@@ -96,6 +96,8 @@ impl Slurm {
         let scripts = Scripts {
             program: std::env::current_exe()?,
             job: &job,
+            // Printed scripts must serve without a job having been announced.
+            resumes_in: (!print && job.description.command().is_sealed()).then_some(&state),
             arguments: &arguments,
             needs: needs.into_iter().flatten().collect(),
             options: partition
@@ -115,16 +117,16 @@ impl Slurm {
             return Ok(Exit::Success);
         }
 
-        job.make_folder()?;
-        let array = submit(&job.folder, "shards.sh", &array, None)?;
         job.announce()?;
+        let array =
+            submit(&job.folder, "shards.sh", &array, None).inspect_err(|_| job.retract())?;
         let merge = submit(&job.folder, "merge.sh", &merge, Some(&array)).with_context(|| {
             format!("the shards are job {array}; run `saltmine merge` once they have ended")
         })?;
         output::line(format_args!(
             "Submitted {shards} shards as job {array}, and their merge as job {merge}."
         ))?;
-        let folder = output::printable(&job.folder.to_string_lossy());
+        let folder = job.folder.display();
         output::line(format_args!("The logs, and in the end {}, are in {folder}", script::RESULT))?;
         Ok(Exit::Success)
     }
@@ -135,7 +137,7 @@ impl Slurm {
         match &self.command {
             Attacking::Audit(audit) => {
                 ensure!(!audit.dry_run, "--print shows what would be submitted");
-                audit.report.check(&audit.files.paths)?;
+                audit.check_report()?;
                 // A shard that starts after midnight must make the same guesses as the others.
                 let month = audit.knowledge.month();
                 arguments.set("month", format!("{}-{:02}", month.year, month.number));
@@ -152,7 +154,7 @@ impl Slurm {
                     !crack.no_store_passwords,
                     "a batch job can pass passwords on only by storing them"
                 );
-                let (accounts, attack) = crack.prepare()?;
+                let (accounts, attack) = crack.prepare(|| crack.files.read())?;
                 ensure!(
                     attack.sources[0].size().is_some(),
                     "a batch job cannot read this pipe; give a file"

@@ -5,7 +5,7 @@ use askama::Template;
 use saltmine_engine::shards::Job;
 use shell_quote::{Bash, Quote};
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// In the job's folder, what the merge printed.
 pub const RESULT: &str = "result.txt";
@@ -13,6 +13,8 @@ pub const RESULT: &str = "result.txt";
 pub struct Scripts<'a> {
     pub program: PathBuf,
     pub job: &'a Job,
+    /// The state folder, if shards are to take their command from the job, which has its secrets sealed.
+    pub resumes_in: Option<&'a Path>,
     pub arguments: &'a Arguments,
     /// Options for `sbatch`: what a shard needs, and the user's own, which override those.
     pub needs: Vec<String>,

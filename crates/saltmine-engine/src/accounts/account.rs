@@ -1,0 +1,189 @@
+//! One account, as any layout gives it.
+
+use super::Doubt;
+use crate::Recovery;
+use saltmine_candidates::tailored::Person;
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::Arc;
+
+/// One account of a file.
+#[derive(Clone, Debug)]
+pub struct Account {
+    /// Its name. A bare hash has none.
+    pub name: Option<Vec<u8>>,
+    /// The file, as it was named.
+    pub file: Arc<Path>,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// Whether logging in by password is switched off.
+    pub locked: bool,
+    /// What the entry stands for.
+    pub kind: Kind,
+    /// What keeps it, as far as the layout tells.
+    pub system: System,
+    /// What protects it.
+    pub credential: Credential,
+    /// What is odd about its hash.
+    pub warning: Option<Box<str>>,
+    /// What else is known of its owner.
+    pub details: Option<Arc<Details>>,
+}
+
+/// What an entry stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// A person or a service.
+    #[default]
+    User,
+    /// A computer.
+    Machine,
+    /// An account's former password.
+    History,
+    /// Some files of an archive.
+    Archive,
+}
+
+/// The kind of system that an account comes from. Advice follows it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum System {
+    /// The layout does not tell.
+    #[default]
+    Unknown,
+    /// Linux, or another Unix with a shadow file.
+    Unix,
+    /// A BSD.
+    Bsd,
+    /// AIX.
+    Aix,
+    /// A web server with an htpasswd file.
+    Apache,
+    /// Dovecot.
+    Dovecot,
+    /// An LDAP directory.
+    Directory,
+    /// Windows or Samba.
+    Windows,
+    /// An application or a database, with a table of users.
+    Application,
+    /// A router or a switch.
+    Router,
+    /// GRUB.
+    Grub,
+}
+
+/// Facts that passwords are made from, and what they open.
+#[derive(Clone, Debug, Default)]
+pub struct Details {
+    /// The full name, then other facts after commas.
+    pub about: Box<[u8]>,
+    /// The home folder.
+    pub home: Box<[u8]>,
+    /// In an archive, the files that the password opens. None are known if its headers are encrypted.
+    pub opens: Box<[String]>,
+}
+
+/// What an account's password field holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Credential {
+    /// A hash that can be tested.
+    Hash {
+        /// Its place in [`Accounts::hashes`](super::Accounts::hashes), by its first reading.
+        target: usize,
+        /// Its text as it came, if it has no name, is an archive's, or
+        /// [`ReadOptions::keeps_text`](super::ReadOptions::keeps_text) is set.
+        text: Option<Box<str>>,
+        /// The ways of reading that text, unless there is one and it is certain.
+        readings: Option<Box<Readings>>,
+    },
+    /// The password itself, as plain text or in an encoding that anyone can undo.
+    Plain(Box<Recovery>),
+    /// The same, in an encoding that saltmine does not undo.
+    Reversible,
+    /// Nothing, where the file's format says that no password is then needed.
+    Empty,
+    /// A marker that no password matches.
+    NoHash,
+    /// Something that cannot be tested, and why.
+    Untestable(Cow<'static, str>),
+}
+
+/// The hashes that one text may be. Its account is weak if any opens.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Readings {
+    /// Their places in [`Accounts::hashes`](super::Accounts::hashes).
+    pub targets: Arc<[usize]>,
+    /// What else it may be, if anything.
+    pub doubt: Option<Doubt>,
+    /// Equal for the texts of one column that have the same readings, in the same order.
+    pub column: u32,
+}
+
+impl Account {
+    /// The place of its hash in [`Accounts::hashes`](super::Accounts::hashes), by its first reading.
+    pub fn target(&self) -> Option<usize> {
+        self.targets().first().copied()
+    }
+
+    /// The places of all its readings.
+    pub fn targets(&self) -> &[usize] {
+        match &self.credential {
+            Credential::Hash { readings: Some(readings), .. } => &readings.targets,
+            Credential::Hash { target, .. } => std::slice::from_ref(target),
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn readings(&self) -> Option<&Readings> {
+        match &self.credential {
+            Credential::Hash { readings, .. } => readings.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// What its hash may be besides its readings, if the file leaves that open.
+    pub fn doubt(&self) -> Option<Doubt> {
+        self.readings()?.doubt
+    }
+
+    /// Its password, if the file gives that away.
+    pub fn plain_password(&self) -> Option<&Recovery> {
+        match &self.credential {
+            Credential::Plain(recovery) => Some(recovery),
+            _ => None,
+        }
+    }
+
+    /// Its file and line, as `file:line`.
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file.display(), self.line)
+    }
+
+    /// What guesses can be made from.
+    pub fn person(&self) -> Person<'_> {
+        Details::person(self.name.as_deref().unwrap_or_default(), self.details.as_deref())
+    }
+}
+
+impl Kind {
+    /// What Windows and the programs that export from it mean by a name such as `PC$` or `ann_history0`.
+    pub(super) fn of_name(name: &[u8]) -> Self {
+        let is_number = |byte: &&u8| byte.is_ascii_digit() || **byte == b'_';
+        let stem = &name[..name.len() - name.iter().rev().take_while(is_number).count()];
+        let is_history =
+            [&b"_history"[..], b"_nthistory", b"_lmhistory"].iter().any(|end| stem.ends_with(end));
+        match name {
+            _ if is_history && stem.len() < name.len() => Self::History,
+            [.., b'$'] => Self::Machine,
+            _ => Self::User,
+        }
+    }
+}
+
+impl Details {
+    pub(crate) fn person<'a>(login: &'a [u8], details: Option<&'a Self>) -> Person<'a> {
+        let (about, home) =
+            details.map(|details| (&details.about[..], &details.home[..])).unwrap_or_default();
+        Person { login, about, home }
+    }
+}

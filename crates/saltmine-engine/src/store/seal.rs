@@ -1,0 +1,151 @@
+//! Secrets under keys that are derived from the audited hashes. The store holds no such hash, so
+//! only who has the files can open them.
+
+use super::HashId;
+use super::id::digest_of;
+use crate::Accounts;
+use chacha20poly1305::aead::{Aead, KeyInit};
+use chacha20poly1305::{ChaCha20Poly1305, Nonce};
+use foldhash::HashMap;
+use saltmine_candidates::Fingerprint;
+use saltmine_schemes::Hash;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use zeroize::Zeroizing;
+
+const NONCE_BYTES: usize = 12;
+/// Secrets are padded to a multiple of this, which hides a password's length.
+const PADDING: usize = 128;
+/// How many ways there are to open an envelope, at most.
+const MOST_LOCKS: usize = 64;
+/// How many hashes without a salt one way needs, since each may be guessed.
+const UNSALTED_TO_A_LOCK: usize = 8;
+
+/// Bytes that are wiped from memory when dropped.
+pub type Secret = Zeroizing<Vec<u8>>;
+
+pub fn random<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).expect("the system has randomness");
+    bytes
+}
+
+pub struct Key(Zeroizing<[u8; 32]>);
+
+impl Key {
+    /// The key of `hash`. Its [`HashId`] tells nothing of it.
+    pub fn of(hash: &Hash) -> Self {
+        Self(digest_of(b"saltmine seal", hash.scheme, &hash.setting, &hash.digest).into())
+    }
+
+    fn of_all<'a>(hashes: impl IntoIterator<Item = &'a Hash>) -> Self {
+        let and = |all: Sha256, hash| all.chain_update(*Self::of(hash).0);
+        let all = hashes.into_iter().fold(Sha256::new_with_prefix("saltmine envelope"), and);
+        Self(Zeroizing::new(all.finalize().into()))
+    }
+
+    fn cipher(&self) -> ChaCha20Poly1305 {
+        ChaCha20Poly1305::new((&*self.0).into())
+    }
+
+    pub fn seal(&self, secret: &[u8]) -> Vec<u8> {
+        let mut padded = Zeroizing::new(vec![0; (secret.len() + 1).next_multiple_of(PADDING)]);
+        padded[..secret.len()].copy_from_slice(secret);
+        padded[secret.len()] = 0x80;
+        let nonce = random::<NONCE_BYTES>();
+        let sealed = self.cipher().encrypt(&Nonce::from(nonce), &padded[..]);
+        [&nonce[..], &sealed.expect("no secret has 256 GiB")].concat()
+    }
+
+    /// There is nothing if it is another key's, or damaged.
+    pub fn open(&self, sealed: &[u8]) -> Option<Secret> {
+        let (nonce, sealed) = sealed.split_first_chunk::<NONCE_BYTES>()?;
+        let mut secret = Zeroizing::new(self.cipher().decrypt(&Nonce::from(*nonce), sealed).ok()?);
+        let length = secret.iter().rposition(|&byte| byte != 0)?;
+        secret.truncate(length);
+        Some(secret)
+    }
+
+    /// `fingerprint`, such that a guess at what it stands for cannot be checked without this key.
+    pub fn blind(&self, fingerprint: Fingerprint) -> Fingerprint {
+        let digest =
+            Sha256::new_with_prefix(*self.0).chain_update(fingerprint.0.to_le_bytes()).finalize();
+        Fingerprint(u64::from_le_bytes(std::array::from_fn(|i| digest[i])))
+    }
+}
+
+/// A secret that the hashes of some files open, even after many of those have changed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Envelope {
+    locks: Vec<Lock>,
+    #[serde(with = "hex")]
+    body: Vec<u8>,
+}
+
+/// An envelope's key, sealed under some hashes together.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Lock {
+    ids: Vec<HashId>,
+    #[serde(with = "hex")]
+    key: Vec<u8>,
+}
+
+impl Envelope {
+    /// `secret` under `hashes`, of which the first are the least likely to be guessed.
+    pub fn new<'a>(secret: &[u8], hashes: impl Iterator<Item = &'a Hash> + Clone) -> Self {
+        // A thief has no salt, and so cannot even guess a hash that has one.
+        let salted = hashes.clone().filter(|hash| hash.setting.salt.len() >= 4);
+        let salted = Vec::from_iter(salted.take(MOST_LOCKS));
+        if !salted.is_empty() {
+            return Self::under(secret, salted.chunks(1));
+        }
+        let unsalted = Vec::from_iter(hashes.take(MOST_LOCKS * UNSALTED_TO_A_LOCK));
+        let together = (unsalted.len() / 2).clamp(1, UNSALTED_TO_A_LOCK);
+        Self::under(secret, unsalted.chunks_exact(together))
+    }
+
+    /// One that needs no hash, for what an older store held readably.
+    pub fn unlocked(secret: &[u8]) -> Self {
+        Self::under(secret, [&[][..]].into_iter())
+    }
+
+    pub fn is_unlocked(&self) -> bool {
+        self.locks.iter().any(|lock| lock.ids.is_empty())
+    }
+
+    fn under<'a>(secret: &[u8], sets: impl Iterator<Item = &'a [&'a Hash]>) -> Self {
+        let key = Key(random().into());
+        let lock = |hashes: &[&Hash]| Lock {
+            ids: hashes.iter().map(|hash| HashId::of(hash)).collect(),
+            key: Key::of_all(hashes.iter().copied()).seal(&*key.0),
+        };
+        Self { locks: sets.map(lock).collect(), body: key.seal(secret) }
+    }
+
+    /// Its secret, if enough of its hashes are at `places` of `accounts`' hashes.
+    pub fn open(&self, accounts: &Accounts, places: impl Iterator<Item = usize>) -> Option<Secret> {
+        let ids = self.locks.iter().flat_map(|lock| &lock.ids);
+        let mut hashes: HashMap<HashId, Option<&Hash>> = ids.map(|id| (*id, None)).collect();
+        for place in places {
+            hashes
+                .entry(accounts.ids[place])
+                .and_modify(|hash| *hash = Some(&accounts.hashes[place]));
+        }
+        self.locks.iter().find_map(|lock| {
+            let own: Vec<&Hash> = lock.ids.iter().map(|id| hashes[id]).collect::<Option<_>>()?;
+            let key = Key::of_all(own).open(&lock.key)?;
+            Key(<[u8; 32]>::try_from(&key[..]).ok()?.into()).open(&self.body)
+        })
+    }
+
+    /// Its locks as one line of JSON, and then its body.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let locks = serde_json::to_vec(&self.locks).expect("they are plain data");
+        [&locks[..], b"\n", &self.body].concat()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (locks, body) = bytes.split_at(memchr::memchr(b'\n', bytes)?);
+        Some(Self { locks: serde_json::from_slice(locks).ok()?, body: body[1..].into() })
+    }
+}

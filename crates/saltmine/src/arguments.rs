@@ -1,0 +1,59 @@
+//! A command's arguments as single words, so that each can be passed on or withheld by itself.
+
+use crate::Saltmine;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Command, CommandFactory};
+use std::ffi::{OsStr, OsString};
+
+/// The flags whose values tell of passwords.
+const SECRET: [&str; 7] = ["like", "words", "mask", "charset1", "charset2", "charset3", "charset4"];
+const PLACEHOLDER: &str = "SEALED";
+
+pub struct Word {
+    /// Its argument's name in the program.
+    pub id: String,
+    /// `--flag=value`, so that no value can pass for another flag, or else a file.
+    pub text: OsString,
+    pub is_file: bool,
+}
+
+pub fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
+    OsString::from_iter([format!("--{name}=").as_ref(), value.as_ref()])
+}
+
+/// What was given to the subcommand called `name`.
+pub fn words(name: &str, matches: &ArgMatches) -> Vec<Word> {
+    let (program, mut words) = (Saltmine::command(), Vec::new());
+    for argument in program.find_subcommand(name).into_iter().flat_map(Command::get_arguments) {
+        let id = argument.get_id().as_str();
+        let is_given = matches.value_source(id) == Some(ValueSource::CommandLine);
+        for value in matches.get_raw(id).filter(|_| is_given).into_iter().flatten() {
+            let text = match argument.get_long() {
+                Some(long) if argument.get_action().takes_values() => flag(long, value),
+                Some(long) => format!("--{long}").into(),
+                None => value.into(),
+            };
+            words.push(Word { id: id.into(), text, is_file: argument.is_positional() });
+        }
+    }
+    words
+}
+
+/// `arguments` with a placeholder for each secret, if they have any.
+pub fn without_secrets(arguments: &[OsString]) -> Option<Vec<OsString>> {
+    let line =
+        [&"saltmine".into()].into_iter().chain(arguments).cloned().collect::<Vec<OsString>>();
+    let matches = Saltmine::command().try_get_matches_from(line).expect("they were parsed before");
+    let (name, matches) = matches.subcommand()?;
+    let (files, flags): (Vec<Word>, Vec<Word>) =
+        words(name, matches).into_iter().partition(|word| word.is_file);
+    let is_secret = |word: &Word| SECRET.contains(&&*word.id);
+    flags.iter().any(is_secret).then(|| {
+        let public =
+            |word: Word| if is_secret(&word) { flag(&word.id, PLACEHOLDER) } else { word.text };
+        let mut flags = Vec::from_iter(flags.into_iter().map(public));
+        flags.dedup();
+        let files = files.into_iter().map(|word| word.text);
+        [name.into()].into_iter().chain(flags).chain(["--".into()]).chain(files).collect()
+    })
+}

@@ -1,0 +1,81 @@
+//! Real exports of servers and applications, each beside its accounts' right verdicts.
+
+use crate::scratch::Scratch;
+use serde_json::Value;
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/exports");
+/// The files whose every verdict is right. In the others a format is missing, and `untested` will do.
+const WHOLLY_READ: &str = "cisco-ipv6-route.cfg defuse-pbkdf2-bare.txt defuse-pbkdf2.txt disabled-column.csv \
+    disabled-comment.pwdump freebsd-nt-non-ascii.passwd hash-salt.txt history-machine.csv history-machine.txt \
+    ipanthash.ldif lm-non-ascii.pwdump lm-nt-without-rid.txt netntlmv2-shaped.txt no-password-flag.smbpasswd \
+    olcrootpw-beside-users.ldif olcrootpw.ldif plain-userpassword.ldif psql-null-cell.csv psql-null-cell.txt \
+    salt-column.csv scram-saslprep.txt unicodepwd-beside-userpassword.ldif unicodepwd.ldif user-hash-salt.txt \
+    cisco-ios.cfg junos-set.conf junos.conf pdbedit-Lw.txt";
+/// Their lines are listed as untested, without names.
+const UNREAD: &str = "mssql-2012-sqlcmd.txt psql-At.txt redis-users.acl";
+/// Their hashes take minutes, so they get a budget, and it may leave any account untested.
+const COSTLY: &str = "dovecot-every-scheme.passwd";
+
+fn is_among(names: &str, file: &str) -> bool {
+    names.split(' ').any(|name| file.ends_with(&format!("/{name}")))
+}
+
+fn audit(file: &str) -> (i32, Vec<Value>) {
+    let (scratch, path) = (Scratch::new(), format!("{FOLDER}/{file}"));
+    let mut command = scratch.command("audit --guesses 2000 --json --device cpu");
+    let words = std::fs::read_to_string(format!("{path}.words")).unwrap_or_default();
+    command.args(words.lines().map(|word| format!("--words={word}")));
+    command.args(is_among(COSTLY, file).then_some("--time=3s"));
+    let output = command.arg(path).output().unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+    (output.status.code().unwrap(), report["accounts"].as_array().cloned().unwrap_or_default())
+}
+
+#[test]
+fn no_export_gets_a_false_verdict_or_loses_an_account_or_a_mark() {
+    let table = include_str!("../data/exports/EXPECT.tsv").split('\n').skip(1);
+    let rows = Vec::from_iter(
+        table.filter(|row| !row.is_empty()).map(|row| Vec::from_iter(row.split('\t'))),
+    );
+    let files = Vec::from_iter(rows.chunk_by(|a, b| a[0] == b[0]));
+    assert_eq!(files.len(), 91);
+    for rows in files {
+        let (file, (code, accounts)) = (rows[0][0], audit(rows[0][0]));
+        let is_right = |status: &Value, right: &str| {
+            status == right || status == "untested" && !is_among(WHOLLY_READ, file)
+        };
+        assert!(
+            code != 0
+                && (code != 2 || file.starts_with("refused/") && !is_among(WHOLLY_READ, file)),
+            "{file}: {code}"
+        );
+        let mut is_met = vec![false; accounts.len()];
+        for row in rows {
+            let [_, name, _, _, right, _, note] = row[..] else { panic!("{row:?}") };
+            let is_it = |account: &Value| {
+                account["name"] == name || name == format!("line {}", account["line"])
+            };
+            let own = Vec::from_iter((0..accounts.len()).filter(|&place| is_it(&accounts[place])));
+            assert!(
+                !own.is_empty() || right == "none" || code == 2 || is_among(UNREAD, file),
+                "{file} lost {name}"
+            );
+            for place in own {
+                let account = &accounts[place];
+                is_met[place] = true;
+                assert!(is_right(&account["status"], right), "{file}: {account}");
+                assert!(
+                    account["locked"] == true || !note.starts_with("locked"),
+                    "{file}: {account}"
+                );
+                assert!(
+                    note.strip_prefix("kind ").is_none_or(|kind| account["kind"] == kind),
+                    "{file}: {account}"
+                );
+            }
+        }
+        for (account, _) in accounts.iter().zip(is_met).filter(|(_, is_met)| !is_met) {
+            assert!(is_right(&account["status"], "none"), "{file}: {account}");
+        }
+    }
+}
