@@ -108,6 +108,22 @@ pub enum Credential {
     Untestable(Cow<'static, str>),
 }
 
+impl Credential {
+    /// What is said of a password that is stored as [`Reversible`](Self::Reversible).
+    pub(crate) const REVERSIBLE: &str = "stored in an encoding that anyone can undo";
+
+    /// Why no guesses are made for it, unless it is a hash or stands for none.
+    pub fn cause(&self) -> Option<&str> {
+        match self {
+            Self::Plain(recovery) => Some(&recovery.reason),
+            Self::Reversible => Some(Self::REVERSIBLE),
+            Self::Empty => Some("no password is needed"),
+            Self::Untestable(cause) => Some(cause),
+            Self::Hash { .. } | Self::NoHash => None,
+        }
+    }
+}
+
 /// The hashes that one text may be. Its account is weak if any opens.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Readings {

@@ -197,7 +197,7 @@ impl Columns {
             let Some(text) = row.get(column).filter(|text| !is_null(text)) else { continue };
             let counts = match least {
                 Likeness::None => true,
-                Likeness::Unmarked => field::likeness(text) >= least && text.len() >= 13,
+                Likeness::Unmarked => text.len() >= 13 && field::likeness(text) >= least,
                 Likeness::Marked => {
                     text.iter().any(|byte| b"${*".contains(byte)) && field::is_marked(text)
                 }

@@ -160,9 +160,11 @@ impl Accounts {
         let mut sets: Vec<Arc<[usize]>> = sets.filter(|set| set.len() > 1).cloned().collect();
         sets.sort_unstable();
         sets.dedup();
-        let mut uses = vec![0u8; if sets.is_empty() { 0 } else { self.hashes.len() }];
-        let alone =
-            self.list.iter().map(Account::targets).filter(|set| set.len() == 1 && !sets.is_empty());
+        if sets.is_empty() {
+            return sets;
+        }
+        let mut uses = vec![0u8; self.hashes.len()];
+        let alone = self.list.iter().map(Account::targets).filter(|set| set.len() == 1);
         for &target in sets.iter().map(|set| &set[..]).chain(alone).flatten() {
             uses[target] = uses[target].saturating_add(1);
         }

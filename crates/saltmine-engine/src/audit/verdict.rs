@@ -11,8 +11,6 @@ use rayon::prelude::*;
 use saltmine_schemes::Hash;
 use std::sync::Arc;
 
-const REVERSIBLE: &str = "stored in an encoding that anyone can undo";
-
 /// An account's standing, the worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -162,7 +160,7 @@ pub fn verdicts<'a>(
             let Some(reading) = reading else {
                 return match &account.credential {
                     Credential::Plain(recovery) => weak(recovery, &recovery.reason),
-                    Credential::Reversible => plain(Status::Weak, 0, Some(REVERSIBLE)),
+                    Credential::Reversible => plain(Status::Weak, 0, Some(Credential::REVERSIBLE)),
                     Credential::Empty => plain(Status::Empty, 0, Some("no password is needed")),
                     Credential::Untestable(cause) => plain(Status::Untested, 0, Some(cause)),
                     Credential::NoHash | Credential::Hash { .. } => plain(Status::NoHash, 0, None),

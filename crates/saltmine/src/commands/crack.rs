@@ -52,13 +52,7 @@ struct Report<'a> {
 impl Crack {
     pub fn run(self, mut invocation: Invocation) -> Result<Exit> {
         let (accounts, attack) = self.prepare(|| invocation.read(&self.files))?;
-        recovered::note_problems(&accounts, |account| match &account.credential {
-            Credential::Untestable(cause) => Some(cause),
-            Credential::Empty => Some("no password is needed"),
-            Credential::Plain(recovery) => Some(&recovery.reason),
-            Credential::Reversible => Some("stored in an encoding that anyone can undo"),
-            _ => None,
-        });
+        recovered::note_problems(&accounts, |account| account.credential.cause());
         ensure!(!accounts.hashes.is_empty(), "there is no hash to test");
         let job = |shards, arguments| self.job(&accounts, &attack, shards, arguments);
         let mut store = invocation.open(&self.files.state, self.share, job)?;

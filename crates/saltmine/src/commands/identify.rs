@@ -40,11 +40,8 @@ fn archive_hash(account: &Account) -> Option<&str> {
 fn note(account: &Account) -> Option<&str> {
     match &account.credential {
         Credential::Hash { .. } => account.doubt().map(Doubt::cause).or(account.warning.as_deref()),
-        Credential::Plain(recovery) => Some(&recovery.reason),
-        Credential::Reversible => Some("stored in an encoding that anyone can undo"),
-        Credential::Empty => Some("no password is needed"),
         Credential::NoHash => account.warning.as_deref().or(Some("no hash")),
-        Credential::Untestable(cause) => Some(cause),
+        other => other.cause(),
     }
 }
 

@@ -65,11 +65,15 @@ impl Resume {
                 }
             };
         std::env::set_current_dir(&folder).with_context(|| folder.display().to_string())?;
-        let read = |public: &[_]| Attacking::read(public)?.common().files.read();
-        let accounts = stored.is_sealed().then(|| read(&stored.arguments)).transpose()?;
-        let arguments = accounts.as_ref().map_or(Some(stored.clone()), |accounts| stored.opened(accounts)).context(
-            "its hints, words or mask are sealed under hashes that its files no longer hold; give the command again",
-        )?.arguments;
+        let (arguments, accounts) = if stored.is_sealed() {
+            let accounts = Attacking::read(&stored.arguments)?.common().files.read()?;
+            let opened = stored.opened(&accounts).context(
+                "its hints, words or mask are sealed under hashes that its files no longer hold; give the command again",
+            )?;
+            (opened.arguments, Some(accounts))
+        } else {
+            (stored.arguments, None)
+        };
         let mut command = Attacking::read(&arguments)?;
         let common = command.common();
         (common.files.state, *common.share) = (state, shard);
