@@ -1,7 +1,7 @@
 //! Consecutive positions, sorted by length.
 
-use saltmine_schemes::MAX_PASSWORD;
-use saltmine_schemes::search::{Block, Formula, Guesses, Sorter};
+use saltmine_core::MAX_PASSWORD;
+use saltmine_core::{Block, Formula, Guesses, Sorter};
 use std::ops::Range;
 
 /// Bounds memory, whatever a device asks for. A card is faster with more guesses of each length: at

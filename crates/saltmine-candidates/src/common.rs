@@ -7,7 +7,7 @@ use crate::indexed::{self, Indexed};
 use crate::model::{self, HEAD, Model};
 use crate::{Candidates, Chain, Cursor, Error, Fingerprint, Mask, MaskOptions, Size};
 use foldhash::HashMap;
-use saltmine_schemes::search::Words;
+use saltmine_core::Words;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Once};
 

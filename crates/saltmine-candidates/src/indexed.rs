@@ -3,7 +3,7 @@
 use crate::chunk::{Buckets, MOST_BYTES, PART};
 use crate::{Chunk, Cursor, Error};
 use rayon::prelude::*;
-use saltmine_schemes::search::Words;
+use saltmine_core::Words;
 use std::ops::{Deref, Range};
 
 pub trait Indexed: Send + Sync {

@@ -18,19 +18,20 @@ mod chain;
 mod chunk;
 pub mod common;
 mod distinct;
-mod encoding;
+
 pub mod escape;
-mod fingerprint;
+
 mod gaps;
 mod indexed;
 mod like;
 mod limits;
-mod lines;
+
 mod mask;
 mod model;
 mod product;
 mod queue;
 mod rules;
+mod script;
 mod shard;
 pub mod tailored;
 mod wordlist;
@@ -38,17 +39,17 @@ mod wordlist;
 pub use chain::{Chain, Pace};
 pub use chunk::Chunk;
 pub use distinct::Distinct;
-pub use encoding::Encoding;
-pub use fingerprint::Fingerprint;
 pub use like::Like;
-pub use lines::{Lines, decoded};
-pub use mask::{Mask, MaskOptions};
+pub use saltmine_core::Fingerprint;
+pub use saltmine_core::input::{Encoding, Lines, decoded};
+
+pub use mask::{BadMask, Mask, MaskOptions};
 pub use model::train;
 pub use product::Product;
 pub use queue::Queue;
-pub use rules::Rules;
-pub use saltmine_schemes::search::Rulebook;
-pub use shard::{Shard, ShardCursor};
+pub use rules::{BadRule, Rules};
+pub use saltmine_core::Rulebook;
+pub use shard::{BadShard, Shard, ShardCursor};
 pub use wordlist::{Wordlist, WordlistOptions};
 
 use std::path::{Path, PathBuf};
@@ -127,8 +128,8 @@ pub enum Error {
         cause: String,
     },
     /// A mask is not sound.
-    #[error("{0}")]
-    Mask(String),
+    #[error(transparent)]
+    Mask(#[from] BadMask),
 }
 
 fn in_file<E: ToString>(path: &Path) -> impl Fn(E) -> Error {

@@ -1,8 +1,7 @@
 //! Readers that fail at a limit. A small compressed file, a pipe or a device may never end.
 
+use saltmine_core::input::Allowance;
 use std::io::{self, Read};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The limit on what is read into memory, and on one line of what is streamed.
 pub const MOST_MIB: u64 = 256;
@@ -12,28 +11,9 @@ pub fn too_large() -> io::Error {
     io::Error::other(format!("it must fit in memory, and is larger than {MOST_MIB} MiB"))
 }
 
-/// The bytes that some readers have given between them.
-#[derive(Clone, Default)]
-pub struct Total(Arc<AtomicU64>);
-
-impl Total {
-    /// `reader`, which fails once the total passes the limit.
-    pub fn limit<R: Read>(&self, reader: R) -> Limited<R> {
-        Limited { reader, total: self.clone() }
-    }
-}
-
-pub struct Limited<R> {
-    reader: R,
-    total: Total,
-}
-
-impl<R: Read> Read for Limited<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer)?;
-        let total = self.total.0.fetch_add(count as u64, Ordering::Relaxed) + count as u64;
-        if total > MOST_BYTES { Err(too_large()) } else { Ok(count) }
-    }
+/// The allowance of readers whose text is kept.
+pub fn in_memory() -> Allowance {
+    Allowance::new(MOST_BYTES, too_large)
 }
 
 /// Fails once a line passes the limit. Neither a deadline nor Ctrl-C is seen within a line.

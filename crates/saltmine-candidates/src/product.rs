@@ -4,7 +4,7 @@ use crate::chunk::{Buckets, MOST_BYTES};
 use crate::indexed::{self, Indexed};
 use crate::wordlist::Reader;
 use crate::{Candidates, Chunk, Cursor, Error, Fingerprint, Mask, Rules, Size, Wordlist};
-use saltmine_schemes::search::{Formula, Rulebook, Ruled, Words};
+use saltmine_core::{Formula, Rulebook, Ruled, Words};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 

@@ -81,15 +81,18 @@ impl fmt::Display for Shard {
     }
 }
 
-impl FromStr for Shard {
-    type Err = String;
+/// Text that names no [`Shard`].
+#[derive(Debug, thiserror::Error)]
+#[error("expected I/N, such as 2/4, with I from 1 to N and N up to {}", Shard::MOST)]
+pub struct BadShard;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl FromStr for Shard {
+    type Err = BadShard;
+
+    fn from_str(text: &str) -> Result<Self, BadShard> {
         let read =
             |(number, count): (&str, &str)| Self::new(number.parse().ok()?, count.parse().ok()?);
-        text.split_once('/').and_then(read).ok_or_else(|| {
-            format!("expected I/N, such as 2/4, with I from 1 to N and N up to {}", Self::MOST)
-        })
+        text.split_once('/').and_then(read).ok_or(BadShard)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use crate::Options;
 use rustix::process::{Resource, getrlimit};
-use saltmine_lanes::{InstructionSet, Job, RowJob, Simd};
+use saltmine_lanes::InstructionSet;
 use std::num::NonZero;
 use std::path::Path;
-use std::time::{Duration, Instant};
+
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 /// The cores that may be used, and their instruction sets.
@@ -34,7 +34,7 @@ impl Cpu {
     }
 
     /// Makes the calling thread one of those that hash.
-    pub fn enlist(&self) {
+    pub fn adopt_thread(&self) {
         if self.gives_way {
             // On Linux this lowers one thread's priority. Should it fail, the job is only slower.
             let _ = rustix::process::nice(10);
@@ -66,41 +66,6 @@ impl Cpu {
     /// The memory that one thread may take to go faster, in bytes.
     pub fn memory_share(&self) -> u64 {
         Self::available_memory() / 2 / self.threads as u64
-    }
-
-    /// The SIMD variant under which `sample` is fastest. The job does a fraction of a
-    /// millisecond's work and returns how many units that was.
-    pub fn fastest<J: Job<Output = usize> + Copy>(&self, sample: J) -> Simd {
-        self.race(J::MAX_INTERLEAVE, J::IS_SHA256, |simd| simd.run(sample))
-    }
-
-    /// Like [`fastest`](Self::fastest), for a job on rows.
-    pub fn fastest_rows<J: RowJob<Output = usize> + Copy>(&self, sample: J) -> Simd {
-        self.race(J::MAX_INTERLEAVE, false, |simd| simd.run_rows(sample))
-    }
-
-    fn race(&self, max_interleave: usize, is_sha256: bool, sample: impl Fn(Simd) -> usize) -> Simd {
-        // The second widest wins where a core splits its vectors or it is SHA; narrower ones never do.
-        let variants: Vec<Simd> = self
-            .instruction_sets
-            .iter()
-            .take(2)
-            .flat_map(|set| set.variants(max_interleave, is_sha256))
-            .collect();
-        if let Some(place) = self.variant {
-            return variants[place % variants.len()];
-        }
-        let mut best = (Duration::MAX, variants[0]);
-        // Taking turns, and keeping only the best time, filters out a busy neighbour.
-        for &simd in variants.iter().cycle().take(6 * variants.len()) {
-            let start = Instant::now();
-            let units = sample(simd);
-            let time = start.elapsed() * 1000 / units as u32;
-            if time < best.0 {
-                best = (time, simd);
-            }
-        }
-        best.1
     }
 }
 

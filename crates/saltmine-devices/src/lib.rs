@@ -16,11 +16,13 @@ mod choice;
 mod cpu;
 mod error;
 pub mod gpu;
+mod race;
 mod scratch;
 mod stop;
 
 pub use choice::{Choice, Device, Options, When};
 pub use cpu::Cpu;
-pub use error::{Error, Result};
+pub use error::{Error, Result, contain_panic};
+pub use race::{Timed, TimedRows};
 pub use scratch::Scratch;
 pub use stop::Stop;

@@ -11,10 +11,13 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// A locked file that was read at the start no longer can be.
+    #[error(transparent)]
+    Content(std::io::Error),
     /// The guesses cannot be read.
     #[error(transparent)]
     Candidates(#[from] saltmine_candidates::Error),
-    /// A device that was asked for cannot be opened, or the last one has failed.
+    /// A device that was asked for cannot be opened, the last one has failed, or a worker crashed.
     #[error(transparent)]
     Device(#[from] saltmine_devices::Error),
 }

@@ -38,6 +38,7 @@ mod accounts;
 pub mod audit;
 mod error;
 pub mod files;
+pub mod kernels;
 mod limits;
 pub mod pot;
 mod run;
@@ -46,16 +47,17 @@ mod store;
 
 pub use saltmine_candidates as candidates;
 pub use saltmine_devices as devices;
-pub use saltmine_schemes as schemes;
+pub use saltmine_formats as schemes;
 
-pub use accounts::{
-    Account, Accounts, Credential, Details, Doubt, Kind, ReadOptions, Readings, System,
-};
+pub use accounts::{Account, Accounts, Credential, Readings};
 pub use error::{Error, Result};
-pub use limits::Limits;
+pub use limits::{Limits, TooCostly};
 pub use run::{Attack, Guessing, Learner, OwnGuesses, Source, Split};
-pub use run::{End, Event, Forecast, Outcome, Progress, Setup, Target, Work, forecast, run};
+pub use run::{
+    End, Event, Forecast, Outcome, Progress, Setup, Target, Work, Wrapper, forecast, run,
+};
 pub use run::{TripEvent, find_tripcodes, tripcode_keys};
+pub use saltmine_formats::sources::{Details, Doubt, Kind, ReadOptions, System};
 pub use store::{
     CommandLine, Forgotten, HashId, Keeping, PastAudit, Recovery, Store, UnfinishedRun,
 };

@@ -2,10 +2,10 @@
 
 use crate::error::in_file;
 use crate::store::Secret;
-use crate::{Limits, Recovery, Result, Store};
+use crate::{Limits, Recovery, Result, Store, TooCostly};
 use rayon::prelude::*;
 use saltmine_candidates::{Lines, decoded, escape};
-use saltmine_schemes::{Hash, MAX_PASSWORD, Unreadable};
+use saltmine_formats::{Hash, MAX_PASSWORD, Unreadable};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Write};
@@ -14,10 +14,25 @@ use std::path::Path;
 use std::time::Duration;
 
 pub(crate) const REASON: &str = "recovered by another program";
-const WRONG: &str = "the password does not give this hash";
+
 /// How many lines are checked and stored at a time.
 const BATCH: usize = 1024;
 const LONGEST_CHECK: Duration = Duration::from_secs(30);
+
+/// Why a line of a pot file is not taken.
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error("the line is too long")]
+    TooLong,
+    #[error("expected hash:password")]
+    NoPassword,
+    #[error("the password does not give this hash")]
+    Wrong,
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+    #[error(transparent)]
+    TooCostly(#[from] TooCostly),
+}
 
 /// Whose pot file to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,9 +75,8 @@ pub fn write_line(
         Program::John => readings(hash).find(|hash| hash.matches(password)),
         Program::Hashcat => None,
     };
-    let marker = bare.and_then(|hash| {
-        hash.scheme.about().prefixes.iter().find(|prefix| prefix.starts_with('$'))
-    });
+    let marker =
+        bare.and_then(|hash| hash.scheme.prefixes.iter().find(|prefix| prefix.starts_with('$')));
     write!(out, "{}{}:", marker.unwrap_or(&""), escape::printable(hash))?;
     out.write_all(&spelled).and_then(|()| out.write_all(b"\n"))
 }
@@ -82,14 +96,11 @@ pub fn import(
         let (mut claims, before) = (Vec::new(), number);
         let read = lines.visit(|line| {
             number += 1;
-            match line
-                .ok_or_else(|| "the line is too long".into())
-                .and_then(|line| claim(line, limits))
-            {
+            match line.ok_or(Refusal::TooLong).and_then(|line| claim(line, limits)) {
                 Ok(claim) => claims.extend(claim.map(|(hash, password)| (number, hash, password))),
                 Err(cause) => {
                     imported.refused += 1;
-                    refuse(number, &cause);
+                    refuse(number, &cause.to_string());
                 }
             }
             if claims.len() < BATCH { Continue(()) } else { Break(()) }
@@ -99,11 +110,7 @@ pub fn import(
             return Ok(imported);
         }
         let known = store.find(&Vec::from_iter(claims.iter().map(|(_, hash, _)| hash.clone())))?;
-        let memory = claims
-            .iter()
-            .map(|(_, hash, _)| hash.scheme.cost(&hash.setting).memory)
-            .max()
-            .unwrap_or(0);
+        let memory = claims.iter().map(|(_, hash, _)| hash.cost().memory).max().unwrap_or(0);
         let fits_all_cores =
             memory.saturating_mul(rayon::current_num_threads() as u64) < limits.memory;
         let pairs =
@@ -118,12 +125,15 @@ pub fn import(
                     *if known.is_some() { &mut imported.known } else { &mut imported.added } += 1;
                     // One that was sealed is now to be readable.
                     recoveries.push((hash.clone(), known.as_ref().unwrap_or(recovery)));
-                    recoveries
-                        .extend(namesakes(hash, &recovery.password).map(|other| (other, recovery)));
+                    recoveries.extend(
+                        (hash.scheme.extras.namesakes)(hash, &recovery.password)
+                            .into_iter()
+                            .map(|other| (other, recovery)),
+                    );
                 }
                 None => {
                     imported.refused += 1;
-                    refuse(*number, WRONG);
+                    refuse(*number, &Refusal::Wrong.to_string());
                 }
             }
         }
@@ -132,23 +142,21 @@ pub fn import(
 }
 
 /// The hash and the password on a line, unless it is blank.
-fn claim(line: &[u8], limits: Limits) -> Result<Option<(Hash, Secret)>, String> {
+fn claim(line: &[u8], limits: Limits) -> Result<Option<(Hash, Secret)>, Refusal> {
     if line.trim_ascii().is_empty() {
         return Ok(None);
     }
     let (text, rest) = line.split_at(Hash::field_length(line));
-    let (text, password) = (
-        String::from_utf8_lossy(text.trim_ascii()),
-        rest.get(1..).ok_or("expected hash:password")?,
-    );
+    let (text, password) =
+        (String::from_utf8_lossy(text.trim_ascii()), rest.get(1..).ok_or(Refusal::NoPassword)?);
     let hash = match Hash::parse(&text) {
         // The password tells which scheme it is.
-        Err(Unreadable::Ambiguous { .. }) => {
-            (readings(&text).find(|hash| check(hash, password, None).is_some())).ok_or(WRONG)?
-        }
-        parsed => parsed.map_err(|cause| cause.to_string())?.0,
+        Err(Unreadable::Ambiguous { .. }) => (readings(&text)
+            .find(|hash| check(hash, password, None).is_some()))
+        .ok_or(Refusal::Wrong)?,
+        parsed => parsed?.0,
     };
-    limits.check(hash.scheme.cost(&hash.setting))?;
+    limits.check(hash.cost())?;
     Ok(Some((hash, password.to_vec().into())))
 }
 
@@ -161,23 +169,13 @@ fn readings(text: &str) -> impl Iterator<Item = Hash> {
 fn check(hash: &Hash, spelled: &[u8], known: Option<&Recovery>) -> Option<Recovery> {
     let decoded = escape::decode(spelled);
     let right = |guess: &[u8]| match known {
-        Some(known) if known.password == hash.scheme.about().significant(guess) => {
+        Some(known) if known.password == hash.scheme.significant(guess) => {
             Some(known.password.clone())
         }
         _ => hash.password_in(guess),
     };
     let readings = [&decoded[..], spelled].into_iter().take(if decoded == spelled { 1 } else { 2 });
-    let is_tried = |guess: &&[u8]| hash.scheme.about().significant(guess).len() <= MAX_PASSWORD;
+    let is_tried = |guess: &&[u8]| hash.scheme.significant(guess).len() <= MAX_PASSWORD;
     let password = readings.filter(is_tried).find_map(right)?;
     Some(Recovery { password, reason: REASON.into(), guesses: 0 })
-}
-
-/// A pot file may have a bcrypt hash under another of the prefixes that agree on ASCII.
-fn namesakes(hash: &Hash, password: &[u8]) -> impl Iterator<Item = Hash> {
-    let text =
-        (hash.scheme.about().name == "bcrypt" && password.is_ascii()).then(|| hash.to_string());
-    let respelled = move |prefix: &str| {
-        Some(Hash::parse(&format!("{prefix}{}", &text.as_ref()?[prefix.len()..])).ok()?.0)
-    };
-    ["$2a$", "$2b$", "$2y$"].into_iter().filter_map(respelled)
 }

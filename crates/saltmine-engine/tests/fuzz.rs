@@ -1,9 +1,11 @@
 //! Sound input, mangled at random, for every parser of text. `SALTMINE_FUZZ` sets the rounds.
 
 use fastrand::Rng;
+use saltmine_core::{Batch, Guesses, Salt};
 use saltmine_engine::candidates::{Candidates, Mask, MaskOptions, Rulebook, Rules};
-use saltmine_engine::devices::{Cpu, Options, Stop};
-use saltmine_engine::schemes::search::plant;
+use saltmine_engine::devices::{Cpu, Device, Options, Stop};
+use saltmine_engine::kernels::Kernels;
+use saltmine_engine::kernels::selftest::cheap_setting;
 use saltmine_engine::schemes::{Hash, MAX_PASSWORD, SCHEMES};
 use saltmine_engine::{Accounts, Store, pot};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -50,10 +52,9 @@ fn lines(text: &[u8]) -> Vec<&[u8]> {
 
 /// Every scheme's own spelling, and those of other programs.
 fn hashes() -> String {
-    let own =
-        SCHEMES.iter().map(|&scheme| Hash::new(scheme, b"x", plant::cheap_setting(scheme, 1)));
+    let own = SCHEMES.iter().map(|&scheme| Hash::new(scheme, b"x", cheap_setting(scheme, 1)));
     let others =
-        include_str!("../../saltmine-schemes/tests/conformance/vectors.tsv").lines().skip(1);
+        include_str!("../../saltmine-engine/tests/conformance/vectors.tsv").lines().skip(1);
     let others = others.map(|row| row.rsplit('\t').next().unwrap().into());
     Vec::from_iter(own.map(|hash| hash.to_string()).chain(others)).join("\n")
 }
@@ -65,22 +66,27 @@ fn in_file(file: &NamedTempFile, text: &[u8]) -> std::path::PathBuf {
 
 #[test]
 fn a_hash_that_is_read_can_be_written_and_its_setting_searched() {
-    let cpu = Cpu::new(&Options::default());
-    let searchers =
-        Vec::from_iter(SCHEMES.iter().map(|scheme| (scheme.about().name, scheme.on_cpu(&cpu))));
+    let cpu = Device::Cpu(Cpu::new(&Options::default()));
+    let searchers = Vec::from_iter(
+        SCHEMES.iter().map(|scheme| (scheme.name, Kernels::of(scheme).on(&cpu).unwrap())),
+    );
     fuzz(&lines(hashes().as_bytes()), 30_000, |text| {
         let Ok((hash, _)) = Hash::parse(&String::from_utf8_lossy(text)) else { return false };
-        let Hash { scheme, setting, digest } =
-            Hash::parse_as(hash.scheme, &hash.to_string()).unwrap().0;
-        assert_eq!((&setting, &digest), (&hash.setting, &hash.digest));
+        assert_eq!(Hash::parse_as(hash.scheme, &hash.to_string()).unwrap().0, hash);
+        let Hash { scheme, setting, .. } = hash;
         let (cost, _, _) =
-            (scheme.cost(&setting), scheme.describe_cost(&setting), scheme.advice(&setting));
+            (setting.kdf.cost(), setting.kdf.describe(), (scheme.advice)(setting.kdf));
         assert!(cost.seconds > 0.0);
         if cost.seconds < 5e-4 && cost.memory < 1 << 24 {
-            let (_, searcher) =
-                searchers.iter().find(|(name, _)| *name == scheme.about().name).unwrap();
-            plant::prove(scheme, setting, &[6], |batch| searcher.search(batch, &Stop::default()))
-                .unwrap();
+            let (_, searcher) = searchers.iter().find(|(name, _)| *name == scheme.name).unwrap();
+            let salt = Salt::new(setting.clone(), &[scheme.digest(b"PLANTS", &setting)]);
+            let batch = Batch {
+                salts: &[&salt],
+                guesses: &Guesses::of_words(&["PLANTS"]),
+                range: 0..1,
+                paired: false,
+            };
+            assert_eq!(searcher.search(&batch, &Stop::default()).unwrap().len(), 1);
         }
         true
     });

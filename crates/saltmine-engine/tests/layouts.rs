@@ -20,7 +20,7 @@ fn read(bytes: impl Into<Vec<u8>>) -> Result<Accounts, String> {
 fn summary(text: impl Into<Vec<u8>>) -> String {
     let accounts = read(text).unwrap();
     let describe = |account: &Account| {
-        let scheme = |&target: &usize| accounts.hashes[target].scheme.about().name;
+        let scheme = |&target: &usize| accounts.hashes[target].scheme.name;
         let what = match &account.credential {
             Credential::Hash { .. } => {
                 Vec::from_iter(account.targets().iter().map(scheme)).join("/")

@@ -15,7 +15,7 @@ fn read(bytes: impl Into<Vec<u8>>) -> saltmine_engine::Result<Accounts> {
 fn summary(accounts: &Accounts) -> Vec<String> {
     let describe = |account: &saltmine_engine::Account| {
         let what = match &account.credential {
-            Credential::Hash { target, .. } => accounts.hashes[*target].scheme.about().name,
+            Credential::Hash { target, .. } => accounts.hashes[*target].scheme.name,
             Credential::Plain(_) => "plain",
             Credential::Reversible => "reversible",
             Credential::Empty => "empty",
@@ -211,7 +211,7 @@ fn a_windows_account_may_lack_either_hash() {
 
 #[test]
 fn hashes_are_found_among_their_own_colons_and_in_settings() {
-    let vectors = include_str!("../../saltmine-schemes/tests/conformance/vectors.tsv");
+    let vectors = include_str!("../../saltmine-engine/tests/conformance/vectors.tsv");
     let rows = vectors.lines().skip(1).map(|line| Vec::from_iter(line.split('\t')));
     for row in rows.filter(|row| row[3].len() != 32) {
         let (scheme, hash) = (row[1], row[3]);
@@ -317,6 +317,7 @@ fn a_doubtful_csv_file_gets_a_message_that_names_the_doubt() {
 #[test]
 fn a_file_past_the_limits_is_refused_without_being_read() {
     let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "ann:*\n".repeat(20_000)).unwrap();
     file.as_file().set_len(2 << 30).unwrap();
     assert!(
         Accounts::read(&[&file], ReadOptions::default())

@@ -35,8 +35,8 @@ mod x86;
 mod x86_sha;
 
 pub use quad::Quad;
-pub use row::{Cell, Row, RowJob, prefetch};
+pub use row::{Cell, PlainRow, Row, RowJob, prefetch};
 pub use scalar::Scalar;
-pub use simd::{InstructionSet, Job, Simd};
+pub use simd::{InstructionSet, Interleave, Job, Simd};
 pub use trace::{Style, Trace, Tracer};
 pub use word::{Vector, Word};

@@ -80,8 +80,9 @@ impl Row for PlainRow {
 pub trait RowJob {
     /// What the work yields.
     type Output;
-    /// The most hashes worth interleaving, up to 4. Each count is compiled separately.
-    const MAX_INTERLEAVE: usize;
+    /// The most hashes worth taking at once. Every smaller count is compiled too, for the hashes
+    /// that are left over or need much memory.
+    const MOST_HASHES: crate::Interleave;
 
     /// Does the work. Its hot parts belong inside [`Vector::outlined`].
     fn run<R: Row, const N: usize>(self) -> Self::Output;

@@ -3,12 +3,10 @@
 use crate::interleaved::Interleaved;
 #[cfg(target_arch = "aarch64")]
 use crate::neon;
-use crate::row::PlainRow;
 #[cfg(target_arch = "x86_64")]
 use crate::x86;
-use crate::{Row, RowJob, Scalar, Vector};
+use crate::{RowJob, Scalar, Vector};
 use std::fmt;
-use std::num::Wrapping;
 
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +14,7 @@ pub struct InstructionSet(Kind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
+    #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
     Scalar,
     #[cfg(target_arch = "aarch64")]
     Neon,
@@ -28,6 +27,28 @@ enum Kind {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+}
+
+/// How many vectors a job interleaves in each instruction set, from 1 to 4.
+///
+/// Each count is compiled separately, so x86 gets only the one that was measured to be fastest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interleave {
+    /// With AVX-512.
+    pub avx512: usize,
+    /// With AVX2.
+    pub avx2: usize,
+    /// With SSE2.
+    pub sse2: usize,
+    /// The most with NEON. Arm's cores differ so much that all counts up to it are compiled.
+    pub neon: usize,
+}
+
+impl Interleave {
+    /// The same count in every instruction set.
+    pub const fn always(count: usize) -> Self {
+        Self { avx512: count, avx2: count, sse2: count, neon: count }
+    }
 }
 
 impl InstructionSet {
@@ -50,22 +71,46 @@ impl InstructionSet {
             Some(Kind::Sse2),
             #[cfg(target_arch = "aarch64")]
             Some(Kind::Neon),
+            #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
             Some(Kind::Scalar),
         ];
         kinds.into_iter().flatten().map(Self).collect()
     }
 
-    /// The ways to run a job with this instruction set, given its `MAX_INTERLEAVE` and `IS_SHA256`.
-    pub fn variants(self, max_interleave: usize, is_sha256: bool) -> impl Iterator<Item = Simd> {
-        let (kind, most) = match (self.0, is_sha256) {
+    /// The ways to run `J` with this instruction set.
+    pub fn variants<J: Job>(self) -> Vec<Simd> {
+        let (kind, counts) = match self.0 {
+            #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
+            Kind::Scalar => (Kind::Scalar, 1..=1),
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon => (Kind::Neon, 1..=J::INTERLEAVE.neon),
             #[cfg(target_arch = "x86_64")]
-            (Kind::Sha, true) => (Kind::Sha, 1),
+            Kind::Sha if J::IS_SHA256 => (Kind::Sha, 1..=1),
             #[cfg(target_arch = "x86_64")]
-            (Kind::Sha, false) => (Kind::Sse2, max_interleave),
-            (Kind::Scalar, _) => (Kind::Scalar, 1),
-            (kind, _) => (kind, max_interleave),
+            Kind::Sse2 | Kind::Sha => (Kind::Sse2, J::INTERLEAVE.sse2..=J::INTERLEAVE.sse2),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 => (Kind::Avx2, J::INTERLEAVE.avx2..=J::INTERLEAVE.avx2),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 => (Kind::Avx512, J::INTERLEAVE.avx512..=J::INTERLEAVE.avx512),
         };
-        (1..=most).map(move |interleave| Simd { set: Self(kind), interleave })
+        counts.map(|interleave| Simd { set: Self(kind), interleave }).collect()
+    }
+
+    /// The same, for a job on rows.
+    pub fn row_variants<J: RowJob>(self) -> Vec<Simd> {
+        let (kind, most) = match self.0 {
+            #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
+            Kind::Scalar => (Kind::Scalar, 1),
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon => (Kind::Neon, J::MOST_HASHES.neon),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Sse2 | Kind::Sha => (Kind::Sse2, J::MOST_HASHES.sse2),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 => (Kind::Avx2, J::MOST_HASHES.avx2),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 => (Kind::Avx512, J::MOST_HASHES.avx512),
+        };
+        (1..=most).map(|interleave| Simd { set: Self(kind), interleave }).collect()
     }
 }
 
@@ -81,8 +126,8 @@ pub trait Job {
     type Scalar: Scalar;
     /// What the work yields.
     type Output;
-    /// The most vectors worth interleaving, up to 4. Each count is compiled separately.
-    const MAX_INTERLEAVE: usize;
+    /// How many vectors it takes at once.
+    const INTERLEAVE: Interleave;
     /// Whether its time goes into SHA-256, so that the word with instructions for that is compiled.
     const IS_SHA256: bool = false;
 
@@ -99,38 +144,82 @@ pub struct Simd {
 
 type Either<J, Narrow, Wide> = <<J as Job>::Scalar as Scalar>::Either<Narrow, Wide>;
 
+const fn is_within(count: usize, least: usize, most: usize) -> bool {
+    least <= count && count <= most
+}
+
+/// Runs a job on so many vectors. Only the counts within the constant bounds are compiled.
+macro_rules! interleaved {
+    ($job:ident, $count:expr, $least:expr, $most:expr, $vector:ty) => {
+        match $count {
+            4 if const { is_within(4, $least, $most) } => $job.run::<Interleaved<$vector, 4>>(),
+            3 if const { is_within(3, $least, $most) } => $job.run::<Interleaved<$vector, 3>>(),
+            2 if const { is_within(2, $least, $most) } => $job.run::<Interleaved<$vector, 2>>(),
+            1 if const { is_within(1, $least, $most) } => $job.run::<$vector>(),
+            _ => unreachable!("a variant of another job"),
+        }
+    };
+    ($job:ident, $count:expr, $vector:ty) => {
+        interleaved!($job, $count, $count, $count, $vector)
+    };
+}
+
+/// Runs a job on rows with so many hashes, up to the constant `$most`.
+macro_rules! in_rows {
+    ($job:ident, $count:expr, $most:expr, $row:ty) => {
+        match $count {
+            4 if const { $most >= 4 } => $job.run::<$row, 4>(),
+            3 if const { $most >= 3 } => $job.run::<$row, 3>(),
+            2 if const { $most >= 2 } => $job.run::<$row, 2>(),
+            _ => $job.run::<$row, 1>(),
+        }
+    };
+}
+
 impl Simd {
-    /// Runs `job` on the vector type that this value stands for.
+    /// Runs `job` on the vector type that this value stands for, which is one of its
+    /// [`variants`](InstructionSet::variants).
     pub fn run<J: Job>(self, job: J) -> J::Output {
         match self.set.0 {
-            Kind::Scalar => job.run::<Either<J, Wrapping<u32>, Wrapping<u64>>>(),
+            #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
+            Kind::Scalar => {
+                interleaved!(job, 1, Either<J, std::num::Wrapping<u32>, std::num::Wrapping<u64>>)
+            }
             #[cfg(target_arch = "aarch64")]
-            Kind::Neon => self.interleave::<J, Either<J, neon::Neon32, neon::Neon64>>(job),
+            Kind::Neon => interleaved!(
+                job, self.interleave, 1, J::INTERLEAVE.neon, Either<J, neon::Neon32, neon::Neon64>
+            ),
             #[cfg(target_arch = "x86_64")]
             Kind::Sha if const { J::IS_SHA256 } => job.run::<Either<J, x86::Sha32, x86::Sse2x64>>(),
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 | Kind::Sha => {
-                self.interleave::<J, Either<J, x86::Sse2x32, x86::Sse2x64>>(job)
+                interleaved!(job, J::INTERLEAVE.sse2, Either<J, x86::Sse2x32, x86::Sse2x64>)
             }
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => self.interleave::<J, Either<J, x86::Avx2x32, x86::Avx2x64>>(job),
+            Kind::Avx2 => {
+                interleaved!(job, J::INTERLEAVE.avx2, Either<J, x86::Avx2x32, x86::Avx2x64>)
+            }
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => self.interleave::<J, Either<J, x86::Avx512x32, x86::Avx512x64>>(job),
+            Kind::Avx512 => {
+                interleaved!(job, J::INTERLEAVE.avx512, Either<J, x86::Avx512x32, x86::Avx512x64>)
+            }
         }
     }
 
     /// Runs `job` on this instruction set's rows, with [`hashes`](Self::hashes) as its `N`.
     pub fn run_rows<J: RowJob>(self, job: J) -> J::Output {
+        let count = self.interleave;
         match self.set.0 {
-            Kind::Scalar => job.run::<PlainRow, 1>(),
+            #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
+            Kind::Scalar => in_rows!(job, count, 1, crate::row::PlainRow),
             #[cfg(target_arch = "aarch64")]
-            Kind::Neon => self.interleave_rows::<J, neon::Neon32>(job),
+            Kind::Neon => in_rows!(job, count, J::MOST_HASHES.neon, neon::Neon32),
             #[cfg(target_arch = "x86_64")]
-            Kind::Sse2 | Kind::Sha => self.interleave_rows::<J, x86::Sse2x32>(job),
+            Kind::Sse2 | Kind::Sha => in_rows!(job, count, J::MOST_HASHES.sse2, x86::Sse2x32),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => self.interleave_rows::<J, x86::Avx2Row>(job),
+            Kind::Avx2 => in_rows!(job, count, J::MOST_HASHES.avx2, x86::Avx2Row),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => self.interleave_rows::<J, x86::Avx512Row>(job),
+            Kind::Avx512 => in_rows!(job, count, J::MOST_HASHES.avx512, x86::Avx512Row),
         }
     }
 
@@ -139,27 +228,9 @@ impl Simd {
         self.interleave
     }
 
-    /// The same instruction set, interleaving no more than `most`, and at least one.
+    /// The same instruction set for a [`RowJob`] of no more than `most` hashes, and at least one.
     pub fn at_most(self, most: usize) -> Self {
         Self { interleave: self.interleave.min(most).max(1), ..self }
-    }
-
-    fn interleave_rows<J: RowJob, R: Row>(self, job: J) -> J::Output {
-        match self.interleave {
-            4 if const { J::MAX_INTERLEAVE >= 4 } => job.run::<R, 4>(),
-            3 if const { J::MAX_INTERLEAVE >= 3 } => job.run::<R, 3>(),
-            2 if const { J::MAX_INTERLEAVE >= 2 } => job.run::<R, 2>(),
-            _ => job.run::<R, 1>(),
-        }
-    }
-
-    fn interleave<J: Job, V: Vector<Scalar = J::Scalar>>(self, job: J) -> J::Output {
-        match self.interleave {
-            4 if const { J::MAX_INTERLEAVE >= 4 } => job.run::<Interleaved<V, 4>>(),
-            3 if const { J::MAX_INTERLEAVE >= 3 } => job.run::<Interleaved<V, 3>>(),
-            2 if const { J::MAX_INTERLEAVE >= 2 } => job.run::<Interleaved<V, 2>>(),
-            _ => job.run::<V>(),
-        }
     }
 }
 

@@ -1,19 +1,23 @@
 //! Every vector agrees, lane by lane, with the language's own integer arithmetic.
 
-use saltmine_lanes::{Cell, InstructionSet, Job, Row, RowJob, Scalar, Style, Tracer, Vector, Word};
+use saltmine_lanes::{
+    Cell, InstructionSet, Interleave, Job, PlainRow, Row, RowJob, Scalar, Style, Tracer, Vector,
+    Word,
+};
 use std::marker::PhantomData;
+use std::num::Wrapping;
 
-struct Agrees<S>(PhantomData<S>);
+struct Agrees<S, const N: usize>(PhantomData<S>);
 
 fn table_lookup(table: u64, a: u64, b: u64, c: u64) -> u64 {
     let cell = |bit: u64| (a >> bit & 1) * 4 + (b >> bit & 1) * 2 + (c >> bit & 1);
     (0..64).fold(0, |result, bit| result | (table >> cell(bit) & 1) << bit)
 }
 
-impl<S: Scalar> Job for Agrees<S> {
+impl<S: Scalar, const N: usize> Job for Agrees<S, N> {
     type Scalar = S;
     type Output = ();
-    const MAX_INTERLEAVE: usize = 4;
+    const INTERLEAVE: Interleave = Interleave::always(N);
 
     fn run<V: Vector<Scalar = S>>(self) {
         let mut rng = fastrand::Rng::with_seed(1);
@@ -57,17 +61,26 @@ impl<S: Scalar> Job for Agrees<S> {
 
 #[test]
 fn every_instruction_set_and_interleave_agrees_with_integers() {
-    for simd in InstructionSet::detect().into_iter().flat_map(|set| set.variants(4, false)) {
-        simd.run(Agrees::<u32>(PhantomData));
-        simd.run(Agrees::<u64>(PhantomData));
+    fn check<const N: usize>() {
+        for simd in
+            InstructionSet::detect().into_iter().flat_map(|set| set.variants::<Agrees<u32, N>>())
+        {
+            simd.run(Agrees::<u32, N>(PhantomData));
+            simd.run(Agrees::<u64, N>(PhantomData));
+        }
     }
+    for check in [check::<1>, check::<2>, check::<3>, check::<4>] {
+        check();
+    }
+    Agrees::<u32, 1>(PhantomData).run::<Wrapping<u32>>();
+    Agrees::<u64, 1>(PhantomData).run::<Wrapping<u64>>();
 }
 
 #[test]
 fn every_processor_of_this_kind_has_vectors() {
     let sets = Vec::from_iter(InstructionSet::detect().iter().map(ToString::to_string));
     let least = if cfg!(target_arch = "aarch64") { "neon" } else { "sse2" };
-    assert_eq!(sets[sets.len() - 2..], [least, "scalar"]);
+    assert_eq!(sets.last().unwrap(), least);
 }
 
 #[test]
@@ -97,7 +110,7 @@ struct RowsAgree;
 
 impl RowJob for RowsAgree {
     type Output = usize;
-    const MAX_INTERLEAVE: usize = 4;
+    const MOST_HASHES: Interleave = Interleave::always(4);
 
     fn run<R: Row, const N: usize>(self) -> usize {
         let row = R::of(&Cell([u32::MAX, 2, 3, 4]));
@@ -114,7 +127,9 @@ impl RowJob for RowsAgree {
 
 #[test]
 fn every_row_agrees_with_integers() {
-    for simd in InstructionSet::detect().into_iter().flat_map(|set| set.variants(4, false)) {
+    for simd in InstructionSet::detect().into_iter().flat_map(|set| set.row_variants::<RowsAgree>())
+    {
         assert_eq!(simd.run_rows(RowsAgree), simd.hashes());
     }
+    RowsAgree.run::<PlainRow, 1>();
 }

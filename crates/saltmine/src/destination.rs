@@ -75,10 +75,10 @@ fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
 
 impl Destination {
     /// A file whose name ends in one of `formats`.
-    pub fn new(text: &str, formats: &[&'static str]) -> Result<Self, String> {
+    pub fn new(text: &str, formats: &[&'static str]) -> Result<Self> {
         let extension = Path::new(text).extension().unwrap_or_default().to_ascii_lowercase();
         let extension = if extension == "htm" { "html".into() } else { extension };
-        let format = formats.iter().find(|format| extension == **format).ok_or_else(|| {
+        let format = formats.iter().find(|format| extension == **format).with_context(|| {
             let (last, others) = formats.split_last().expect("a format");
             format!("its name must end in .{} or .{last}", others.join(", ."))
         })?;

@@ -1,60 +1,9 @@
 //! The `saltmine` command.
 
-mod arguments;
-mod calculator;
-mod commands;
-mod destination;
-mod flags;
-mod invocation;
-mod measure;
-mod output;
-mod progress;
-mod recovered;
-mod report;
-
-use clap::Parser;
-use commands::{Command, Exit};
-use rustix::process::{DumpableBehavior, Resource, Rlimit, set_dumpable_behavior, setrlimit};
-use std::io::{self, Write};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
 /// A million accounts are many small allocations, which this packs tighter and hands back sooner.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Finds the weak passwords among the hashes that you answer for. It works offline.
-#[derive(Parser)]
-#[command(version, max_term_width = 100)]
-struct Saltmine {
-    #[command(subcommand)]
-    command: Command,
-}
-
-/// A core dump would hold hashes and passwords. The limit is not heeded where dumps go to a program,
-/// and the flag also keeps this user's other processes from reading the memory.
-fn forbid_core_dumps() {
-    let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
-    let _ = set_dumpable_behavior(DumpableBehavior::NotDumpable);
-}
-
 fn main() {
-    forbid_core_dumps();
-    // A write past a quota then fails like one to a full disk, and does not kill the run.
-    let _ =
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::new(false)));
-    let result = Saltmine::parse().command.run().and_then(|exit| {
-        io::stdout().flush()?;
-        Ok(exit)
-    });
-    let exit = result.unwrap_or_else(|error| {
-        let is_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-        if !error.downcast_ref().is_some_and(is_closed) {
-            output::note(format_args!("error: {error:#}"));
-        }
-        Exit::Error
-    });
-    // A compiler may still be at work in the background. An ordinary exit would run its
-    // library's destructors under it.
-    signal_hook::low_level::exit(exit as i32);
+    saltmine::main(None)
 }

@@ -4,9 +4,9 @@ use crate::output;
 use anyhow::{Context, Result, bail};
 use saltmine_candidates::Mask;
 use saltmine_devices::{Options, When};
+use saltmine_engine::kernels::selftest::cheap_setting;
 use saltmine_engine::{Attack, Event, Progress, Setup, Store, Target, Work};
-use saltmine_schemes::search::plant::cheap_setting;
-use saltmine_schemes::{Hash, Scheme, Setting};
+use saltmine_formats::{Hash, Scheme, Setting};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,15 +24,11 @@ pub struct Measure {
 
 impl Measure {
     /// The hashes a second under `settings`, with tuned kernels, and what each device did.
-    pub fn rate(
-        self,
-        scheme: &'static dyn Scheme,
-        settings: &[Setting],
-    ) -> Result<(f64, Vec<Work>)> {
+    pub fn rate(self, scheme: &'static Scheme, settings: &[Setting]) -> Result<(f64, Vec<Work>)> {
         let template = Hash::new(scheme, b"", cheap_setting(scheme, 0));
         let with = |setting: &Setting| Hash { setting: setting.clone(), ..template.clone() };
         // The places that vary are those that the scheme counts.
-        let varying = scheme.about().significant(&vec![0; self.length]).len();
+        let varying = scheme.significant(&vec![0; self.length]).len();
         let mask: Mask = ("?a".repeat(varying) + &"x".repeat(self.length - varying)).parse()?;
         let options =
             Options { specialise: When::Upfront, tune: When::Upfront, ..self.setup.options };
@@ -54,7 +50,7 @@ impl Measure {
         let outcome =
             saltmine_engine::run(&hashes, &attack, &setup, &mut Store::in_memory()?, listen)?;
         if let Target::Refused(cause) = &outcome.targets[0] {
-            bail!("{}: {cause}", scheme.about().name);
+            bail!("{}: {cause}", scheme.name);
         }
         Ok((rate.context("the passwords ran out; raise --length")?, outcome.work))
     }

@@ -7,7 +7,7 @@ use saltmine_devices::Stop;
 use saltmine_engine::{
     Account, Accounts, Attack, Event, Outcome, Progress, Recovery, Setup, Store, Target,
 };
-use saltmine_schemes::{MAX_PASSWORD, SCHEMES};
+use saltmine_formats::{MAX_PASSWORD, SCHEMES};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 use std::collections::VecDeque;
@@ -75,18 +75,17 @@ fn closing_notes(accounts: &Accounts, outcome: &Outcome) {
         ));
     }
     note_skipped(outcome.skipped);
-    for about in SCHEMES.iter().map(|scheme| scheme.about()) {
-        let Some(bytes) = about.significant_bytes else { continue };
+    for &scheme in SCHEMES {
+        let Some(bytes) = scheme.significant_bytes() else { continue };
         let was_cut = accounts.list.iter().flat_map(Account::targets).any(|&target| {
-            accounts.hashes[target].scheme.about().name == about.name
+            accounts.hashes[target].scheme == scheme
                 && outcome.targets[target]
                     .recovery()
                     .is_some_and(|found| found.password.len() == bytes)
         });
         if was_cut {
             note(format_args!(
-                "In {} only the first {bytes} characters count, so a password may be longer than what was recovered.",
-                about.name
+                "In {scheme} only the first {bytes} characters count, so a password may be longer than what was recovered."
             ));
         }
     }

@@ -27,7 +27,7 @@ impl<'a> Identity<'a> {
             name: account.name.as_deref().map(String::from_utf8_lossy),
             file: account.file.to_string_lossy(),
             line: Some(account.line),
-            scheme: target.map(|target| accounts.hashes[target].scheme.about().name),
+            scheme: target.map(|target| accounts.hashes[target].scheme.name),
             locked: account.locked,
             opens: account.details.as_ref().map_or(&[], |details| &details.opens),
         }
@@ -35,7 +35,7 @@ impl<'a> Identity<'a> {
 
     /// The same before any guess, with a scheme only if just one fits.
     pub fn untried(account: &'a Account, accounts: &Accounts) -> Self {
-        let name = |&target: &usize| accounts.hashes[target].scheme.about().name;
+        let name = |&target: &usize| accounts.hashes[target].scheme.name;
         let names = Vec::from_iter(account.targets().iter().map(name));
         let is_one = names.windows(2).all(|two| two[0] == two[1]);
         Self::of(account, account.target().filter(|_| is_one), accounts)

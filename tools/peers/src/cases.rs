@@ -2,8 +2,7 @@
 
 use crate::cpu_peers::CpuPeer::{self, Argon2, John, Libxcrypt};
 use fastrand::Rng;
-use saltmine_schemes::search::plant::cheap_setting;
-use saltmine_schemes::{Scheme, Setting};
+use saltmine_formats::{Hash, Scheme};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy)]
@@ -89,25 +88,24 @@ pub const CASES: &[Case] = &[
 ];
 
 impl Case {
-    pub fn scheme(&self) -> &'static dyn Scheme {
-        saltmine_schemes::named(self.name).expect("a case is of a scheme")
+    pub fn scheme(&self) -> &'static Scheme {
+        saltmine_formats::named(self.name).expect("a case is of a scheme")
     }
 
     /// So many hashes with random salts and digests, which no guess opens.
     pub fn hashes(&self, count: usize) -> Vec<String> {
         let (scheme, rng) = (self.scheme(), &mut Rng::with_seed(1));
-        let cost = self.costs[usize::from(count > 1)].unwrap_or(scheme.about().usual_cost());
-        let mut digest = scheme.reference(b"", &cheap_setting(scheme, 0));
+        let cost = self.costs[usize::from(count > 1)].unwrap_or(scheme.usual_cost());
+        let cheap = |seed: u8| scheme.new_setting(scheme.least_cost(), [seed; 16]);
+        let (mut hash, is_salted) = (Hash::new(scheme, b"", cheap(0)), cheap(0) != cheap(1));
         let (mut hashes, mut settings) = (Vec::new(), BTreeSet::new());
-        let is_salted = cheap_setting(scheme, 0) != cheap_setting(scheme, 1);
         while hashes.len() < count {
-            let Setting { parameters, mut salt } =
-                scheme.new_setting(cost, rng.u128(..).to_le_bytes());
+            hash.setting = scheme.new_setting(cost, rng.u128(..).to_le_bytes());
             // As in hashcat's own benchmark.
-            salt.truncate(if self.name == "sha256crypt" { 8 } else { usize::MAX });
-            if !is_salted || settings.insert((parameters, salt.clone())) {
-                rng.fill(&mut digest[..4]);
-                hashes.push(scheme.write(&Setting { parameters, salt }, &digest));
+            hash.setting.salt.truncate(if self.name == "sha256crypt" { 8 } else { usize::MAX });
+            if !is_salted || settings.insert(hash.setting.clone()) {
+                rng.fill(&mut hash.digest[..4]);
+                hashes.push(hash.to_string());
             }
         }
         hashes

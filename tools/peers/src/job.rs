@@ -60,7 +60,7 @@ impl<'a> Job<'a> {
 
 /// Of 6 to 12 letters, or to as many as count, since hashcat drops longer ones.
 fn words(case: &Case, count: usize) -> Vec<u8> {
-    let longest = case.scheme().about().significant(&[0; 12]).len();
+    let longest = case.scheme().significant(&[0; 12]).len();
     let (mut rng, mut text) = (Rng::with_seed(2), Vec::new());
     for _ in 0..count {
         let (random, length) = (rng.u128(..).to_le_bytes(), rng.usize(6..=longest));

@@ -6,10 +6,6 @@ mod cover;
 mod decompose;
 mod found;
 mod print;
-// Included by path, so that the search builds even while the circuits are missing or broken.
-#[expect(dead_code, reason = "only the S-boxes are needed here")]
-#[path = "../../../crates/saltmine-schemes/src/primitives/des/tables.rs"]
-mod tables;
 mod tournament;
 
 use anyhow::Result;
@@ -122,7 +118,7 @@ mod tests {
 
     #[test]
     fn every_stored_circuit_gives_its_table_and_is_the_one_in_use() {
-        let des = Path::new(FOLDER).join("../../../crates/saltmine-schemes/src/primitives/des");
+        let des = Path::new(FOLDER).join("../../../crates/saltmine-kdf/src/des/rounds");
         for &kind in Kind::value_variants() {
             let found = Found::read(FOLDER.as_ref(), kind).unwrap();
             (0..8).for_each(|sbox| assert_is_of(kind, &found.circuit(sbox).unwrap()));

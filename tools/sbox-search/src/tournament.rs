@@ -4,8 +4,8 @@
 use crate::anneal::Walk;
 use crate::circuit::{Circuit, Kind};
 use crate::decompose::decompose;
-use crate::tables;
 use fastrand::Rng;
+use saltmine_core::kdf::des::tables;
 
 const ENTRANTS: usize = 16;
 

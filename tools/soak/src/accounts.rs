@@ -3,7 +3,7 @@
 use crate::attack::Attack;
 use fastrand::Rng;
 use saltmine_candidates::escape;
-use saltmine_schemes::{Hash, Scheme, Setting};
+use saltmine_formats::{Hash, Scheme, Setting};
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 use std::io;
@@ -20,7 +20,7 @@ pub struct Planted {
 }
 
 pub struct Accounts {
-    scheme: &'static dyn Scheme,
+    scheme: &'static Scheme,
     settings: Vec<Setting>,
     wanted: usize,
     /// How many guesses make a job of the size that was asked for.
@@ -37,16 +37,16 @@ fn some(most: usize, rng: &mut Rng) -> usize {
 impl Accounts {
     /// For a job that would take the reference `seconds`. `shape` decides how many there are.
     pub fn new(
-        scheme: &'static dyn Scheme,
+        scheme: &'static Scheme,
         most: usize,
         seconds: f64,
         shape: &mut Rng,
         rng: &mut Rng,
     ) -> Self {
-        let least = scheme.about().least_cost();
-        let each = scheme.cost(&scheme.new_setting(least, [0; 16])).seconds;
+        let least = scheme.least_cost();
+        let each = scheme.new_setting(least, [0; 16]).kdf.cost().seconds;
         let wanted = some(most.min((PLANTING_SECONDS / each) as usize), shape);
-        let spread = u32::from(scheme.about().costs.is_some() && shape.u8(..4) == 0);
+        let spread = u32::from(scheme.extras.costs.is_some() && shape.u8(..4) == 0);
         let setting =
             |_| scheme.new_setting(least + rng.u32(..=spread), rng.u128(..).to_le_bytes());
         let mut settings = Vec::from_iter((0..some(wanted, shape)).map(setting));
@@ -87,7 +87,7 @@ impl Accounts {
     /// What saltmine needs to read the file.
     pub fn flags(&self) -> Vec<String> {
         let is_bare = self.scheme.fits(&self.planted[0].hash.to_string());
-        let scheme = is_bare.then(|| format!("--scheme={}", self.scheme.about().name));
+        let scheme = is_bare.then(|| format!("--scheme={}", self.scheme.name));
         scheme.into_iter().chain([FILE.into()]).collect()
     }
 

@@ -5,7 +5,7 @@ use crate::words::{self, Choices};
 use anyhow::Result;
 use fastrand::Rng;
 use saltmine_candidates::escape;
-use saltmine_schemes::MAX_PASSWORD;
+use saltmine_formats::MAX_PASSWORD;
 
 pub const WORDS: &str = "words";
 /// The most guesses that saltmine is asked to list.

@@ -12,7 +12,7 @@ use attack::{Attack, KINDS, Kind};
 use fastrand::Rng;
 use parking_lot::Mutex;
 use program::{Course, Program};
-use saltmine_schemes::{SCHEMES, Scheme};
+use saltmine_formats::{SCHEMES, Scheme};
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
@@ -38,7 +38,7 @@ pub struct Soak {
     device: Vec<String>,
     /// Only these schemes
     #[arg(long, value_delimiter = ',', value_parser = scheme)]
-    scheme: Vec<&'static dyn Scheme>,
+    scheme: Vec<&'static Scheme>,
     /// Go on until so many were planted
     #[arg(long, default_value_t = 100_000)]
     passwords: usize,
@@ -67,8 +67,8 @@ pub struct Soak {
     seed: u64,
 }
 
-fn scheme(name: &str) -> Result<&'static dyn Scheme> {
-    saltmine_schemes::named(name).context("there is no such scheme")
+fn scheme(name: &str) -> Result<&'static Scheme> {
+    saltmine_formats::named(name).context("there is no such scheme")
 }
 
 /// What a soak did.
@@ -106,7 +106,7 @@ impl fmt::Display for Tally {
 /// Some jobs of one shape.
 struct Round<'a> {
     number: usize,
-    scheme: &'static dyn Scheme,
+    scheme: &'static Scheme,
     kind: Kind,
     device: &'a str,
 }
@@ -189,7 +189,7 @@ impl Soak {
             (tally.jobs + 1, tally.planted + accounts.planted.len(), tally.lost + lost.len());
         (tally.kills, tally.continued) = (tally.kills + kills, tally.continued + continued);
         tally.lengths.extend(accounts.planted.iter().map(|planted| planted.password.len()));
-        tally.covered.insert((round.scheme.about().name, round.kind, round.device.into()));
+        tally.covered.insert((round.scheme.name, round.kind, round.device.into()));
         if tally.jobs.is_multiple_of(JOBS_PER_REPORT) {
             eprintln!("So far, {tally}");
         }

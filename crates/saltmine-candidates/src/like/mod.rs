@@ -6,7 +6,7 @@ mod slips;
 use crate::indexed::{self, Indexed};
 use crate::{Candidates, Cursor, Encoding, Error, Fingerprint, Size};
 use foldhash::HashSet;
-use saltmine_schemes::search::Words;
+use saltmine_core::Words;
 use slips::{Hints, MOST_COSTLY};
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,9 +1,12 @@
 //! Masks: every string that has one of a set of characters at each place.
 
+mod error;
 mod parse;
 mod shape;
 
-use crate::{Candidates, Chain, Cursor, Encoding, Error, Fingerprint, Size, in_file, lines};
+pub use error::BadMask;
+
+use crate::{Candidates, Chain, Cursor, Encoding, Error, Fingerprint, Size, in_file, script};
 use parse::Sets;
 use shape::Shape;
 use std::ops::RangeInclusive;
@@ -55,11 +58,11 @@ impl Mask {
     /// The masks of an `.hcmask` file, where up to four custom sets and commas may precede each.
     pub fn read(path: &Path, options: &MaskOptions) -> Result<Self, Error> {
         let (mut mask, mut sets) = (Self::default(), Sets::new(options.encoding));
-        lines::read_script(path, |_, line| {
+        script::read(path, |_, line| {
             let mut fields = parse::fields(line);
             let text = fields.pop().unwrap_or_default();
             if fields.len() > options.custom_sets.len() {
-                return Err(r"it has more than four custom sets; write a comma as \,".into());
+                return Err(BadMask::TooManySets);
             }
             let given = options.custom_sets.iter().enumerate();
             sets.define(given.map(|(i, set)| fields.get(i).or(set.as_ref()).map(Vec::as_slice)))?;
@@ -68,12 +71,12 @@ impl Mask {
         mask.unless_empty().map_err(in_file(path))
     }
 
-    fn add(&mut self, text: &[u8], sets: &Sets, options: &MaskOptions) -> Result<(), String> {
+    fn add(&mut self, text: &[u8], sets: &Sets, options: &MaskOptions) -> Result<(), BadMask> {
         let places = sets.places(text)?;
         let lengths = options.increment.clone().unwrap_or(places.len()..=places.len());
         for length in lengths.take_while(|length| *length <= places.len()) {
             if self.shapes.len() == MOST_SHAPES {
-                return Err(format!("there are more than {MOST_SHAPES} masks"));
+                return Err(BadMask::TooMany);
             }
             let shape = Arc::new(Shape::new(places[..length].to_vec())?);
             self.shapes.push((self.count() as u64, shape.clone()));
@@ -82,12 +85,8 @@ impl Mask {
         Ok(())
     }
 
-    fn unless_empty(self) -> Result<Self, String> {
-        if self.shapes.is_empty() {
-            Err("there is no mask of the lengths asked for".into())
-        } else {
-            Ok(self)
-        }
+    fn unless_empty(self) -> Result<Self, BadMask> {
+        if self.shapes.is_empty() { Err(BadMask::NoLength) } else { Ok(self) }
     }
 
     pub(crate) fn count(&self) -> f64 {

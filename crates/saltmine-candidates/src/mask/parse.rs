@@ -1,5 +1,6 @@
 //! The text of masks and of their sets.
 
+use super::BadMask;
 use crate::Encoding;
 use foldhash::{HashMap, HashSet};
 use std::sync::Arc;
@@ -39,12 +40,13 @@ impl Sets {
     pub fn define<'a>(
         &mut self,
         texts: impl Iterator<Item = Option<&'a [u8]>>,
-    ) -> Result<(), String> {
+    ) -> Result<(), BadMask> {
         self.named.retain(|name, _| !name.is_ascii_digit());
         for (name, text) in (b'1'..).zip(texts) {
             let Some(text) = text.filter(|text| !text.is_empty()) else { continue };
-            let places =
-                self.places(text).map_err(|cause| format!("set {}: {cause}", char::from(name)))?;
+            let places = self
+                .places(text)
+                .map_err(|cause| BadMask::InSet { name: name.into(), cause: cause.into() })?;
             let mut seen = HashSet::default();
             let all = places.iter().flat_map(|set| set.iter());
             self.named
@@ -53,28 +55,24 @@ impl Sets {
         Ok(())
     }
 
-    pub fn places(&self, text: &[u8]) -> Result<Vec<Set>, String> {
+    pub fn places(&self, text: &[u8]) -> Result<Vec<Set>, BadMask> {
         let mut characters = characters(text).zip(1..);
         let mut places = Vec::new();
         while let Some((character, column)) = characters.next() {
             places.push(if character == b"?" {
                 self.named(characters.next().map_or(0, |(name, _)| name[0]), column)?
             } else {
-                let lacking = || format!("{} lacks character {column}", self.encoding.name());
+                let lacking = || BadMask::Unwritable { encoding: self.encoding.name(), column };
                 [self.encoding.encode(character).ok_or_else(lacking)?.into_owned()].into()
             });
         }
         Ok(places)
     }
 
-    fn named(&self, name: u8, column: usize) -> Result<Set, String> {
+    fn named(&self, name: u8, column: usize) -> Result<Set, BadMask> {
         self.named.get(&name).cloned().ok_or_else(|| match name {
-            b'1'..=b'4' => {
-                format!("the set ?{} at character {column} is not defined", char::from(name))
-            }
-            _ => format!(
-                "the ? at character {column} needs one of l u d s a b h H 1 2 3 4 ? after it"
-            ),
+            b'1'..=b'4' => BadMask::UndefinedSet { name: name.into(), column },
+            _ => BadMask::UnknownSet { column },
         })
     }
 }

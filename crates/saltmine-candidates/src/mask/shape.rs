@@ -1,21 +1,22 @@
 //! The strings of one mask.
 
+use super::BadMask;
 use super::parse::Set;
 use crate::chunk::Buckets;
 use crate::indexed::{self, Indexed};
 use crate::{Candidates, Chunk, Cursor, Error, Fingerprint, Size};
-use saltmine_schemes::MAX_PASSWORD;
-use saltmine_schemes::search::{Column, Formula, Masked};
+use saltmine_core::MAX_PASSWORD;
+use saltmine_core::{Column, Formula, Masked};
 use std::ops::Range;
 
 #[derive(Clone)]
 pub struct Shape(Vec<Set>);
 
 impl Shape {
-    pub fn new(places: Vec<Set>) -> Result<Self, String> {
+    pub fn new(places: Vec<Set>) -> Result<Self, BadMask> {
         let shortest = |set: &Set| set.iter().map(Vec::len).min().unwrap_or(0);
         if places.iter().map(shortest).sum::<usize>() > MAX_PASSWORD {
-            return Err(format!("its guesses are longer than {MAX_PASSWORD} bytes"));
+            return Err(BadMask::TooLong);
         }
         Ok(Self(places))
     }

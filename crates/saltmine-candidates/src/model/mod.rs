@@ -15,7 +15,7 @@ use crate::gaps::Gaps;
 use crate::indexed::{self, Indexed};
 use crate::{Candidates, Cursor, Error, Fingerprint, Size, Wordlist};
 use foldhash::HashMap;
-use saltmine_schemes::search::Words;
+use saltmine_core::Words;
 use split::Rule;
 use std::cmp::Reverse;
 use std::ops::Range;

@@ -7,7 +7,7 @@ use super::split::{Rule, split};
 use super::{Block, HEAD, Model};
 use crate::gaps::Gaps;
 use foldhash::{HashMap, HashSet};
-use saltmine_schemes::search::Words;
+use saltmine_core::Words;
 use std::cmp::Reverse;
 use std::hash::Hash;
 use std::ops::{Range, RangeInclusive};

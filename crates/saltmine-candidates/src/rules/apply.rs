@@ -1,8 +1,8 @@
 //! What each function does. One that reaches outside the word does nothing. `apply.h` is its twin.
 
 use super::parse::{FOUND_PLACE, Step};
-use saltmine_schemes::MAX_PASSWORD;
-use saltmine_schemes::search::Letters;
+use saltmine_core::Letters;
+use saltmine_core::MAX_PASSWORD;
 use std::iter::repeat_n;
 
 /// hashcat leaves out a step that would make a word longer than this, and rule files rely on it.

@@ -3,9 +3,12 @@
 mod apply;
 mod parse;
 
-use crate::{Error, Fingerprint, in_file, lines};
+pub use parse::BadRule;
+
+use crate::{Error, Fingerprint, in_file, script};
 use parse::Step;
-use saltmine_schemes::search::{Letters, Rulebook};
+use saltmine_core::{Letters, Rulebook};
+use std::convert::Infallible;
 use std::path::Path;
 
 /// A list of rules, each of which changes or rejects a word.
@@ -21,17 +24,17 @@ impl Rules {
     /// Reads a rule file. As in hashcat a bad rule is left out, and `warn` is told of it.
     pub fn read(path: &Path, mut warn: impl FnMut(String)) -> Result<Self, Error> {
         let mut rules = Self::default();
-        lines::read_script(path, |number, line| {
+        script::read(path, |number, line| {
             if let Err(cause) = rules.push(line) {
                 warn(format!("{}:{number}: this rule is skipped: {cause}", path.display()));
             }
-            Ok(())
+            Ok::<_, Infallible>(())
         })?;
         if rules.ends.is_empty() { Err(in_file(path)("it holds no sound rule")) } else { Ok(rules) }
     }
 
     /// Adds one rule, or says what is wrong with it.
-    pub fn push(&mut self, rule: &[u8]) -> Result<(), String> {
+    pub fn push(&mut self, rule: &[u8]) -> Result<(), BadRule> {
         self.steps.extend(parse::steps(rule)?);
         self.ends.push(self.steps.len());
         self.fingerprint = self.fingerprint.and(rule);
@@ -58,7 +61,9 @@ impl Rules {
     }
 }
 
-impl Rulebook for Rules {
+// SAFETY: parsing gives only the steps that `apply.h` has, each of which checks the text's room.
+#[expect(unsafe_code)]
+unsafe impl Rulebook for Rules {
     fn count(&self) -> usize {
         self.ends.len()
     }

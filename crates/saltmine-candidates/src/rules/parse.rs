@@ -53,28 +53,35 @@ fn take(text: &mut &[u8]) -> Option<u8> {
     text.split_off_first().copied()
 }
 
-pub fn steps(mut text: &[u8]) -> Result<Vec<Step>, String> {
+/// Why a rule is not sound. Each has the letter of the function.
+#[derive(Debug, thiserror::Error)]
+pub enum BadRule {
+    /// No function has it.
+    #[error("'{}' is no function", .0.escape_ascii())]
+    Unknown(u8),
+    /// The rule ends too soon.
+    #[error("'{}' lacks an argument", .0.escape_ascii())]
+    CutShort(u8),
+    /// The second byte stands where a position should.
+    #[error("'{}' needs 0 to 9 or A to Z, not '{}'", .0.escape_ascii(), .1.escape_ascii())]
+    NoPosition(u8, u8),
+}
+
+pub fn steps(mut text: &[u8]) -> Result<Vec<Step>, BadRule> {
     let mut steps = Vec::new();
     while let Some(function) = take(&mut text) {
         if matches!(function, b' ' | b'\t') {
             continue;
         }
-        let name = function.escape_ascii();
-        let (numbers, bytes) =
-            arguments(function).ok_or_else(|| format!("'{name}' is no function"))?;
-        let mut argument = || take(&mut text).ok_or_else(|| format!("'{name}' lacks an argument"));
+        let (numbers, bytes) = arguments(function).ok_or(BadRule::Unknown(function))?;
+        let mut argument = || take(&mut text).ok_or(BadRule::CutShort(function));
         let mut step = Step { function, numbers: [0; 3], bytes: [0; 2] };
         for number in &mut step.numbers[..numbers] {
             *number = match argument()? {
                 digit @ b'0'..=b'9' => digit - b'0',
                 letter @ b'A'..=b'Z' => letter - b'A' + 10,
                 b'p' => FOUND_PLACE,
-                other => {
-                    return Err(format!(
-                        "'{name}' needs 0 to 9 or A to Z, not '{}'",
-                        other.escape_ascii()
-                    ));
-                }
+                other => return Err(BadRule::NoPosition(function, other)),
             };
         }
         for byte in &mut step.bytes[..bytes] {

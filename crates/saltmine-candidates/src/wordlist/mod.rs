@@ -9,8 +9,8 @@ pub(crate) use reader::Reader;
 use crate::chunk::{Buckets, MOST_BYTES};
 use crate::{Candidates, Chunk, Cursor, Encoding, Error, Fingerprint, Size, in_file, limits};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use saltmine_schemes::MAX_PASSWORD;
-use saltmine_schemes::search::Words;
+use saltmine_core::MAX_PASSWORD;
+use saltmine_core::Words;
 use source::Source;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, mpsc};
@@ -118,7 +118,7 @@ impl Cursor for WordCursor {
                 parts.push(part);
                 scope.spawn(move |_| _ = sender.send(page.sorted()));
             }
-            Ok(())
+            Ok::<_, Error>(())
         })?;
         let parts = parts.iter().map(|part| part.recv().expect("the scope has waited")).collect();
         let chunk = (positions > 0).then(|| Chunk::of_parts(self.position, parts));

@@ -3,10 +3,11 @@
 use super::WordlistOptions;
 use super::source::{Bytes, Source};
 use crate::chunk::Buckets;
-use crate::limits::{LimitedLines, Total};
-use crate::lines::Passage;
+use crate::limits::{self, LimitedLines};
 use crate::{Error, Lines, decoded, escape, in_file};
-use saltmine_schemes::MAX_PASSWORD;
+use saltmine_core::MAX_PASSWORD;
+use saltmine_core::input::Allowance;
+use saltmine_core::input::Passage;
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::io::Read;
@@ -20,7 +21,7 @@ pub struct Reader {
     current: Option<(PathBuf, Lines)>,
     options: WordlistOptions,
     /// What was read so far, of a list that must fit in memory.
-    total: Option<Total>,
+    total: Option<Allowance>,
     /// The lines before the next word.
     pub to_pass: u64,
 }
@@ -38,7 +39,7 @@ impl Reader {
 
     /// Makes it fail once its files, unpacked, pass the limit on what is loaded.
     pub(super) fn limited(self) -> Self {
-        Self { total: Some(Total::default()), ..self }
+        Self { total: Some(limits::in_memory()), ..self }
     }
 
     /// The file that was last read from.

@@ -1,7 +1,6 @@
 //! Every guess comes exactly once, at its position, however the chunks are cut.
 
 mod common;
-mod devices;
 mod distinct;
 mod like;
 mod limits;

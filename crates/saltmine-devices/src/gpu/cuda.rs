@@ -1,8 +1,9 @@
 //! The CUDA driver. Only calls that CUDA 12.0 has are made, so any later driver serves too.
 #![expect(unsafe_code)]
 
-use super::driver::{Driver, Function, Memory, THREADS_PER_UNIT, usable_memory};
-use super::{Api, Binary, Info, Nvrtc, Source, pci};
+use super::driver::{Driver, Function, Memory, usable_memory};
+use super::info::{Api, Info, THREADS_PER_UNIT};
+use super::{Binary, Nvrtc, Source, pci};
 use crate::{Error, Result};
 use cudarc::driver::result::{self as cu, DriverError};
 use cudarc::driver::sys::{self, CUdevice_attribute::*, CUfunction_attribute::*};
@@ -253,7 +254,7 @@ impl Function for Entry {
         self.max_group
     }
 
-    fn run(&self, groups: usize, group: usize, arguments: &[&[u8]]) -> Result<()> {
+    unsafe fn run(&self, groups: usize, group: usize, arguments: &[&[u8]]) -> Result<()> {
         let context = &self.module.context;
         let (grid, block) = ((groups as u32, 1, 1), (group as u32, 1, 1));
         let mut pointers: Vec<*mut c_void> =

@@ -1,7 +1,7 @@
 //! Improvements that take time to make, such as a specialised kernel or a tuning.
 
 use super::Gpu;
-use crate::{Result, When};
+use crate::{Result, When, contain_panic};
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Once, OnceLock};
@@ -61,7 +61,7 @@ impl<T: Send + Sync + 'static> Deferred<T> {
             && !self.started.swap(true, Ordering::Relaxed)
         {
             let value = self.value.clone();
-            gpu.background.spawn(move || _ = value.get_or_init(make));
+            gpu.background.spawn(move || _ = value.get_or_init(|| contain_panic(make)));
         }
         self.value.get().map(|value| value.as_ref().map_err(Clone::clone)).transpose()
     }

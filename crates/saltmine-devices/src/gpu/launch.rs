@@ -1,7 +1,9 @@
 //! Running kernels, in launches short enough that no watchdog fires and Ctrl-C answers.
+#![expect(unsafe_code)]
 
 use super::arena::Arena;
-use super::driver::{Argument, Function};
+use super::driver::Function;
+use super::{Buffer, Slots};
 use super::{Gpu, Info, Usage};
 use crate::{Result, Stop};
 use parking_lot::{Mutex, MutexGuard};
@@ -20,6 +22,24 @@ pub struct Kernel {
     pub(super) function: Box<dyn Function>,
     /// What it takes of a multiprocessor, if the compiler said.
     pub usage: Option<Usage>,
+}
+
+/// A kernel's argument.
+#[derive(Clone, Copy)]
+pub enum Argument<'a> {
+    /// A pointer to the start of a buffer.
+    Buffer(&'a Buffer),
+    /// The kernel's `ARENA_PARAMETERS`.
+    Slots(&'a Slots),
+    /// A number or structure, passed by value.
+    Value(&'a [u8]),
+}
+
+impl<'a> Argument<'a> {
+    /// Passes `value`, which must be laid out as the kernel declares it.
+    pub fn value<T: bytemuck::NoUninit>(value: &'a T) -> Self {
+        Self::Value(bytemuck::bytes_of(value))
+    }
 }
 
 /// The sole right to launch kernels on a device, so that timings mean something.
@@ -61,9 +81,13 @@ impl Gpu {
 
 impl Turn<'_> {
     /// Runs `kernel` to its end on at least `threads` threads, in groups of up to `group`, and
-    /// returns how long that took. The kernel must ignore the surplus threads, and stay within
-    /// its buffers.
-    pub fn launch(
+    /// returns how long that took.
+    ///
+    /// # Safety
+    ///
+    /// `arguments` must be those that the kernel declares, and with them each thread, the surplus
+    /// ones too, must stay within its memory. A CPU's driver runs the kernel inside this process.
+    pub unsafe fn launch(
         &mut self,
         kernel: &Kernel,
         threads: usize,
@@ -74,11 +98,16 @@ impl Turn<'_> {
         let Info { is_card, units, .. } = self.gpu.info;
         let group = if is_card { even_group(threads, group, units) } else { 8 };
         let group = group.min(kernel.function.max_group());
-        self.launch_groups(kernel, threads.div_ceil(group), group, arguments)
+        // SAFETY: the caller promises the same.
+        unsafe { self.launch_groups(kernel, threads.div_ceil(group), group, arguments) }
     }
 
     /// Like [`launch`](Self::launch), for threads that cooperate in groups of exactly `group`.
-    pub fn launch_groups(
+    ///
+    /// # Safety
+    ///
+    /// As for [`launch`](Self::launch).
+    pub unsafe fn launch_groups(
         &mut self,
         kernel: &Kernel,
         groups: usize,
@@ -97,7 +126,8 @@ impl Turn<'_> {
         }
         let values: Vec<&[u8]> = values.iter().map(Vec::as_slice).collect();
         let start = Instant::now();
-        kernel.function.run(groups, group, &values)?;
+        // SAFETY: the caller vouches for the arguments, whose buffers are borrowed until the end.
+        unsafe { kernel.function.run(groups, group, &values) }?;
         let end = Instant::now();
         let time = end - start;
         LAUNCHED.set(LAUNCHED.get() + time);

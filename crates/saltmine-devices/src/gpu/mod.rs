@@ -9,6 +9,7 @@ mod cache;
 mod cuda;
 mod deferred;
 mod driver;
+mod info;
 mod launch;
 mod nvrtc;
 mod opencl;
@@ -19,8 +20,8 @@ mod tuning;
 pub use arena::Slots;
 pub use buffer::Buffer;
 pub use deferred::Deferred;
-pub use driver::{Api, Argument, Info};
-pub use launch::{Kernel, Pace, Turn};
+pub use info::{Api, Info};
+pub use launch::{Argument, Kernel, Pace, Turn};
 pub use nvrtc::Nvrtc;
 pub use pci::{DriverlessCard, driverless_cards};
 pub use source::{Binary, Source, Usage};
@@ -32,6 +33,27 @@ use driver::{Driver, Memory};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::Duration;
+
+impl Api {
+    /// The devices that it offers. Having none is an error, which says why.
+    pub fn list(self) -> Result<Vec<Info>> {
+        let devices = match self {
+            Self::Cuda => cuda::list(),
+            Self::OpenCl => opencl::list(),
+        }?;
+        if devices.is_empty() {
+            let mesa = match self {
+                Self::Cuda => "",
+                Self::OpenCl => ". Mesa's driver also needs RUSTICL_ENABLE=radeonsi or iris",
+            };
+            return Err(Error::Missing(format!(
+                "the {self} driver offers no device. Check that you may read and write \
+                 /dev/nvidia*, /dev/kfd or /dev/dri, as members of the group `render` can{mesa}"
+            )));
+        }
+        Ok(devices)
+    }
+}
 
 /// An open CUDA or OpenCL device.
 pub struct Gpu {
@@ -113,7 +135,9 @@ impl Gpu {
     pub fn check(self: &Arc<Self>) -> Result<()> {
         let source = Source::default().code("KERNEL mark(GLOBAL u32 *word) { *word = 7; }");
         let ([kernel], word) = (self.kernels(&source, ["mark"])?, self.buffer_of(&[0u32])?);
-        self.turn().launch_groups(&kernel, 1, 1, &[Argument::Buffer(&word)])?;
+        #[expect(unsafe_code)]
+        // SAFETY: the kernel takes one buffer, and writes its first word.
+        unsafe { self.turn().launch_groups(&kernel, 1, 1, &[Argument::Buffer(&word)]) }?;
         let is_right = word.read::<u32>(1)? == [7];
         is_right.then_some(()).ok_or_else(|| Error::WrongResult("a kernel did not run".into()))
     }

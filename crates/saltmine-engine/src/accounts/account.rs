@@ -1,7 +1,6 @@
 //! One account, as any layout gives it.
 
-use super::Doubt;
-use crate::Recovery;
+use crate::{Details, Doubt, Kind, Recovery, System};
 use saltmine_candidates::tailored::Person;
 use std::borrow::Cow;
 use std::path::Path;
@@ -28,59 +27,6 @@ pub struct Account {
     pub warning: Option<Box<str>>,
     /// What else is known of its owner.
     pub details: Option<Arc<Details>>,
-}
-
-/// What an entry stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
-    /// A person or a service.
-    #[default]
-    User,
-    /// A computer.
-    Machine,
-    /// An account's former password.
-    History,
-    /// Some files of an archive.
-    Archive,
-}
-
-/// The kind of system that an account comes from. Advice follows it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum System {
-    /// The layout does not tell.
-    #[default]
-    Unknown,
-    /// Linux, or another Unix with a shadow file.
-    Unix,
-    /// A BSD.
-    Bsd,
-    /// AIX.
-    Aix,
-    /// A web server with an htpasswd file.
-    Apache,
-    /// Dovecot.
-    Dovecot,
-    /// An LDAP directory.
-    Directory,
-    /// Windows or Samba.
-    Windows,
-    /// An application or a database, with a table of users.
-    Application,
-    /// A router or a switch.
-    Router,
-    /// GRUB.
-    Grub,
-}
-
-/// Facts that passwords are made from, and what they open.
-#[derive(Clone, Debug, Default)]
-pub struct Details {
-    /// The full name, then other facts after commas.
-    pub about: Box<[u8]>,
-    /// The home folder.
-    pub home: Box<[u8]>,
-    /// In an archive, the files that the password opens. None are known if its headers are encrypted.
-    pub opens: Box<[String]>,
 }
 
 /// What an account's password field holds.
@@ -112,12 +58,15 @@ impl Credential {
     /// What is said of a password that is stored as [`Reversible`](Self::Reversible).
     pub(crate) const REVERSIBLE: &str = "stored in an encoding that anyone can undo";
 
+    /// What is said of one that is [`Empty`](Self::Empty).
+    pub(crate) const EMPTY: &str = "no password is needed";
+
     /// Why no guesses are made for it, unless it is a hash or stands for none.
     pub fn cause(&self) -> Option<&str> {
         match self {
             Self::Plain(recovery) => Some(&recovery.reason),
             Self::Reversible => Some(Self::REVERSIBLE),
-            Self::Empty => Some("no password is needed"),
+            Self::Empty => Some(Self::EMPTY),
             Self::Untestable(cause) => Some(cause),
             Self::Hash { .. } | Self::NoHash => None,
         }
@@ -177,29 +126,12 @@ impl Account {
 
     /// What guesses can be made from.
     pub fn person(&self) -> Person<'_> {
-        Details::person(self.name.as_deref().unwrap_or_default(), self.details.as_deref())
+        person(self.name.as_deref().unwrap_or_default(), self.details.as_deref())
     }
 }
 
-impl Kind {
-    /// What Windows and the programs that export from it mean by a name such as `PC$` or `ann_history0`.
-    pub(super) fn of_name(name: &[u8]) -> Self {
-        let is_number = |byte: &&u8| byte.is_ascii_digit() || **byte == b'_';
-        let stem = &name[..name.len() - name.iter().rev().take_while(is_number).count()];
-        let is_history =
-            [&b"_history"[..], b"_nthistory", b"_lmhistory"].iter().any(|end| stem.ends_with(end));
-        match name {
-            _ if is_history && stem.len() < name.len() => Self::History,
-            [.., b'$'] => Self::Machine,
-            _ => Self::User,
-        }
-    }
-}
-
-impl Details {
-    pub(crate) fn person<'a>(login: &'a [u8], details: Option<&'a Self>) -> Person<'a> {
-        let (about, home) =
-            details.map(|details| (&details.about[..], &details.home[..])).unwrap_or_default();
-        Person { login, about, home }
-    }
+pub(crate) fn person<'a>(login: &'a [u8], details: Option<&'a Details>) -> Person<'a> {
+    let (about, home) =
+        details.map(|details| (&details.about[..], &details.home[..])).unwrap_or_default();
+    Person { login, about, home }
 }

@@ -1,53 +1,22 @@
 //! The accounts in the files that an administrator has.
 
 mod account;
-mod archive;
-mod columns;
 mod credential;
-mod directory;
-mod doubt;
-mod entry;
-mod field;
-mod headings;
-mod json;
-mod known;
-mod layout;
-mod ldif;
-mod line;
 mod passwd;
-mod rar;
-mod readings;
-mod settings;
-mod stanza;
-mod table;
-mod windows;
 
-pub use account::{Account, Credential, Details, Kind, Readings, System};
-pub use doubt::Doubt;
+pub(crate) use account::person;
+pub use account::{Account, Credential, Readings};
 
 use crate::error::in_file;
-use crate::{HashId, Limits, Result, Split};
+use crate::{HashId, Limits, ReadOptions, Result, Split};
 use credential::Evidence;
 use foldhash::HashMap;
-use saltmine_schemes::{Hash, Scheme};
-use std::fs::File;
-use std::io::{self, Read, Seek};
+use saltmine_formats::Hash;
+use saltmine_formats::sources::{self, Sink};
+use std::io::{self, Read};
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 use std::sync::Arc;
-
-/// How to read files.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// Hashes of other schemes than this are not tested, and a bare digest is taken as its own.
-    pub only: Option<&'static dyn Scheme>,
-    /// The heading of a CSV file's column of hashes, where it is not a usual one.
-    pub hash_column: Option<String>,
-    /// The same for the accounts' names.
-    pub name_column: Option<String>,
-    /// Whether to keep the text of every hash, which doubles an account's memory.
-    pub keeps_text: bool,
-}
 
 /// Accounts, and their distinct hashes.
 #[derive(Debug, Default)]
@@ -66,8 +35,8 @@ pub struct Accounts {
     targets: HashMap<HashId, usize>,
     /// The places of passwd entries whose hashes may be in another file.
     stand_ins: Vec<usize>,
-    /// The place of the account that each hash from an archive has.
-    archives: HashMap<HashId, usize>,
+    /// The place of the account that each hash from an archive has, by its own.
+    archives: HashMap<usize, usize>,
     /// How many columns have had readings to number.
     columns: u32,
 }
@@ -85,54 +54,36 @@ impl Accounts {
 
     /// Adds the accounts in a file of text, or the passwords of an archive.
     pub fn read_file(&mut self, path: &Path) -> Result<()> {
-        let mut file = File::open(path).map_err(in_file(path))?;
-        let facts = file.metadata().map_err(in_file(path))?;
-        if facts.is_file() {
-            if let Some(archive) =
-                file.try_clone().and_then(rar::Archive::find).map_err(in_file(path))?
-            {
-                return self.read_with(path, |accounts, evidence, file| {
-                    accounts.read_archive(archive, evidence, file)
-                });
-            }
-            file.rewind().map_err(in_file(path))?;
-        }
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rar")) {
-            return Err(in_file(path)("it is not a RAR archive"));
-        } else if facts.len() > Limits::LARGEST_FILE {
-            return Err(in_file(path)(layout::too_large()));
-        }
-        self.read_from(file, path)
+        self.read_with(path, |options, sink| sources::read_file(path, options, sink))
     }
 
     /// Adds the accounts in `reader`, which messages call `path`. A bad line becomes an
     /// [untestable](Credential::Untestable) account.
     pub fn read_from(&mut self, reader: impl Read + Send + 'static, path: &Path) -> Result<()> {
-        self.read_with(path, |accounts, evidence, file| {
-            let (options, before) = (accounts.options.clone(), accounts.list.len());
-            layout::read(reader, &options, &mut |line, entry| {
-                accounts.add(evidence, file, line, entry);
-                if accounts.list.len() > Limits::MOST_ACCOUNTS { Break(()) } else { Continue(()) }
-            })?;
-            if accounts.list.len() == before {
-                return Err(io::Error::other("it holds no accounts or hashes"));
-            }
-            Ok(())
-        })
+        self.read_with(path, |options, sink| sources::read(reader, options, sink))
     }
 
     fn read_with(
         &mut self,
         path: &Path,
-        read: impl FnOnce(&mut Self, &mut Evidence, &Arc<Path>) -> io::Result<()>,
+        read: impl FnOnce(&ReadOptions, Sink<'_>) -> io::Result<()>,
     ) -> Result<()> {
-        let file = Arc::<Path>::from(path);
+        let (file, options) = (Arc::<Path>::from(path), self.options.clone());
         self.files.push(file.clone());
         if self.targets.is_empty() {
             self.targets = self.ids.iter().copied().zip(0..).collect();
         }
-        self.add_file(&file, |accounts, evidence| read(accounts, evidence, &file))
-            .map_err(in_file(path))?;
+        let (mut evidence, mut is_empty) = (Evidence::after(self.list.len()), true);
+        let read = read(&options, &mut |line, entry| {
+            is_empty = false;
+            self.add(&mut evidence, &file, line, entry);
+            if self.list.len() > Limits::MOST_ACCOUNTS { Break(()) } else { Continue(()) }
+        });
+        self.weigh(path, evidence);
+        read.map_err(in_file(path))?;
+        if is_empty {
+            return Err(in_file(path)("it holds no accounts or hashes"));
+        }
         if self.list.len() > Limits::MOST_ACCOUNTS {
             let most = Limits::MOST_ACCOUNTS / 1_000_000;
             return Err(in_file(path)(format!(

@@ -3,7 +3,7 @@
 
 use super::Verdict;
 use crate::{Accounts, Credential, System};
-use saltmine_schemes::{Advice, Hash, named};
+use saltmine_formats::{Advice, Kdf, Scheme};
 use std::collections::BTreeMap;
 
 /// More costs of one scheme than this make one remedy.
@@ -53,9 +53,9 @@ fn setting_on(system: System) -> Option<&'static str> {
     })
 }
 
-fn mend(advice: Advice, system: System, scheme: &str) -> &'static str {
+fn mend(advice: Advice, system: System, scheme: Option<&Scheme>) -> &'static str {
     match (advice, setting_on(system)) {
-        _ if system == System::Router && ["scrypt", "sha512crypt"].contains(&scheme) => {
+        _ if scheme.is_some_and(|scheme| scheme.extras.best_on.contains(&system)) => {
             "The device has no stronger hash. Use long random passwords, and guard each copy of its configuration."
         }
         (Advice::Imposed(_, mend), _) | (Advice::LowCost(mend), None) => mend,
@@ -69,35 +69,43 @@ fn mend(advice: Advice, system: System, scheme: &str) -> &'static str {
 
 /// The remedies for the `verdicts` on `accounts`, outdated schemes first.
 pub fn remedies(accounts: &Accounts, verdicts: &[Verdict<'_>]) -> Vec<Remedy> {
-    let lm = named("lm").map(|scheme| Hash::new(scheme, b"", scheme.new_setting(0, [0; 16])));
-    let is_nt = |whole: usize| accounts.hashes[whole].scheme.about().name == "nt";
-    let beside_nt = accounts.splits.iter().filter(|split| is_nt(split.whole));
-    let own = verdicts
-        .iter()
-        .filter_map(|verdict| Some((&accounts.hashes[verdict.target?], verdict.account.system)));
-    let mut by_setting: BTreeMap<_, (&Hash, usize)> = BTreeMap::new();
-    for (hash, system) in own.chain(beside_nt.flat_map(|_| &lm).map(|lm| (lm, System::Windows))) {
-        // Without costs, the parameters are a salt's business.
-        let costs = hash.scheme.about().costs.as_ref().map(|_| hash.setting.parameters);
-        by_setting.entry((system, hash.scheme.about().name, costs)).or_insert((hash, 0)).1 += 1;
+    let own = verdicts.iter().filter_map(|verdict| {
+        let hash = &accounts.hashes[verdict.target?];
+        Some((hash.scheme, hash.setting.kdf, verdict.account.system))
+    });
+    // Only Windows keeps a weaker hash beside an account's own.
+    let weaker =
+        accounts.splits.iter().filter(|split| split.of != accounts.hashes[split.whole].scheme);
+    let mut by_costs: BTreeMap<(System, &Scheme, Kdf), usize> = BTreeMap::new();
+    for (scheme, kdf, system) in
+        own.chain(weaker.map(|split| (split.of, split.of.kdf, System::Windows)))
+    {
+        // Without costs, the work differs only by its salt.
+        let kdf = if scheme.extras.costs.is_some() { kdf } else { scheme.kdf };
+        *by_costs.entry((system, scheme, kdf)).or_default() += 1;
     }
     let mut by_advice: BTreeMap<_, BTreeMap<String, usize>> = BTreeMap::new();
     let mut count =
-        |advice: Advice, system, scheme: &'static str, cost: String, accounts: usize| {
+        |advice: Advice, system, scheme: Option<&'static Scheme>, cost: String, accounts: usize| {
             let is_low = matches!(advice, Advice::LowCost(_));
             let costs = by_advice
-                .entry((is_low, mend(advice, system, scheme), advice, scheme))
+                .entry((
+                    is_low,
+                    mend(advice, system, scheme),
+                    advice,
+                    scheme.map_or("plain text", |scheme| scheme.name),
+                ))
                 .or_default();
             *costs.entry(cost).or_default() += accounts;
         };
-    for ((system, name, _), (Hash { scheme, setting, .. }, accounts)) in by_setting {
-        if let Some(advice) = scheme.advice(setting) {
-            count(advice, system, name, scheme.describe_cost(setting), accounts);
+    for ((system, scheme, kdf), accounts) in by_costs {
+        if let Some(advice) = (scheme.advice)(kdf) {
+            count(advice, system, Some(scheme), kdf.describe(), accounts);
         }
     }
     for account in &accounts.list {
         if matches!(account.credential, Credential::Plain(_) | Credential::Reversible) {
-            count(PLAIN, account.system, "plain text", String::new(), 1);
+            count(PLAIN, account.system, None, String::new(), 1);
         }
     }
     let mut remedies = Vec::new();

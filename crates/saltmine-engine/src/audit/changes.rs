@@ -4,7 +4,7 @@ use super::{Status, Verdict};
 use crate::store::{PastVerdict, Trace};
 use crate::{Account, Accounts, HashId, PastAudit, Result, Store};
 use rayon::prelude::*;
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 use std::ops::Range;
 use std::path::Path;
 use std::time::SystemTime;

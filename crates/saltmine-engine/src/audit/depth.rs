@@ -4,7 +4,7 @@ use crate::{Outcome, Target};
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use saltmine_candidates::Shard;
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 use std::hash::BuildHasher;
 
 /// An account has held only once it has withstood so many guesses, or all that were asked for.
@@ -24,9 +24,9 @@ impl Depth {
     pub fn new(hashes: &[Hash], outcome: &Outcome, targets: impl Iterator<Item = usize>) -> Self {
         let whole = outcome.asked.unwrap_or(u64::MAX).min(LEAST_GUESSES);
         let needed = outcome.shard.unwrap_or(Shard::WHOLE).count_before(whole).max(1);
-        let cost = |hash: &Hash| hash.scheme.cost(&hash.setting).seconds;
+        let cost = |hash: &Hash| hash.cost().seconds;
         let speedup = |&(example, rate): &(usize, f64)| {
-            (hashes[example].scheme.about().name, rate * cost(&hashes[example]))
+            (hashes[example].scheme.name, rate * cost(&hashes[example]))
         };
         let speedups: HashMap<&str, f64> = outcome.rates.iter().map(speedup).collect();
         let (mut settings, mut seconds, mut has_deep_ones) = (HashSet::default(), 0.0, false);
@@ -37,7 +37,7 @@ impl Depth {
             else {
                 continue;
             };
-            let name = hash.scheme.about().name;
+            let name = hash.scheme.name;
             has_deep_ones |= *made >= needed;
             if *made < needed && settings.insert(state.hash_one((name, &hash.setting))) {
                 seconds += (needed - made) as f64 * cost(hash) / speedups.get(name).unwrap_or(&1.0);

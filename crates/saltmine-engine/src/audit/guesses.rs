@@ -8,6 +8,7 @@ use saltmine_candidates::{
     Candidates, Chain, Distinct, Encoding, Fingerprint, Like, Mask, MaskOptions, Pace, Queue,
     common,
 };
+use saltmine_core::Kdf;
 use std::sync::Arc;
 use zeroize::Zeroizing;
 
@@ -58,6 +59,11 @@ fn offer(queue: &Queue, pace: Pace, guess: &[u8]) {
 
 fn public(source: Source) -> Source {
     Source { is_public: true, ..source }
+}
+
+/// Whether [`every_half`] has all passwords of `kdf` that are ASCII.
+fn is_half(kdf: Kdf) -> bool {
+    kdf.ignores_case() && kdf.significant_bytes() == Some(7)
 }
 
 fn every_half() -> Mask {
@@ -193,10 +199,10 @@ impl Guesses {
         }
         let own = AccountGuesses::new(accounts, self.tailor.clone(), self.encoding);
         sources.push(Source::new("own", Guessing::Own(Arc::new(own)), OWN, reason::ACCOUNT));
-        if accounts.splits.iter().any(|split| split.is_lm(&accounts.hashes)) {
+        if accounts.splits.iter().any(|split| split.ignores_case()) {
             let halves =
                 Source::new("lm", Guessing::Fixed(Arc::new(every_half())), LM_HALVES, "an LM half");
-            sources.push(Source { only: Some("lm-half"), ..public(halves) });
+            sources.push(Source { only: Some(is_half), ..public(halves) });
         }
 
         let seen = Queue::default();
@@ -222,8 +228,9 @@ impl Guesses {
             continues: true,
             is_repeatable: false,
             learner: Some(Box::new(learner)),
-            splits: accounts.splits.clone(),
-            alternatives: accounts.alternatives(),
+            splits: Vec::new(),
+            alternatives: Vec::new(),
         }
+        .on(accounts)
     }
 }

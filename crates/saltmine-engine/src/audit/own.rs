@@ -54,7 +54,7 @@ impl AccountGuesses {
 
 impl Owner {
     fn person(&self) -> Person<'_> {
-        Details::person(&self.login, self.details.as_deref())
+        crate::accounts::person(&self.login, self.details.as_deref())
     }
 }
 

@@ -8,7 +8,7 @@ use super::{Guesses, Reading, Settling, Sharing};
 use crate::store::Mark;
 use crate::{Account, Accounts, Credential, Limits, Outcome, Recovery, Result, Store, Target};
 use rayon::prelude::*;
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 use std::sync::Arc;
 
 /// An account's standing, the worst first.
@@ -94,14 +94,14 @@ pub fn recall(accounts: &Accounts, store: &Store, asked: Option<u64>) -> Result<
     store.marks(&accounts.ids, |target, mark| {
         damaged.extend((mark == Mark::DAMAGED).then_some(target));
         if [COMMON, MERGED].contains(&mark.source)
-            && mark.revision == accounts.hashes[target].scheme.revision()
+            && mark.revision == accounts.hashes[target].scheme.extras.revision
         {
             withstood[target] = mark.position.max(withstood[target]);
         }
     })?;
     let limits = Limits::new(None);
     let target = |(hash, guesses): (&Hash, u64)| {
-        Target::unrecovered(guesses, limits.check(hash.scheme.cost(&hash.setting)).err())
+        Target::unrecovered(guesses, limits.check(hash.cost()).err())
     };
     let mut targets: Vec<Target> = accounts.hashes.iter().zip(withstood).map(target).collect();
     damaged.into_iter().for_each(|place| targets[place] = Target::Damaged);
@@ -161,7 +161,7 @@ pub fn verdicts<'a>(
                 return match &account.credential {
                     Credential::Plain(recovery) => weak(recovery, &recovery.reason),
                     Credential::Reversible => plain(Status::Weak, 0, Some(Credential::REVERSIBLE)),
-                    Credential::Empty => plain(Status::Empty, 0, Some("no password is needed")),
+                    Credential::Empty => plain(Status::Empty, 0, Some(Credential::EMPTY)),
                     Credential::Untestable(cause) => plain(Status::Untested, 0, Some(cause)),
                     Credential::NoHash | Credential::Hash { .. } => plain(Status::NoHash, 0, None),
                 };

@@ -1,10 +1,13 @@
 //! What goes into a run and what comes out.
 
-use crate::Recovery;
+use crate::kernels::Searcher;
 use crate::store::Record;
+use crate::{Recovery, TooCostly};
 use saltmine_candidates::Shard;
 use saltmine_devices::gpu::Trial;
-use saltmine_devices::{Choice, Options, Stop};
+use saltmine_devices::{Choice, Device, Options, Stop};
+use std::fmt::Debug;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Where to run, and for how long.
@@ -18,6 +21,14 @@ pub struct Setup {
     pub time: Option<Duration>,
     /// Interrupts the run.
     pub stop: Stop,
+    /// Stands between the run and each of its searches.
+    pub wrapper: Option<Arc<dyn Wrapper>>,
+}
+
+/// Watches searches, or breaks them to see that faults are caught.
+pub trait Wrapper: Debug + Send + Sync {
+    /// What the run is to use in place of `searcher`.
+    fn wrap(&self, device: &Device, searcher: Box<dyn Searcher>) -> Box<dyn Searcher>;
 }
 
 /// Something that happened. Events arrive on the thread that called [`run`](super::run).
@@ -97,8 +108,9 @@ impl Target {
     }
 
     /// A hash that has withstood some guesses, and that now perhaps costs too much to try.
-    pub(crate) fn unrecovered(guesses: u64, refusal: Option<String>) -> Self {
-        refusal.filter(|_| guesses == 0).map_or(Self::Withstood(guesses), Self::Refused)
+    pub(crate) fn unrecovered(guesses: u64, refusal: Option<TooCostly>) -> Self {
+        let refused = |cause: TooCostly| Self::Refused(cause.to_string());
+        refusal.filter(|_| guesses == 0).map_or(Self::Withstood(guesses), refused)
     }
 
     /// Its password, whenever that was found.

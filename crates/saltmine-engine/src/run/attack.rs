@@ -4,7 +4,7 @@ use super::Split;
 use crate::Accounts;
 use crate::store::Mark;
 use saltmine_candidates::{Candidates, Fingerprint, Pace, Queue, Shard};
-use saltmine_schemes::Hash;
+use saltmine_formats::{Hash, Kdf};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -83,8 +83,8 @@ pub struct Source {
     pub pace: Pace,
     /// How many of them to try.
     pub limit: u64,
-    /// The one scheme that they are for, if not for all.
-    pub only: Option<&'static str>,
+    /// Picks the work that they are for, if not for all.
+    pub only: Option<fn(Kdf) -> bool>,
     /// Why a password among them is weak, unless they say so themselves.
     pub reason: &'static str,
     /// Whether they come from recovered passwords.
@@ -181,7 +181,7 @@ impl Source {
                 variant,
                 position,
                 proof,
-                revision: hash.scheme.revision(),
+                revision: hash.scheme.extras.revision,
             })
         }
     }

@@ -2,10 +2,10 @@
 
 use super::attack::{Guessing, Source};
 use super::damage::NearMiss;
-use super::feed::Appetite;
-use super::lane::Lane;
+use super::feed::Demand;
 use super::plan::Group;
-use super::priority::{Ground, Offer, Shares};
+use super::priority::{Offer, Purpose, Shares};
+use super::stream::Stream;
 use super::tile::Tile;
 use super::track::{Ability, Track};
 use crate::{Error, Recovery};
@@ -32,7 +32,7 @@ pub struct Assignment {
     /// The tile's groups that are to be hashed.
     pub groups: Vec<usize>,
     device: usize,
-    ground: Ground,
+    purpose: Purpose,
     memory: u64,
     started: Instant,
 }
@@ -71,7 +71,7 @@ pub struct State {
     unsolved: Vec<usize>,
     is_solved: Vec<bool>,
     shares: Shares,
-    /// The lanes that GPUs have just emptied, and will most likely want more of.
+    /// The streams that GPUs have just emptied, and will most likely want more of.
     emptied: BTreeMap<usize, Offer>,
     memory_in_use: u64,
     pub hashes: u64,
@@ -87,7 +87,7 @@ pub struct State {
 pub struct Board {
     pub groups: Vec<Group>,
     pub sources: Vec<Source>,
-    /// Whether a track's lanes take their turns, the last first.
+    /// Whether a track's streams take their turns, the last first.
     pub takes_turns: bool,
     pub roles: Vec<Role>,
     /// What the hashes on the host may take together.
@@ -120,25 +120,30 @@ impl Board {
         state
     }
 
+    /// Has the run end with `error`.
+    pub fn fail(&self, error: Error) {
+        self.update(|state| _ = state.news.error.get_or_insert(error));
+    }
+
     pub fn end(&self) {
         self.update(|_| self.stop.request());
     }
 
-    /// Wakes the lanes whose queues have grown.
+    /// Wakes the streams whose queues have grown.
     pub fn notice_growth(&self, state: &mut State) {
-        for (lane, source) in self.sources.iter().enumerate() {
+        for (stream, source) in self.sources.iter().enumerate() {
             if let Guessing::Queued(queue) = &source.guessing {
                 let size = queue.count().min(source.limit);
                 state
                     .tracks
                     .iter_mut()
-                    .for_each(|track| track.lanes[lane].grow_to(size, source.shard));
+                    .for_each(|track| track.streams[stream].grow_to(size, source.shard));
             }
         }
         self.changed.notify_all();
     }
 
-    /// The lanes that `device` could serve now.
+    /// The streams that `device` could serve now.
     fn offers(&self, state: &State, device: usize) -> Vec<Offer> {
         let mut offers = Vec::new();
         for (index, track) in state.tracks.iter().enumerate() {
@@ -147,14 +152,16 @@ impl Board {
             if !is_needed || track.outclasses(&speed) || track.unsolved_groups == 0 {
                 continue;
             }
-            let (rate, seconds) = (track.hoped_rate(), speed.expected_seconds(track.cost));
+            let (rate, seconds) = (track.hoped_rate(), speed.expected_seconds(track.class.cost));
             let unfinished =
-                track.lanes.iter().enumerate().rev().filter(|(_, lane)| !lane.is_done());
+                track.streams.iter().enumerate().rev().filter(|(_, stream)| !stream.is_done());
             let open = unfinished.take(if self.takes_turns { 1 } else { usize::MAX });
-            offers.extend(open.filter(|(_, lane)| lane.is_ready(device)).map(|(place, lane)| {
-                let rank = self.sources[place].pace.rank(lane.next_position());
-                Offer { track: index, lane: place, rank, rate, speed, seconds }
-            }));
+            offers.extend(open.filter(|(_, stream)| stream.is_ready(device)).map(
+                |(place, stream)| {
+                    let rank = self.sources[place].pace.rank(stream.next_position());
+                    Offer { track: index, stream: place, rank, rate, speed, seconds }
+                },
+            ));
         }
         offers
     }
@@ -163,36 +170,39 @@ impl Board {
     pub fn next(&self, device: usize) -> Option<Assignment> {
         let mut guard = self.lock();
         while !self.stop.is_requested() {
-            let Some((offer, ground)) =
+            let Some((offer, purpose)) =
                 guard.shares.choose(self.offers(&guard, device).into_iter())
             else {
                 self.changed.wait(&mut guard);
                 continue;
             };
             let state = &mut *guard;
-            let each =
-                if self.roles[device].on_host { state.tracks[offer.track].cost.memory } else { 0 };
+            let each = if self.roles[device].on_host {
+                state.tracks[offer.track].class.cost.memory
+            } else {
+                0
+            };
             // A track that is alone may always run: its cost was checked, and free memory moves.
             let memory = (each * offer.speed.width as u64).min(self.memory);
             if state.memory_in_use + memory > self.memory {
                 self.changed.wait(&mut guard);
             } else if let Some(tile) =
-                state.lane(offer).take(device, offer.speed.tile_hashes(), offer.speed.grain)
+                state.stream(offer).take(device, offer.speed.tile_hashes(), offer.speed.grain)
             {
                 let is_wanted = |&group: &usize| tile.is_paired() || state.unsolved[group] > 0;
                 let groups: Vec<usize> = tile.groups().iter().copied().filter(is_wanted).collect();
-                if !self.roles[device].on_host && state.lane(offer).needs_reading(device) {
+                if !self.roles[device].on_host && state.stream(offer).needs_reading(device) {
                     state.emptied.insert(device, offer);
                     self.changed.notify_all();
                 }
                 state.memory_in_use += memory;
-                state.shares.charge(ground, offer.seconds);
+                state.shares.charge(purpose, offer.seconds);
                 return Some(Assignment {
                     tile,
                     offer,
                     groups,
                     device,
-                    ground,
+                    purpose,
                     memory,
                     started: Instant::now(),
                 });
@@ -209,7 +219,7 @@ impl Board {
         let mut state = self.lock();
         while !self.stop.is_requested() {
             match state.emptied.pop_first() {
-                Some((device, offer)) if state.lane(offer).needs_reading(device) => {
+                Some((device, offer)) if state.stream(offer).needs_reading(device) => {
                     self.refill(&mut state, device, offer)
                 }
                 Some(_) => {}
@@ -218,18 +228,18 @@ impl Board {
         }
     }
 
-    /// Reads a lane's next parcel for `device`, without holding up the other workers.
+    /// Reads a stream's next parcel for `device`, without holding up the other workers.
     fn refill(&self, state: &mut MutexGuard<'_, State>, device: usize, offer: Offer) {
-        let mut feed = state.lane(offer).lend_feed();
-        feed.muster(|group| state.unsolved[group] > 0);
-        let appetite = Appetite {
+        let mut feed = state.stream(offer).lend_feed();
+        feed.update_groups(|group| state.unsolved[group] > 0);
+        let demand = Demand {
             tile_hashes: offer.speed.tile_hashes(),
             rate: offer.speed.rate().unwrap_or(0.0),
         };
         match MutexGuard::unlocked(state, || {
-            feed.read(&self.sources[offer.lane], &self.groups, appetite)
+            feed.read(&self.sources[offer.stream], &self.groups, demand)
         }) {
-            Ok(parcel) => state.lane(offer).return_feed(feed, parcel, device),
+            Ok(parcel) => state.stream(offer).return_feed(feed, parcel, device),
             Err(error) => state.news.error = Some(error),
         }
         self.changed.notify_all();
@@ -239,7 +249,7 @@ impl Board {
     pub fn homes(&self) -> HashMap<usize, (usize, usize)> {
         let mut homes = HashMap::default();
         for (index, track) in self.lock().tracks.iter().enumerate() {
-            for &group in &track.groups {
+            for &group in &track.class.groups {
                 homes.extend(self.groups[group].targets().map(|target| (target, (index, group))));
             }
         }
@@ -276,7 +286,7 @@ impl Board {
             let (track, hashes) = (&mut state.tracks[offer.track], groups.len() * tile.depth());
             if let (Ability::Able(speed), 1..) = (&mut track.abilities[device], hashes) {
                 speed.observe(hashes, searched.as_secs_f64());
-                if track.scheme.has_near_misses() {
+                if track.class.has_weak_filter() {
                     let confirming = started.elapsed().saturating_sub(searched);
                     speed.allow_for_confirming(hashes, confirming.as_secs_f64());
                 }
@@ -287,8 +297,8 @@ impl Board {
             state.span = Some(first..Instant::now());
             finds.into_iter().for_each(|find| state.solve(offer.track, find));
             let (reached, is_unsaved) =
-                (&mut state.reached[offer.lane], &mut state.is_unsaved[offer.lane]);
-            state.tracks[offer.track].lanes[offer.lane].finish(tile, |groups, position| {
+                (&mut state.reached[offer.stream], &mut state.is_unsaved[offer.stream]);
+            state.tracks[offer.track].streams[offer.stream].finish(tile, |groups, position| {
                 groups
                     .iter()
                     .for_each(|&group| (reached[group], is_unsaved[group]) = (position, true));
@@ -300,7 +310,7 @@ impl Board {
     pub fn give_back(&self, assignment: Assignment) {
         self.update(|state| {
             state.take_back(&assignment);
-            state.lane(assignment.offer).give_back(assignment.tile);
+            state.stream(assignment.offer).give_back(assignment.tile);
         });
     }
 }
@@ -360,12 +370,12 @@ impl State {
         self.tracks.iter().all(Track::is_done)
     }
 
-    fn lane(&mut self, offer: Offer) -> &mut Lane {
-        &mut self.tracks[offer.track].lanes[offer.lane]
+    fn stream(&mut self, offer: Offer) -> &mut Stream {
+        &mut self.tracks[offer.track].streams[offer.stream]
     }
 
-    fn take_back(&mut self, Assignment { offer, ground, memory, started, .. }: &Assignment) {
-        self.shares.charge(*ground, started.elapsed().as_secs_f64() - offer.seconds);
+    fn take_back(&mut self, Assignment { offer, purpose, memory, started, .. }: &Assignment) {
+        self.shares.charge(*purpose, started.elapsed().as_secs_f64() - offer.seconds);
         self.memory_in_use -= memory;
     }
 }

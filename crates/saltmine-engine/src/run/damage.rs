@@ -2,8 +2,8 @@
 
 use super::plan::Group;
 use foldhash::HashMap;
-use saltmine_schemes::Hash;
-use saltmine_schemes::search::key_of;
+use saltmine_core::key_of;
+use saltmine_formats::Hash;
 
 /// Up to so many pairs of a guess and a hash, 8 bytes agree by chance in one job of 16,000.
 const FEW_PAIRS: f64 = (1u64 << 50) as f64;

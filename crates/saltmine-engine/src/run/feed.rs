@@ -14,7 +14,7 @@ const MOST_OWN_GUESSES: usize = 1 << 18;
 
 /// What the next parcel is sized by.
 #[derive(Clone, Copy)]
-pub struct Appetite {
+pub struct Demand {
     pub tile_hashes: usize,
     /// The device's hashes a second, or zero.
     pub rate: f64,
@@ -77,7 +77,7 @@ impl Feed {
     }
 
     /// Drops the solved groups, and takes in those whose turn has come.
-    pub fn muster(&mut self, is_unsolved: impl Fn(usize) -> bool) {
+    pub fn update_groups(&mut self, is_unsolved: impl Fn(usize) -> bool) {
         if self.round.is_some() {
             return;
         }
@@ -96,21 +96,21 @@ impl Feed {
         }
     }
 
-    /// The next parcel, which may be empty, or `None` if there is none now. Muster first.
+    /// The next parcel, which may be empty, or `None` if there is none now. Update the groups first.
     pub fn read(
         &mut self,
         source: &Source,
         groups: &[Group],
-        appetite: Appetite,
+        demand: Demand,
     ) -> Result<Option<Parcel>> {
         let stop = self.waiting.last().map_or(source.limit, |(start, _)| source.limit.min(*start));
         if self.groups.is_empty() || self.position >= stop {
             return Ok(None);
         }
         match &source.guessing {
-            Guessing::Fixed(candidates) => self.read_shared(&**candidates, stop, appetite),
-            Guessing::Queued(queue) => self.read_shared(queue, stop, appetite),
-            Guessing::Own(own) => Ok(Some(self.read_own(&**own, groups, stop, appetite))),
+            Guessing::Fixed(candidates) => self.read_shared(&**candidates, stop, demand),
+            Guessing::Queued(queue) => self.read_shared(queue, stop, demand),
+            Guessing::Own(own) => Ok(Some(self.read_own(&**own, groups, stop, demand))),
         }
     }
 
@@ -118,14 +118,14 @@ impl Feed {
         &mut self,
         candidates: &dyn Candidates,
         stop: u64,
-        appetite: Appetite,
+        demand: Demand,
     ) -> Result<Option<Parcel>> {
         // Parcels start small and grow, so that the likeliest guesses are not held up by sorting.
         let most = self
             .positions_read
-            .min((appetite.rate * PARCEL_SECONDS) as u64 / self.groups.len() as u64);
+            .min((demand.rate * PARCEL_SECONDS) as u64 / self.groups.len() as u64);
         // Whole tiles, since a memory-hard remnant takes as long as a full batch.
-        let depth = (appetite.tile_hashes / self.groups.len()).max(1) as u64;
+        let depth = (demand.tile_hashes / self.groups.len()).max(1) as u64;
         let (wanted, within) = ((most / depth).max(1) * depth, self.position..stop);
         let cursor = self.cursor.as_mut().expect("shared guesses have a cursor");
         let Some(chunk) = cursor.next(candidates, within, wanted, self.is_fast)? else {
@@ -153,9 +153,9 @@ impl Feed {
         own: &dyn OwnGuesses,
         groups: &[Group],
         stop: u64,
-        appetite: Appetite,
+        demand: Demand,
     ) -> Parcel {
-        let wanted = appetite.tile_hashes.min(MOST_OWN_GUESSES);
+        let wanted = demand.tile_hashes.min(MOST_OWN_GUESSES);
         let mut round = self.round.take().unwrap_or_else(|| {
             // Finding an account's words takes longer than a fast hash, so rounds deepen.
             let targets = self.groups.iter().flat_map(|&group| groups[group].targets());

@@ -7,7 +7,7 @@ use super::recall::Recall;
 use crate::{Limits, Result, Store};
 use saltmine_candidates::Mask;
 use saltmine_devices::Stop;
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -41,9 +41,9 @@ pub fn forecast(
     setup: &Setup,
     store: &Store,
 ) -> Result<(Outcome, Vec<Forecast>)> {
-    let Recall { ids, outcome, open, starts, .. } =
+    let Recall { outcome, open, starts, .. } =
         Recall::new(hashes, attack, Limits::new(setup.time), store)?;
-    let (groups, classes) = plan::plan(hashes, &ids, open);
+    let (groups, classes) = plan::plan(hashes, open);
     let targets = |class: &plan::Class| -> Vec<usize> {
         class.groups.iter().flat_map(|&group| groups[group].targets()).collect()
     };

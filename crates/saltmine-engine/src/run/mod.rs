@@ -3,22 +3,23 @@
 mod api;
 mod attack;
 mod board;
+mod confirm;
 mod damage;
 mod feed;
 mod forecast;
-mod lane;
 mod plan;
 mod priority;
 mod recall;
 mod speed;
 mod split;
+mod stream;
 mod tile;
 mod track;
 mod trip;
 mod watch;
 mod worker;
 
-pub use api::{End, Event, Outcome, Progress, Setup, Target, Work};
+pub use api::{End, Event, Outcome, Progress, Setup, Target, Work, Wrapper};
 pub use attack::{Attack, Guessing, Learner, OwnGuesses, Source};
 pub use forecast::{Forecast, forecast};
 pub(crate) use split::Joiner;
@@ -28,18 +29,18 @@ pub use trip::{TripEvent, find_tripcodes, tripcode_keys};
 use crate::{Limits, Result, Store};
 use board::{Board, Role, State};
 use feed::Feed;
-use lane::Lane;
 use parking_lot::Condvar;
 use plan::{Class, Group};
 use rayon::prelude::*;
 use recall::Recall;
 use saltmine_devices::{Choice, Cpu, Device, Stop};
-use saltmine_schemes::{Hash, Scheme};
-use std::sync::{Arc, OnceLock};
+use saltmine_formats::Hash;
+use std::sync::Arc;
 use std::time::Instant;
+use stream::Stream;
 use track::Track;
 use watch::Watch;
-use worker::Crew;
+use worker::{Workers, spawn};
 
 /// Runs `attack` on those of `hashes` that `store` does not know, and adds what it learns.
 pub fn run(
@@ -64,13 +65,10 @@ pub fn run(
         // A shard may have been killed before it told of its last recoveries.
         return store.exchange(true).map(|_| completed(outcome));
     }
-    let (groups, classes) = plan::plan(hashes, &ids, open);
+    let (groups, classes) = plan::plan(hashes, open);
     let started = Instant::now();
     let (devices, roles): (Vec<Device>, Vec<Role>) =
         open_devices(setup, &mut listen)?.into_iter().unzip();
-    let mut schemes: Vec<&'static dyn Scheme> = classes.iter().map(|class| class.scheme).collect();
-    schemes.sort_by_key(|scheme| scheme.about().name);
-    schemes.dedup_by_key(|scheme| scheme.about().name);
 
     let of_groups = |starts: Vec<u64>| {
         let start = |group: &Group| group.targets().map(|target| starts[target]).min().unwrap_or(0);
@@ -82,13 +80,13 @@ pub fn run(
     };
     let reached: Vec<Vec<u64>> = starts.into_iter().map(of_groups).collect();
     let track = |class: Class| {
-        let lane = |(source, starts): (&Source, &Vec<u64>)| {
-            let is_for_it = source.only.is_none_or(|only| only == class.scheme.about().name);
+        let stream = |(source, starts): (&Source, &Vec<u64>)| {
+            let is_for_it = source.only.is_none_or(|is_for| is_for(class.scheme.kdf));
             let groups = if is_for_it { &class.groups[..] } else { &[] };
-            Feed::new(source, groups, starts, class.scheme.is_fast()).map(Lane::new)
+            Feed::new(source, groups, starts, class.kernels.is_fast()).map(Stream::new)
         };
-        let lanes = attack.sources.iter().zip(&reached).map(lane).collect::<Result<_>>()?;
-        Ok(Track::new(class, lanes, devices.len()))
+        let streams = attack.sources.iter().zip(&reached).map(stream).collect::<Result<_>>()?;
+        Ok(Track::new(class, streams, devices.len()))
     };
     let tracks = classes.into_iter().map(track).collect::<Result<_>>()?;
     let board = Arc::new(Board {
@@ -104,17 +102,11 @@ pub fn run(
     let mut watch = Watch::new(&board, (hashes, &ids), attack, store, outcome, started);
     watch.exchange(true, &mut listen);
 
-    let crew = |(index, device): (usize, Device)| {
-        let searchers = schemes.iter().map(|&scheme| (scheme, OnceLock::new())).collect();
-        let (board, interrupt) = (board.clone(), setup.stop.clone());
-        Arc::new(Crew { board, device, index, limits, interrupt, searchers })
-    };
-    let crews: Vec<Arc<Crew>> = devices.into_iter().enumerate().map(crew).collect();
-    crews.iter().for_each(Crew::start);
-    let reader = board.clone();
-    std::thread::spawn(move || reader.read_ahead());
+    let team = |(index, device)| Workers::start(&board, (index, device), limits, setup);
+    let teams: Vec<Arc<Workers>> = devices.into_iter().enumerate().map(team).collect();
+    spawn(&board, Board::read_ahead);
     let mut outcome = watch.see_through(setup, &mut listen)?;
-    outcome.work = crews.iter().flat_map(|crew| crew.report(&board.lock().tracks)).collect();
+    outcome.work = teams.iter().flat_map(|workers| workers.report(&board.lock().tracks)).collect();
     Ok(completed(outcome))
 }
 

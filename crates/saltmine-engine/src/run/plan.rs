@@ -1,20 +1,39 @@
 //! Arranges the hashes: into groups that are hashed together, and those into classes.
 
-use crate::HashId;
+use crate::kernels::Kernels;
 use rayon::prelude::*;
-use saltmine_candidates::Fingerprint;
-use saltmine_schemes::search::Salt;
-use saltmine_schemes::{Cost, Hash, Scheme};
+use saltmine_core::{Fingerprint, Kdf, Salt};
+use saltmine_formats::{Cost, Hash, Scheme, Verifier};
 use std::collections::BTreeMap;
+use std::sync::Arc;
+use xxhash_rust::xxh3::xxh3_128;
 
-/// The targets that share a scheme, cost and salt. One hash tests them all.
+/// Stands for a whole digest.
+type Summary = [u8; 16];
+
+fn summary(digest: &[u8]) -> Summary {
+    xxh3_128(digest).to_le_bytes()
+}
+
+/// The targets that share an encoder, work and salt, whatever their schemes. One hash tests them all.
 pub struct Group {
     pub salt: Salt,
-    /// Each hash with its place, sorted.
-    targets: Box<[(HashId, usize)]>,
+    /// Each hash's digest with its place, sorted.
+    targets: Box<[(Summary, usize)]>,
+    /// Those of the locked files among them, each after its place.
+    verifiers: Box<[(usize, Arc<dyn Verifier>)]>,
 }
 
 impl Group {
+    fn new(hashes: &[Hash], places: impl Iterator<Item = usize> + Clone) -> Self {
+        let digests = Vec::from_iter(places.clone().map(|place| &hashes[place].digest[..]));
+        let mut targets = Box::from_iter(digests.iter().copied().map(summary).zip(places.clone()));
+        targets.sort_unstable();
+        let verifiers =
+            places.filter_map(|place| Some((place, hashes[place].verifier.clone()?))).collect();
+        Self { salt: Salt::new(hashes[targets[0].1].setting.clone(), &digests), targets, verifiers }
+    }
+
     pub fn targets(&self) -> impl ExactSizeIterator<Item = usize> {
         self.targets.iter().map(|(_, target)| *target)
     }
@@ -23,72 +42,83 @@ impl Group {
         self.targets[place].1
     }
 
-    pub fn targets_with(&self, id: HashId) -> impl Iterator<Item = usize> {
-        let rest = &self.targets[self.targets.partition_point(|(known, _)| *known < id)..];
-        rest.iter().take_while(move |(known, _)| *known == id).map(|(_, target)| *target)
+    pub fn targets_with(&self, digest: &[u8]) -> impl Iterator<Item = usize> + use<'_> {
+        let wanted = summary(digest);
+        let rest = &self.targets[self.targets.partition_point(|(known, _)| *known < wanted)..];
+        rest.iter().take_while(move |(known, _)| *known == wanted).map(|(_, target)| *target)
+    }
+
+    pub fn verifier(&self, target: usize) -> Option<&dyn Verifier> {
+        self.verifiers.iter().find(|(own, _)| *own == target).map(|(_, verifier)| &**verifier)
     }
 }
 
-/// Groups of one scheme whose time and memory are each within a factor of two. They share batches,
+/// Groups of one family whose time and memory are each within a factor of two. They share batches,
 /// and move through the guesses together at a pace of their own.
+#[derive(Clone)]
 pub struct Class {
-    pub scheme: &'static dyn Scheme,
+    pub kernels: Kernels,
+    /// That of its first hash, which names it.
+    pub scheme: &'static Scheme,
     /// The highest among the groups.
     pub cost: Cost,
+    /// The highest of their filters'.
+    pub false_rate: f64,
     /// In rising order, in which equal costs and salt lengths stand together.
     pub groups: Vec<usize>,
+}
+
+impl Class {
+    /// Whether so many wrong guesses are hits that confirming them takes time and memory.
+    pub fn has_weak_filter(&self) -> bool {
+        self.false_rate > 1e-7
+    }
+
+    /// One that has no groups yet, for those like `hash`.
+    pub fn like(hash: &Hash) -> Self {
+        let (kernels, cost) = (Kernels::of_hash(hash), hash.cost());
+        Self { kernels, scheme: hash.scheme, cost, false_rate: 0.0, groups: Vec::new() }
+    }
 }
 
 /// Numbers sort far faster than what they stand for. If two salts had the same, their hashes might
 /// only fall into more groups than they need.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Key {
-    /// The scheme and its parameters, which decide the cost.
-    kind: (u64, [u32; 6]),
+    /// The encoder's fingerprint, and the work.
+    kind: (u64, Kdf),
     /// The salt's length and fingerprint.
     salt: (u32, u64),
 }
 
 /// Plans for the hashes at the places `open`. The cheapest class comes first.
-pub fn plan(hashes: &[Hash], ids: &[HashId], open: Vec<usize>) -> (Vec<Group>, Vec<Class>) {
+pub fn plan(hashes: &[Hash], open: Vec<usize>) -> (Vec<Group>, Vec<Class>) {
     let key = |target: usize| {
         let Hash { scheme, setting, .. } = &hashes[target];
-        let [scheme, salt] =
-            [scheme.about().name.as_bytes(), &setting.salt].map(|bytes| Fingerprint::of(bytes).0);
-        Key { kind: (scheme, setting.parameters), salt: (setting.salt.len() as u32, salt) }
+        let [encoder, salt] = [scheme.extras.encoder.name.as_bytes(), &setting.salt]
+            .map(|bytes| Fingerprint::of(bytes).0);
+        Key { kind: (encoder, setting.kdf), salt: (setting.salt.len() as u32, salt) }
     };
     let mut sorted: Vec<_> = open.into_par_iter().map(|target| (key(target), target)).collect();
     sorted.par_sort_unstable();
 
-    let group = |alike: &[(_, usize)]| {
-        let mut targets: Box<[_]> =
-            alike.iter().map(|&(_, target)| (ids[target], target)).collect();
-        targets.sort_unstable();
-        let digests: Vec<&[u8]> =
-            alike.iter().map(|&(_, target)| &hashes[target].digest[..]).collect();
-        let Hash { scheme, setting, .. } = &hashes[alike[0].1];
-        Group { salt: Salt::of(*scheme, setting.clone(), &digests), targets }
-    };
     let stretches: Vec<_> =
         sorted.chunk_by(|a, b| a.0 == b.0 && hashes[a.1].setting == hashes[b.1].setting).collect();
-    let groups: Vec<Group> = stretches.par_iter().copied().map(group).collect();
+    let group =
+        |alike: &&[(Key, usize)]| Group::new(hashes, alike.iter().map(|(_, target)| *target));
+    let groups: Vec<Group> = stretches.par_iter().map(group).collect();
 
-    let mut classes: BTreeMap<(i32, Option<u32>, &str), Class> = BTreeMap::new();
-    let mut first = 0;
+    let (mut classes, mut first) = (BTreeMap::new(), 0);
     for alike in stretches.chunk_by(|a, b| a[0].0.kind == b[0].0.kind) {
-        let Hash { scheme, setting, .. } = &hashes[alike[0][0].1];
-        let cost = scheme.cost(setting);
-        let class_key =
-            (cost.seconds.log2().floor() as i32, cost.memory.checked_ilog2(), scheme.about().name);
-        let class = classes.entry(class_key).or_insert_with(|| Class {
-            scheme: *scheme,
-            cost,
-            groups: Vec::new(),
-        });
+        let own @ Class { kernels, cost, .. } = Class::like(&hashes[alike[0][0].1]);
+        let key = (cost.seconds.log2().floor() as i32, cost.memory.checked_ilog2(), kernels.key());
+        let (class, places) = (classes.entry(key).or_insert(own), first..first + alike.len());
         class.cost.seconds = class.cost.seconds.max(cost.seconds);
         class.cost.memory = class.cost.memory.max(cost.memory);
-        class.groups.extend(first..first + alike.len());
-        first += alike.len();
+        let rates = groups[places.clone()].iter().map(|group| group.salt.filter.false_rate());
+        class.false_rate = rates.fold(class.false_rate, f64::max);
+        first = places.end;
+        class.groups.extend(places);
     }
     (groups, classes.into_values().collect())
 }

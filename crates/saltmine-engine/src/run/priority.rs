@@ -1,18 +1,18 @@
-//! Which lane is served next.
+//! Which stream is served next.
 //!
 //! The guess of rank r opens about 1/r as many accounts as the first. The most recoveries a second
-//! therefore come from the lane with the least rank × time for a hash. That alone would leave costly
+//! therefore come from the stream with the least rank × time for a hash. That alone would leave costly
 //! hashes waiting, so until all have met the likeliest guesses, the hindmost get half of the time.
 
 use super::speed::Speed;
 
 const LIKELIEST: u64 = 1000;
 
-/// A lane that could be served.
+/// A stream that could be served.
 #[derive(Clone, Copy)]
 pub struct Offer {
     pub track: usize,
-    pub lane: usize,
+    pub stream: usize,
     /// The rank of its next guess.
     pub rank: u64,
     /// Its track's hashes a second.
@@ -22,23 +22,23 @@ pub struct Offer {
     pub seconds: f64,
 }
 
-/// On which ground a lane is served.
+/// To what purpose a stream is served.
 #[derive(Clone, Copy)]
-pub enum Ground {
+pub enum Purpose {
     Yield,
     Fairness,
 }
 
-/// The workers' time that each ground has had, with what running tiles should take.
+/// The workers' time that each purpose has had, with what running tiles should take.
 #[derive(Default)]
 pub struct Shares([f64; 2]);
 
 impl Shares {
-    pub fn charge(&mut self, ground: Ground, seconds: f64) {
-        self.0[ground as usize] += seconds;
+    pub fn charge(&mut self, purpose: Purpose, seconds: f64) {
+        self.0[purpose as usize] += seconds;
     }
 
-    pub fn choose(&self, offers: impl Iterator<Item = Offer> + Clone) -> Option<(Offer, Ground)> {
+    pub fn choose(&self, offers: impl Iterator<Item = Offer> + Clone) -> Option<(Offer, Purpose)> {
         let seconds_a_recovery = |offer: &Offer| (offer.rank as f64 + 1.0) / offer.rate;
         let best = offers
             .clone()
@@ -47,14 +47,14 @@ impl Shares {
         let [for_yield, for_fairness] = self.0;
         let is_due = hindmost.rank < LIKELIEST.min(best.rank)
             && for_fairness + hindmost.seconds / 4.0 <= for_yield;
-        Some(if is_due { (hindmost, Ground::Fairness) } else { (best, Ground::Yield) })
+        Some(if is_due { (hindmost, Purpose::Fairness) } else { (best, Purpose::Yield) })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use saltmine_schemes::Cost;
+    use saltmine_formats::Cost;
 
     /// The guesses that one account at each rate gets in so many seconds, in tiles of 50 ms.
     fn simulate<const N: usize>(rates: [f64; N], budget: f64) -> [u64; N] {
@@ -63,11 +63,11 @@ mod tests {
         while shares.0.iter().sum::<f64>() < budget {
             let offer = |track: usize| {
                 let (rank, rate) = (ranks[track], rates[track]);
-                Offer { track, lane: 0, rank, rate, speed, seconds: (0.05 * rate).ceil() / rate }
+                Offer { track, stream: 0, rank, rate, speed, seconds: (0.05 * rate).ceil() / rate }
             };
-            let (chosen, ground) = shares.choose((0..N).map(offer)).unwrap();
+            let (chosen, purpose) = shares.choose((0..N).map(offer)).unwrap();
             ranks[chosen.track] += (chosen.seconds * chosen.rate).round() as u64;
-            shares.charge(ground, chosen.seconds);
+            shares.charge(purpose, chosen.seconds);
         }
         ranks
     }

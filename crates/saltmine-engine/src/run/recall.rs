@@ -7,7 +7,7 @@ use crate::{HashId, Limits, Result, Store};
 use foldhash::HashSet;
 use rayon::prelude::*;
 use saltmine_candidates::Shard;
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 
 pub struct Recall {
     pub ids: Vec<HashId>,
@@ -38,7 +38,7 @@ impl Recall {
                 *start = stored.position.min(sources[source].limit).max(*start);
             }
         })?;
-        let refusal = |hash: &Hash| limits.check(hash.scheme.cost(&hash.setting)).err();
+        let refusal = |hash: &Hash| limits.check(hash.cost()).err();
         let shard = attack.sources[0].shard;
         let target = |(hash, &start): (&Hash, &u64)| {
             Target::unrecovered(shard.count_before(start), refusal(hash))

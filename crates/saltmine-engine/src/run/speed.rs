@@ -1,15 +1,16 @@
 //! How fast a device does a track, and so how large its tiles are.
 
+use super::plan::Class;
+use saltmine_core::Batch;
 use saltmine_devices::Device;
-use saltmine_schemes::search::Batch;
-use saltmine_schemes::{Cost, Scheme};
+use saltmine_formats::Cost;
 
 /// How much larger a tile may be than the last, which may have been too small to time well.
 const GROWTH: usize = 8;
 /// A shorter tile of thousands of rules has too few words of one length to change them together.
 const LEAST_FAST_SECONDS: f64 = 0.2;
-/// Bounds the memory for hits where every hash of a tile may be one.
-const MOST_NEAR_MISSES: usize = 1 << 24;
+/// Bounds the memory for the hits of a tile whose filter is weak.
+const MOST_FALSE_HITS: usize = 1 << 24;
 
 /// One device's measured speed on a track.
 #[derive(Clone, Copy)]
@@ -47,19 +48,21 @@ impl Speed {
         }
     }
 
-    /// The same, with the tiles that suit `scheme` on `device`.
-    pub fn of(self, scheme: &dyn Scheme, device: &Device) -> Self {
+    /// The same, with the tiles that suit `class` on `device`.
+    pub fn of(self, class: &Class, device: &Device) -> Self {
         // Bitslice DES on a core is faster where a whole pass shares its salt.
         let grain =
             if matches!(device, Device::Cpu(_)) && self.width >= 64 { self.width } else { 1 };
         let gives_way = matches!(device, Device::Cpu(cpu) if cpu.gives_way);
         let speed = Self { grain, gives_way, ..self };
-        if scheme.is_fast() {
+        if class.has_weak_filter() {
+            let most_hashes =
+                ((MOST_FALSE_HITS as f64 / class.false_rate) as usize).min(Batch::MAX_HASHES);
+            // Eight widths of a card may be minutes of confirming.
+            Self { most_hashes, tile_hashes: self.width, ..speed }
+        } else if class.kernels.is_fast() {
             let tile_seconds = self.tile_seconds.max(LEAST_FAST_SECONDS);
             Self { most_hashes: Batch::MAX_FAST_HASHES, tile_seconds, ..speed }
-        } else if scheme.has_near_misses() {
-            // Eight widths of a card may be minutes of confirming.
-            Self { most_hashes: MOST_NEAR_MISSES, tile_hashes: self.width, ..speed }
         } else {
             speed
         }
@@ -79,7 +82,7 @@ impl Speed {
         Some(self.rate? * self.workers as f64)
     }
 
-    /// The same, or before any measurement what it would be if all lanes were free.
+    /// The same, or before any measurement what it would be if all SIMD lanes were free.
     pub fn hoped_rate(&self, cost: Cost) -> f64 {
         self.rate().unwrap_or((self.width * self.workers) as f64 / cost.seconds)
     }
@@ -101,7 +104,7 @@ impl Speed {
         self.resize(wanted);
     }
 
-    /// Shrinks the next tile to allow for near misses, which took `seconds` to confirm in the last.
+    /// Shrinks the next tile to allow for false hits, which took `seconds` to confirm in the last.
     /// The rate stays, or the descrypt parts of the same hashes would take most of the run.
     pub fn allow_for_confirming(&mut self, hashes: usize, seconds: f64) {
         self.resize(self.tile_hashes.min((hashes as f64 / seconds * self.tile_seconds) as usize));
@@ -119,23 +122,24 @@ mod tests {
 
     #[test]
     fn a_cards_first_tile_holds_fifty_yescrypt_accounts_by_fifty_guesses() {
-        let scheme = saltmine_schemes::named("yescrypt").unwrap();
-        let cost = scheme.cost(&scheme.new_setting(5, [0; 16]));
+        let scheme = saltmine_formats::named("yescrypt").unwrap();
+        let cost = scheme.new_setting(5, [0; 16]).kdf.cost();
         assert!(Speed::new(132 * 16, 2, 0.5, cost).tile_hashes() >= 50 * 50);
     }
 
     #[test]
     fn tiles_start_small_and_stop_growing_early_where_every_hash_may_be_a_hit() {
         let sizes = |name| {
-            let scheme = saltmine_schemes::named(name).unwrap();
-            let cost = scheme.cost(&scheme.new_setting(0, [0; 16]));
-            let mut speed = Speed::new(512, 1, 0.5, cost)
-                .of(scheme, &Device::Cpu(Cpu::new(&Default::default())));
+            let scheme = saltmine_formats::named(name).unwrap();
+            let hash = saltmine_formats::Hash::new(scheme, b"", scheme.new_setting(0, [0; 16]));
+            let class = super::super::plan::plan(&[hash], vec![0]).1.remove(0);
+            let mut speed = Speed::new(512, 1, 0.5, class.cost)
+                .of(&class, &Device::Cpu(Cpu::new(&Default::default())));
             let first = speed.tile_hashes();
             (0..20).for_each(|_| speed.observe(1 << 40, 1.0));
             [first, speed.tile_hashes()]
         };
-        assert_eq!(sizes("bigcrypt"), [512, MOST_NEAR_MISSES]);
+        assert_eq!(sizes("bigcrypt"), [512, MOST_FALSE_HITS]);
         assert_eq!(sizes("md5crypt"), [8 * 512, Batch::MAX_HASHES]);
     }
 

@@ -4,7 +4,7 @@ use super::api::Target;
 use crate::Recovery;
 use crate::store::Secret;
 use rayon::prelude::*;
-use saltmine_schemes::Hash;
+use saltmine_formats::{Hash, Scheme};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use zeroize::Zeroizing;
@@ -18,6 +18,8 @@ const BY_PARTS: &str = "recovered 8 characters at a time";
 pub struct Split {
     /// The NT, LM or bigcrypt hash of all of it.
     pub whole: usize,
+    /// The scheme that cuts passwords into these parts.
+    pub of: &'static Scheme,
     /// The parts, where they are not empty.
     pub parts: Arc<[Option<usize>]>,
 }
@@ -26,9 +28,9 @@ pub struct Split {
 pub struct Mismatch;
 
 impl Split {
-    /// Whether its parts are the halves of an LM hash.
-    pub fn is_lm(&self, hashes: &[Hash]) -> bool {
-        hashes[self.whole].scheme.about().name != "bigcrypt"
+    /// Whether its parts give the password only in capitals.
+    pub fn ignores_case(&self) -> bool {
+        self.of.kdf.ignores_case()
     }
 
     pub(super) fn targets(&self) -> impl Iterator<Item = usize> {
@@ -41,13 +43,16 @@ impl Split {
         hashes: &[Hash],
         targets: &[Target],
     ) -> Result<Vec<(usize, Recovery)>, Mismatch> {
-        let is_lm = self.is_lm(hashes);
+        let ignores_case = self.ignores_case();
         if let Some(whole) = targets[self.whole].recovery() {
             let part = |(number, place): (usize, &Option<usize>)| {
                 let place = place.filter(|&place| targets[place].recovery().is_none())?;
                 // A half of LM is looked for in both halves of a password.
-                let stretch =
-                    if is_lm { &whole.password } else { whole.password.chunks(8).nth(number)? };
+                let stretch = if ignores_case {
+                    &whole.password
+                } else {
+                    whole.password.chunks(8).nth(number)?
+                };
                 Some((place, whole.of(hashes[place].password_in(stretch)?)))
             };
             return Ok(self.parts.iter().enumerate().filter_map(part).collect());
@@ -59,7 +64,7 @@ impl Split {
         let joined =
             Secret::new(parts.iter().flat_map(|part| part.password.iter().copied()).collect());
         let right = |guess: &[u8]| hashes[self.whole].password_in(guess);
-        let (password, reason) = match is_lm {
+        let (password, reason) = match ignores_case {
             true => (cases(&joined).find_map(|guess| right(&guess)), BY_LM.into()),
             false => (right(&joined), BY_PARTS.into()),
         };

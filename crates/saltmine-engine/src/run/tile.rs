@@ -23,7 +23,7 @@ pub struct Parcel {
 #[derive(Clone)]
 pub struct Tile {
     pub parcel: Arc<Parcel>,
-    /// The parcel's number among those of its lane.
+    /// The parcel's number among those of its stream.
     serial: u64,
     pub guesses: Range<usize>,
     groups: Range<usize>,
@@ -31,8 +31,8 @@ pub struct Tile {
     pub owner: Option<(usize, Instant)>,
 }
 
-/// Sorts the tiles of a lane as they are first handed out.
-pub type Turn = (u64, usize, usize);
+/// Sorts the tiles of a stream as they are first handed out.
+pub type Order = (u64, usize, usize);
 
 impl Tile {
     /// All of `parcel`, unless that is nothing.
@@ -51,7 +51,7 @@ impl Tile {
         self.parcel.own_positions.is_some()
     }
 
-    pub fn turn(&self) -> Turn {
+    pub fn order(&self) -> Order {
         (self.serial, self.guesses.start, self.groups.start)
     }
 
@@ -85,9 +85,9 @@ impl Tile {
         self.groups.len() * self.depth()
     }
 
-    /// Keeps `queue` in the order of turns.
+    /// Keeps `queue` in that order.
     pub fn put_into(self, queue: &mut VecDeque<Self>) {
-        queue.insert(queue.partition_point(|other| other.turn() < self.turn()), self);
+        queue.insert(queue.partition_point(|other| other.order() < self.order()), self);
     }
 
     /// Takes at most `most` hashes, and at least one, off the tile at `place` in `queue`. A guess reaches

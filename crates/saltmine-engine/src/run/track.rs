@@ -1,10 +1,9 @@
 //! One class of groups on its way through the guesses.
 
 use super::attack::Source;
-use super::lane::Lane;
 use super::plan::Class;
 use super::speed::Speed;
-use saltmine_schemes::{Cost, Scheme};
+use super::stream::Stream;
 
 /// Beside cards that are so many times faster, a CPU takes more from their feeding than it adds.
 /// Fourteen cores, 3% of an H100 at md5crypt, made its wordlist job a tenth slower.
@@ -20,24 +19,22 @@ pub enum Ability {
 }
 
 pub struct Track {
-    pub scheme: &'static dyn Scheme,
-    pub cost: Cost,
-    pub groups: Vec<usize>,
+    pub class: Class,
     pub unsolved_groups: usize,
     /// One for each source.
-    pub lanes: Vec<Lane>,
+    pub streams: Vec<Stream>,
     /// One for each device.
     pub abilities: Vec<Ability>,
 }
 
 impl Track {
-    pub fn new(Class { scheme, cost, groups }: Class, lanes: Vec<Lane>, devices: usize) -> Self {
+    pub fn new(class: Class, streams: Vec<Stream>, devices: usize) -> Self {
         let abilities = vec![Ability::Preparing; devices];
-        Self { scheme, cost, unsolved_groups: groups.len(), groups, lanes, abilities }
+        Self { unsolved_groups: class.groups.len(), class, streams, abilities }
     }
 
     pub fn is_done(&self) -> bool {
-        self.unsolved_groups == 0 || self.lanes.iter().all(Lane::is_done)
+        self.unsolved_groups == 0 || self.streams.iter().all(Stream::is_done)
     }
 
     pub fn is_abandoned(&self) -> bool {
@@ -74,18 +71,18 @@ impl Track {
 
     /// The same, counting on devices that have yet to be measured only while none has been.
     pub fn hoped_rate(&self) -> f64 {
-        let hoped = || self.speeds().map(|speed| speed.hoped_rate(self.cost)).sum();
+        let hoped = || self.speeds().map(|speed| speed.hoped_rate(self.class.cost)).sum();
         Some(self.rate()).filter(|rate| *rate > 0.0).unwrap_or_else(hoped)
     }
 
     /// The time for what has not been handed out of the main source.
     pub fn seconds_left(&self, main: &Source) -> Option<f64> {
-        if self.unsolved_groups == 0 || !self.lanes[0].has_work() {
+        if self.unsolved_groups == 0 || !self.streams[0].has_work() {
             return Some(0.0);
         }
         let size = main.size()?;
         (self.rate() > 0.0).then(|| {
-            self.lanes[0].hashes_left(size, self.unsolved_groups, main.shard) / self.rate()
+            self.streams[0].hashes_left(size, self.unsolved_groups, main.shard) / self.rate()
         })
     }
 }
@@ -96,8 +93,10 @@ mod tests {
 
     #[test]
     fn a_cpu_stands_back_only_while_a_card_is_far_faster() {
-        let scheme = saltmine_schemes::named("md5crypt").unwrap();
-        let cost = scheme.cost(&scheme.new_setting(0, [0; 16]));
+        let scheme = saltmine_formats::named("md5crypt").unwrap();
+        let class =
+            Class::like(&saltmine_formats::Hash::new(scheme, b"", scheme.new_setting(0, [0; 16])));
+        let cost = class.cost;
         let speed = |rate: usize, gives_way: bool| {
             let mut speed = Speed::new(1, 1, 1.0, cost);
             speed.gives_way = gives_way;
@@ -105,7 +104,7 @@ mod tests {
             Ability::Able(speed)
         };
         let rate_beside = |card: Ability| {
-            let track = Track::new(Class { scheme, cost, groups: vec![0] }, Vec::new(), 0);
+            let track = Track::new(class.clone(), Vec::new(), 0);
             Track { abilities: vec![card, speed(100, true)], ..track }.rate()
         };
         let cards = [speed(3000, false), speed(500, false), Ability::Unable];

@@ -1,13 +1,15 @@
 //! Finds keys whose tripcodes match a pattern.
 
 use super::speed::Speed;
-use super::worker::{contain, enlist, is_from_interrupt, workers_for};
+use super::worker::{adopt_thread, is_from_interrupt, workers_for};
 use super::{End, Setup};
 use crate::Result;
+use crate::kernels::Kernels;
 use foldhash::HashSet;
-use saltmine_devices::{Choice, Device, Error, Stop};
-use saltmine_schemes::search::{Batch, Block, Column, Guesses, Pattern, Salt, Searcher, key_of};
-use saltmine_schemes::{Hash, Scheme, named};
+use saltmine_core::{Batch, Block, Column, Filter, Guesses, Pattern, Salt, key_of};
+use saltmine_devices::{Choice, Device, Error, Stop, contain_panic};
+use saltmine_formats::{Hash, TRIPCODE};
+use saltmine_search::Searcher;
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::{Duration, Instant};
@@ -51,10 +53,6 @@ struct Done {
 }
 
 type Reports = SyncSender<saltmine_devices::Result<Done>>;
-
-fn tripcode() -> &'static dyn Scheme {
-    named("tripcode").expect("a built-in scheme")
-}
 
 /// The characters of keys: those that can be typed on any board.
 fn alphabet() -> Vec<u8> {
@@ -103,9 +101,9 @@ pub fn find_tripcodes(
         hashes += done.hashes as u64;
         listen(TripEvent::Progress { hashes, rate: rates.values().sum() });
         for key in &done.keys {
-            let hash = Hash::new(tripcode(), key, tripcode().new_setting(0, [0; 16]));
+            let hash = Hash::new(&TRIPCODE, key, TRIPCODE.new_setting(0, [0; 16]));
             if !pattern.matches(key_of(&hash.digest)) {
-                return Err(Error::WrongResult("the reference rejects a hit".into()).into());
+                return Err(Error::WrongResult("a hit fails its filter on the host".into()).into());
             } else if found.len() < count && found.insert(key_of(&hash.digest)) {
                 let (tripcode, key) = (&hash.to_string(), &String::from_utf8_lossy(key));
                 listen(TripEvent::Found { tripcode, key });
@@ -118,14 +116,11 @@ pub fn find_tripcodes(
 }
 
 fn drive((index, device): (usize, Device), pattern: &Arc<Pattern>, reports: &Reports, stop: &Stop) {
-    let searcher = contain(|| match &device {
-        Device::Cpu(cpu) => Ok(tripcode().on_cpu(cpu)),
-        Device::Gpu(gpu) => tripcode().on_gpu(gpu).expect("tripcode has kernels"),
-    });
+    let searcher = contain_panic(|| Kernels::of(&TRIPCODE).on(&device));
     let work = |worker: usize| {
-        enlist(&device);
+        adopt_thread(&device);
         let searcher = searcher.as_deref().map_err(Clone::clone);
-        let ended = contain(|| search(searcher?, (index, worker), pattern, reports, stop));
+        let ended = contain_panic(|| search(searcher?, (index, worker), pattern, reports, stop));
         if let Err(error) = ended {
             // Nobody listens once the search has ended.
             let _ = reports.send(Err(error));
@@ -143,8 +138,12 @@ fn search(
     reports: &Reports,
     stop: &Stop,
 ) -> saltmine_devices::Result<()> {
-    let (salt, alphabet, chance) = (Salt::matching(pattern.clone()), alphabet(), pattern.chance());
-    let (width, cost) = (searcher.width(&salt.setting), tripcode().cost(&salt.setting));
+    let salt = Salt {
+        setting: TRIPCODE.new_setting(0, [0; 16]),
+        filter: Filter::matching(pattern.clone()),
+    };
+    let (alphabet, chance) = (alphabet(), pattern.chance());
+    let (width, cost) = (searcher.width(&salt.setting), salt.setting.kdf.cost());
     let mut speed = Speed::new(width, 1, TILE_SECONDS, cost);
     // Each head is random and gives one key at most, so that no key tells of another. Tails are
     // therefore only as many as seldom hold two matches.

@@ -4,13 +4,13 @@ use super::api::{End, Event, Outcome, Setup, Target};
 use super::attack::{Attack, Source};
 use super::board::{Board, Find, Move, News, State};
 use super::damage::damaged;
-use super::lane::Lane;
 use super::split::Joiner;
+use super::stream::Stream;
 use super::track::Track;
 use crate::store::{Mark, exchange_interval};
 use crate::{HashId, Result, Store};
 use foldhash::HashMap;
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
@@ -82,7 +82,7 @@ impl<'a> Watch<'a> {
     pub fn see_through(mut self, setup: &Setup, listen: Listener<'_>) -> Result<Outcome> {
         let end = self.until_the_end(setup, listen);
         self.board.end();
-        let is_busy = |track: &Track| track.lanes.iter().any(Lane::has_tiles_out);
+        let is_busy = |track: &Track| track.streams.iter().any(Stream::has_tiles_out);
         let state = self.board.wait(GRACE, |state| !state.tracks.iter().any(is_busy));
         for (group, &reached) in self.board.groups.iter().zip(&state.reached[0]) {
             for target in group.targets() {
@@ -91,12 +91,13 @@ impl<'a> Watch<'a> {
                 }
             }
         }
-        let first_target = |track: &Track| self.board.groups[track.groups[0]].targets().next();
+        let first_target =
+            |track: &Track| self.board.groups[track.class.groups[0]].targets().next();
         let measured = state.tracks.iter().filter(|track| track.rate() > 0.0);
         self.outcome.rates =
             measured.filter_map(|track| Some((first_target(track)?, track.rate()))).collect();
         self.outcome.skipped =
-            state.tracks.iter().map(|track| track.lanes[0].skipped).max().unwrap_or(0);
+            state.tracks.iter().map(|track| track.streams[0].skipped).max().unwrap_or(0);
         drop(state);
         let mut last = self.pass_on(true, listen);
         while self.join() {

@@ -1,42 +1,51 @@
 //! The threads that drive one device.
 
-use super::api::Work;
+use super::api::{Setup, Work, Wrapper};
 use super::board::{Assignment, Board, Find};
-use super::damage::NearMiss;
+use super::confirm::confirm_all;
 use super::speed::Speed;
 use super::track::{Ability, Track};
-use crate::{HashId, Limits, Recovery};
-use rayon::prelude::*;
+use crate::Limits;
+use crate::kernels::{Kernels, Searcher};
+use saltmine_core::{Batch, Salt, Setting};
 use saltmine_devices::gpu::Gpu;
-use saltmine_devices::{Device, Error, Result, Stop};
-use saltmine_schemes::search::{Batch, Hit, Salt, Searcher, key_of};
-use saltmine_schemes::{Scheme, Setting};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use saltmine_devices::{Device, Error, Stop, contain_panic};
+use saltmine_formats::Scheme;
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// One prepares its next batch while the other's kernels run.
 const GPU_WORKERS: usize = 2;
-/// How much longer one hash takes in a GPU's lane than on a core.
+/// How much longer one hash takes in a GPU's thread than on a core.
 const GPU_SLOWDOWN: f64 = 20.0;
 /// How long a card has the host to itself, to load its kernels and fill its first batches.
 const HEAD_START: Duration = Duration::from_secs(1);
 
-/// Empty until the searcher is built.
-type Slot = OnceLock<Box<dyn Searcher>>;
-
-pub struct Crew {
-    pub board: Arc<Board>,
-    pub device: Device,
-    pub index: usize,
-    pub limits: Limits,
-    /// The caller's request to stop, which the board follows a moment later.
-    pub interrupt: Stop,
-    pub searchers: Vec<(&'static dyn Scheme, Slot)>,
+/// The tracks that share some kernels.
+struct Slot {
+    kernels: Kernels,
+    /// The scheme of the first.
+    name: &'static str,
+    /// Empty until it is built.
+    searcher: OnceLock<Box<dyn Searcher>>,
 }
 
-fn is_of(track: &Track, scheme: &dyn Scheme) -> bool {
-    track.scheme.about().name == scheme.about().name
+impl Slot {
+    fn serves(&self, track: &Track) -> bool {
+        track.class.kernels.key() == self.kernels.key()
+    }
+}
+
+pub struct Workers {
+    board: Arc<Board>,
+    device: Device,
+    index: usize,
+    limits: Limits,
+    /// The caller's request to stop, which the board follows a moment later.
+    interrupt: Stop,
+    wrapper: Option<Arc<dyn Wrapper>>,
+    slots: Vec<Slot>,
 }
 
 pub fn workers_for(device: &Device) -> usize {
@@ -47,62 +56,103 @@ pub fn workers_for(device: &Device) -> usize {
 }
 
 /// Makes the calling thread one of those.
-pub fn enlist(device: &Device) {
+pub fn adopt_thread(device: &Device) {
     if let Device::Cpu(cpu) = device {
-        cpu.enlist();
+        cpu.adopt_thread();
     }
 }
 
-impl Crew {
-    /// The threads are not joined: the end of a run cannot wait for a compiler or a costly hash.
-    pub fn start(self: &Arc<Self>) {
-        for scheme in 0..self.searchers.len() {
-            let crew = self.clone();
-            std::thread::spawn(move || crew.prepare(scheme));
+/// Starts a thread of a run. A panic in it ends the run, since whatever it held would never come back.
+/// It is not joined: the end of a run cannot wait for a compiler or a costly hash.
+pub fn spawn(board: &Arc<Board>, work: impl FnOnce(&Board) + Send + 'static) {
+    let board = board.clone();
+    std::thread::spawn(move || {
+        let ended = contain_panic(|| {
+            work(&board);
+            Ok(())
+        });
+        ended.unwrap_or_else(|crash| board.fail(crash.into()));
+    });
+}
+
+impl Workers {
+    /// Starts those of the device with this `index`.
+    pub fn start(
+        board: &Arc<Board>,
+        (index, device): (usize, Device),
+        limits: Limits,
+        setup: &Setup,
+    ) -> Arc<Self> {
+        let mut slots = BTreeMap::new();
+        for Track { class, .. } in &board.lock().tracks {
+            let slot =
+                Slot { kernels: class.kernels, name: class.scheme.name, searcher: OnceLock::new() };
+            slots.entry(class.kernels.key()).or_insert(slot);
         }
-        for _ in 0..workers_for(&self.device) {
-            let crew = self.clone();
-            std::thread::spawn(move || crew.work());
+        let mut slots = Vec::from_iter(slots.into_values());
+        slots.sort_by_key(|slot| slot.name);
+        let (interrupt, wrapper) = (setup.stop.clone(), setup.wrapper.clone());
+        let all = Arc::new(Self {
+            board: board.clone(),
+            device,
+            index,
+            limits,
+            interrupt,
+            wrapper,
+            slots,
+        });
+        for slot in 0..all.slots.len() {
+            let all = all.clone();
+            spawn(board, move |_| all.prepare(&all.slots[slot]));
         }
+        for _ in 0..workers_for(&all.device) {
+            let all = all.clone();
+            spawn(board, move |_| all.work());
+        }
+        all
     }
 
-    fn prepare(&self, scheme: usize) {
-        let (scheme, slot) = (self.searchers[scheme].0, &self.searchers[scheme].1);
+    fn prepare(&self, slot: &Slot) {
         if matches!(&self.device, Device::Cpu(cpu) if cpu.gives_way) {
-            let is_left = |track: &Track| is_of(track, scheme) && track.is_left_to(self.index);
+            let is_left = |track: &Track| slot.serves(track) && track.is_left_to(self.index);
             drop(self.board.wait(HEAD_START, |state| state.tracks.iter().any(is_left)));
         }
-        let (searcher, tile_seconds, slowdown) = match &self.device {
-            Device::Cpu(cpu) => (contain(|| Ok(Some(scheme.on_cpu(cpu)))), 0.05, 1.0),
-            Device::Gpu(gpu) => (contain(|| scheme.on_gpu(gpu).transpose()), 0.5, GPU_SLOWDOWN),
+        let (tile_seconds, slowdown) = match &self.device {
+            Device::Cpu(_) => (0.05, 1.0),
+            Device::Gpu(_) => (0.5, GPU_SLOWDOWN),
         };
-        let searcher = match searcher {
-            Ok(Some(searcher)) => slot.get_or_init(|| searcher),
-            Ok(None) => return self.give_up(scheme, None),
-            Err(error) => return self.give_up(scheme, Some(error)),
+        let searcher = match (slot.kernels.on(&self.device), &self.wrapper) {
+            (Ok(searcher), Some(wrapper)) => wrapper.wrap(&self.device, searcher),
+            (Ok(searcher), None) => searcher,
+            (Err(error), _) => return self.give_up(slot, error),
         };
+        let searcher = slot.searcher.get_or_init(|| searcher);
         let tracks: Vec<(usize, Vec<usize>)> = (self.board.lock().tracks.iter().enumerate())
-            .filter(|(_, track)| is_of(track, scheme))
-            .map(|(index, track)| (index, track.groups.clone()))
+            .filter(|(_, track)| slot.serves(track))
+            .map(|(index, track)| (index, track.class.groups.clone()))
             .collect();
         for (index, groups) in tracks {
             let mut settings: Vec<&Setting> =
                 groups.iter().map(|&group| &self.board.groups[group].salt.setting).collect();
-            settings.dedup_by_key(|setting| (setting.parameters, setting.salt.len()));
+            settings.dedup_by_key(|setting| (setting.kdf, setting.salt.len()));
             let width =
                 settings.into_iter().map(|setting| searcher.width(setting)).min().unwrap_or(1);
             self.board.update(|state| {
-                let (track, name) = (&mut state.tracks[index], scheme.about().name);
+                let (track, name) = (&mut state.tracks[index], slot.name);
                 let obstacle = match width {
                     0 => "their costs are too large for",
-                    _ if track.cost.seconds * slowdown > self.limits.seconds => {
+                    _ if track.class.cost.seconds * slowdown > self.limits.seconds => {
                         "one batch would take too long on"
                     }
                     _ => {
-                        let speed =
-                            Speed::new(width, workers_for(&self.device), tile_seconds, track.cost);
+                        let speed = Speed::new(
+                            width,
+                            workers_for(&self.device),
+                            tile_seconds,
+                            track.class.cost,
+                        );
                         return track.abilities[self.index] =
-                            Ability::Able(speed.of(scheme, &self.device));
+                            Ability::Able(speed.of(&track.class, &self.device));
                     }
                 };
                 track.abilities[self.index] = Ability::Unable;
@@ -113,45 +163,56 @@ impl Crew {
         }
     }
 
-    /// Leaves a scheme to the other devices, because this one failed at it or has no kernel.
-    fn give_up(&self, scheme: &dyn Scheme, error: Option<Error>) {
-        if error.as_ref().is_some_and(|error| is_from_interrupt(error, &self.interrupt)) {
+    /// Leaves some tracks to the other devices, because this one failed at them or has no kernel.
+    fn give_up(&self, slot: &Slot, error: Error) {
+        if is_from_interrupt(&error, &self.interrupt) {
             return;
+        } else if let Error::Crashed(_) = error {
+            return self.board.fail(error.into());
         }
         self.board.update(|state| {
             let mut is_news = false;
-            for track in state.tracks.iter_mut().filter(|track| is_of(track, scheme)) {
+            for track in state.tracks.iter_mut().filter(|track| slot.serves(track)) {
                 let before = std::mem::replace(&mut track.abilities[self.index], Ability::Unable);
                 is_news |= !matches!(before, Ability::Unable);
             }
-            let (device, name) = (&self.device, scheme.about().name);
+            let (device, name) = (&self.device, slot.name);
             let notice = match &error {
-                Some(error) => {
-                    format!("{device} failed at {name}, so other devices take over: {error}")
+                Error::NoKernel => {
+                    format!("{name} has no kernel for {device}, so it runs on the CPU")
                 }
-                None => format!("{name} has no kernel for {device}, so it runs on the CPU"),
+                error => format!("{device} failed at {name}, so other devices take over: {error}"),
             };
             if is_news && !state.tracks.iter().any(Track::is_abandoned) {
                 state.news.notices.push(notice);
             }
-            state.failure = error.map(Into::into).or(state.failure.take());
+            if !matches!(error, Error::NoKernel) {
+                state.failure = Some(error.into());
+            }
         });
     }
 
     fn work(&self) {
-        enlist(&self.device);
+        adopt_thread(&self.device);
         let (mut start, mut counted) = (None, Duration::ZERO);
         while let Some(assignment) = self.board.next(self.index) {
             let start = *start.get_or_insert_with(Instant::now);
-            let scheme = self.board.lock().tracks[assignment.offer.track].scheme;
-            let result = contain(|| self.search(scheme, &assignment));
+            let state = self.board.lock();
+            let track = &state.tracks[assignment.offer.track];
+            let (scheme, slot) =
+                (track.class.scheme, self.slots.iter().find(|slot| slot.serves(track)));
+            drop(state);
+            let slot = slot.expect("each track has one");
+            let result = self.search(slot, scheme, &assignment);
             let working = self.share_of_time(start) - counted;
             counted += working;
             match result {
                 Ok((time, finds)) => self.board.finish(assignment, working, time, finds),
                 Err(error) => {
-                    if !matches!(error, Error::Stopped) {
-                        self.give_up(scheme, Some(error));
+                    match error {
+                        crate::Error::Device(Error::Stopped) => {}
+                        crate::Error::Device(error) => self.give_up(slot, error),
+                        other => self.board.fail(other),
                     }
                     self.board.give_back(assignment);
                 }
@@ -169,17 +230,15 @@ impl Crew {
 
     fn search(
         &self,
-        scheme: &dyn Scheme,
+        slot: &Slot,
+        scheme: &Scheme,
         assignment: &Assignment,
-    ) -> Result<(Duration, Vec<Find>)> {
+    ) -> crate::Result<(Duration, Vec<Find>)> {
         let Assignment { tile, groups, .. } = assignment;
         if groups.is_empty() {
             return Ok((Duration::ZERO, Vec::new()));
         }
-        let slot =
-            self.searchers.iter().find(|(known, _)| known.about().name == scheme.about().name);
-        let searcher =
-            slot.and_then(|(_, slot)| slot.get()).expect("a device is able only once prepared");
+        let searcher = slot.searcher.get().expect("a device is able only once prepared");
         let salts: Vec<&Salt> =
             groups.iter().map(|&group| &self.board.groups[group].salt).collect();
         let batch = Batch {
@@ -189,82 +248,27 @@ impl Crew {
             paired: tile.is_paired(),
         };
         let start = Instant::now();
-        let mut hits = searcher.search(&batch, &self.board.stop)?;
+        let hits = searcher.search(&batch, &self.board.stop)?;
         let time = start.elapsed();
 
-        // Of several guesses that open one hash, the earliest is the one to report.
-        hits.sort_by_cached_key(|hit| (groups[hit.salt], tile.position(hit.guess)));
-        let passwords = |hit: &Hit| scheme.passwords_in(&batch.guesses.get(hit.guess));
-        hits.dedup_by_key(|hit| (groups[hit.salt], passwords(hit)));
-        let confirm = |hit: &Hit| self.confirm(scheme, assignment, *hit, passwords(hit));
-        let memory = hits.first().map_or(0, |hit| scheme.cost(&salts[hit.salt].setting).memory);
+        let memory = hits.first().map_or(0, |hit| salts[hit.salt].setting.kdf.cost().memory);
         let cores_fit =
             memory.saturating_mul(4 * rayon::current_num_threads() as u64) < self.limits.memory;
-        let finds: Result<Vec<Vec<Find>>> = match self.device {
-            Device::Gpu(_) if cores_fit => hits.par_iter().map(confirm).collect(),
-            _ => hits.iter().map(confirm).collect(),
-        };
-        Ok((time, finds?.into_iter().flatten().collect()))
-    }
-
-    /// Checks a hit with the scheme's reference, against whole digests.
-    fn confirm(
-        &self,
-        scheme: &dyn Scheme,
-        assignment: &Assignment,
-        hit: Hit,
-        passwords: Vec<Vec<u8>>,
-    ) -> Result<Vec<Find>> {
-        let (tile, place) = (&assignment.tile, assignment.groups[hit.salt]);
-        if self.board.is_solved(place) {
-            return Ok(Vec::new());
-        }
-        let group = &self.board.groups[place];
-        let Salt { setting, .. } = &group.salt;
-        let (source, position) =
-            (&self.board.sources[assignment.offer.lane], tile.position(hit.guess));
-        let (reason, guesses) =
-            (source.reason_at(position), source.pace.rank(position).saturating_add(1));
-        let (mut finds, mut is_confirmed) = (Vec::new(), false);
-        for password in passwords {
-            let recovery = Recovery { password, reason: reason.into(), guesses };
-            for digest in scheme.digests(&recovery.password, setting) {
-                let (alike, before) = (group.salt.targets_with(key_of(&digest)), finds.len());
-                if alike == 0 {
-                    continue;
-                }
-                is_confirmed = true;
-                let targets = group.targets_with(HashId::of_parts(scheme, setting, &digest));
-                finds.extend(targets.map(|target| Find {
-                    group: place,
-                    target,
-                    recovery: recovery.clone(),
-                }));
-                if finds.len() - before < alike && !scheme.has_near_misses() {
-                    self.board.lock().news.near_misses.push(NearMiss {
-                        group: place,
-                        digest,
-                        guesses,
-                    });
-                }
-            }
-        }
-        is_confirmed
-            .then_some(finds)
-            .ok_or_else(|| Error::WrongResult("the reference rejects a hit".into()))
+        let on_all_cores = cores_fit && matches!(self.device, Device::Gpu(_));
+        Ok((time, confirm_all(&self.board, scheme, assignment, hits, on_all_cores)?))
     }
 
     /// What it did of each scheme.
     pub fn report(&self, tracks: &[Track]) -> Vec<Work> {
-        let work = |(scheme, slot): &(&'static dyn Scheme, Slot)| {
+        let work = |slot: &Slot| {
             let speeds = tracks.iter().filter_map(|track| match track.abilities[self.index] {
-                Ability::Able(speed) if is_of(track, *scheme) => Some(speed),
+                Ability::Able(speed) if slot.serves(track) => Some(speed),
                 _ => None,
             });
-            let searcher = slot.get()?;
+            let searcher = slot.searcher.get()?;
             Some(Work {
                 device: self.device.to_string(),
-                scheme: scheme.about().name,
+                scheme: slot.name,
                 variant: searcher.variant(),
                 trials: searcher.trials(),
                 hashes: speeds.clone().map(|speed| speed.hashes).sum(),
@@ -275,17 +279,11 @@ impl Crew {
                 },
             })
         };
-        self.searchers.iter().filter_map(work).filter(|work| work.hashes > 0).collect()
+        self.slots.iter().filter_map(work).filter(|work| work.hashes > 0).collect()
     }
 }
 
 /// At a signal, PoCL's compiler deletes its own files and then fails for lack of them.
 pub fn is_from_interrupt(error: &Error, interrupt: &Stop) -> bool {
     matches!(error, Error::Compile(_)) && interrupt.is_requested()
-}
-
-/// Turns a panic into an error, since a tile that never came back would hang the run.
-pub fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let crashed = |_| Err(Error::Driver { call: "a worker", cause: "it crashed".into() });
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(crashed)
 }

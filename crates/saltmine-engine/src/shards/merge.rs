@@ -119,7 +119,7 @@ impl Job {
                     verdicts.push((hash, Recovery { password: Vec::new(), reason, guesses }));
                 }
                 (Target::Withstood(position @ 1..), Some((source, order))) => {
-                    let revision = hash.scheme.revision();
+                    let revision = hash.scheme.extras.revision;
                     marks.push((
                         id,
                         Mark { source, variant: order, position, proof: order, revision }

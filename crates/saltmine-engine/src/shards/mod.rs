@@ -13,7 +13,7 @@ use crate::files::{check_links, read_json, restrict, shred, write_json};
 use crate::store::{Envelope, Finds, JOBS, Key, stored_path};
 use crate::{Accounts, Attack, CommandLine, End, HashId, Keeping, Outcome, Result, Store, Target};
 use saltmine_candidates::{Fingerprint, Shard};
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -78,8 +78,8 @@ struct Ending {
 }
 
 fn kind_of(hash: &Hash) -> String {
-    let revision = "'".repeat(hash.scheme.revision() as usize);
-    format!("{}{revision} {:?}", hash.scheme.about().name, hash.setting.parameters)
+    let revision = "'".repeat(hash.scheme.extras.revision as usize);
+    format!("{}{revision} {:?}", hash.scheme.name, crate::store::stored_costs(hash.setting.kdf))
 }
 
 fn fingerprint_of(accounts: &Accounts) -> Fingerprint {

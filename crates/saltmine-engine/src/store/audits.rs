@@ -7,7 +7,7 @@ use crate::audit::Status;
 use crate::{Accounts, Result};
 use foldhash::HashMap;
 use rusqlite::{Connection, OptionalExtension, Row, params};
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 use sha2::{Digest, Sha256};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;

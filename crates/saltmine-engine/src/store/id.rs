@@ -1,27 +1,56 @@
 //! What the store calls a hash.
+//!
+//! An id cannot be converted without its hash, so nothing here may ever change for a released scheme.
 
-use saltmine_schemes::{Hash, Scheme, Setting};
+use saltmine_formats::kdf::des::Des;
+use saltmine_formats::kdf::digest::Form;
+use saltmine_formats::kdf::{pbkdf2, smix};
+use saltmine_formats::{Hash, Kdf};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-/// What the store calls a hash: a digest of its scheme, setting and digest.
+/// What the store calls a hash: a digest of its scheme's name, costs, salt and digest, and of any content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct HashId(#[serde(with = "hex")] pub(super) [u8; 16]);
 
-/// A digest of a hash, for one `purpose`.
+/// What tells `kdf` from the other work of its scheme, as stores spell it.
+pub fn stored_costs(kdf: Kdf) -> [u32; 6] {
+    let padded = |numbers: &[u32]| std::array::from_fn(|i| numbers.get(i).copied().unwrap_or(0));
+    match kdf {
+        Kdf::Digest(digest) => padded(&[(digest.form == Form::Widened).into()]),
+        Kdf::Des(Des::Extended { rounds, salt }) => padded(&[rounds, salt]),
+        Kdf::Des(des) => padded(&[des.salt()]),
+        Kdf::Crypt(crypt) => padded(&[crypt.rounds]),
+        Kdf::Bcrypt(bcrypt) => padded(&[bcrypt.cost, bcrypt.variant as u32]),
+        Kdf::Smix(smix::Smix { parameters: costs, output }) => {
+            let bytes = if let smix::Output::Scrypt(bytes) = output { bytes.into() } else { 0 };
+            [costs.flavour as u32, costs.log_n, costs.r, costs.p, costs.t, bytes]
+        }
+        Kdf::Argon2(costs) => [costs.m, costs.t, costs.p, costs.version, costs.digest_bytes, 0],
+        Kdf::Pbkdf2(pbkdf2::Pbkdf2 { rounds, output, .. }) => match output {
+            pbkdf2::Output::Bytes { start, length } => {
+                padded(&[rounds, length.into(), start.into()])
+            }
+            pbkdf2::Output::Folded | pbkdf2::Output::ScramKeys => padded(&[rounds]),
+        },
+        Kdf::Finalist(finalist) => {
+            let [first, second, third] = finalist.parameters.numbers;
+            padded(&[first, second, third, finalist.parameters.digest_bytes as u32])
+        }
+        Kdf::ZipCrypto(_) | Kdf::Custom(_) => [0; 6],
+    }
+}
+
+/// A digest of `hash`, for one `purpose`.
 pub(super) fn digest_of(
     purpose: &[u8],
-    scheme: &dyn Scheme,
-    setting: &Setting,
-    digest: &[u8],
+    Hash { scheme, setting, digest, verifier }: &Hash,
 ) -> [u8; 32] {
+    let costs = stored_costs(setting.kdf).map(u32::to_le_bytes);
+    let content = verifier.as_ref().map(|verifier| verifier.text(setting, digest));
+    let parts = [scheme.name.as_bytes(), costs.as_flattened(), &setting.salt, digest];
     let mut sha = Sha256::new_with_prefix(purpose);
-    for part in [
-        scheme.about().name.as_bytes(),
-        setting.parameters.map(u32::to_le_bytes).as_flattened(),
-        &setting.salt,
-        digest,
-    ] {
+    for part in parts.into_iter().chain(content.as_ref().map(String::as_bytes)) {
         sha.update((part.len() as u32).to_le_bytes());
         sha.update(part);
     }
@@ -31,15 +60,11 @@ pub(super) fn digest_of(
 impl HashId {
     /// The name of `hash`.
     pub fn of(hash: &Hash) -> Self {
-        Self::of_parts(hash.scheme, &hash.setting, &hash.digest)
+        let whole = digest_of(b"", hash);
+        Self(std::array::from_fn(|i| whole[i]))
     }
 
     pub(crate) fn bytes(self) -> [u8; 16] {
         self.0
-    }
-
-    pub(crate) fn of_parts(scheme: &dyn Scheme, setting: &Setting, digest: &[u8]) -> Self {
-        let whole = digest_of(b"", scheme, setting, digest);
-        Self(std::array::from_fn(|i| whole[i]))
     }
 }

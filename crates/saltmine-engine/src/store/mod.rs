@@ -20,6 +20,7 @@ pub(crate) use files::stored_path;
 pub(crate) use folder::JOBS;
 pub use forget::Forgotten;
 pub use id::HashId;
+pub(crate) use id::stored_costs;
 pub use recovery::{Keeping, Recovery};
 pub(crate) use recovery::{Record, Stored};
 pub(crate) use relay::{Finds, exchange_interval};
@@ -123,7 +124,7 @@ impl Store {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use saltmine_schemes::Hash;
+    use saltmine_formats::Hash;
     use std::os::unix::fs::PermissionsExt;
 
     #[test]
@@ -145,7 +146,7 @@ mod tests {
     fn a_recovery_never_answers_for_another_scheme_with_the_same_digest() {
         let [md5crypt, apr1] = ["$1$", "$apr1$"]
             .map(|prefix| Hash::parse(&format!("{prefix}$I2o9Z7NcvQAKp7wyCTlia0")).unwrap().0);
-        assert_eq!((&md5crypt.setting, &md5crypt.digest), (&apr1.setting, &apr1.digest));
+        assert_eq!((&md5crypt.setting.salt, &md5crypt.digest), (&apr1.setting.salt, &apr1.digest));
         let mut store = Store::in_memory().unwrap();
         let recovery =
             Recovery { password: b"password".to_vec(), reason: String::new(), guesses: 1 };

@@ -2,7 +2,7 @@
 
 use super::HashId;
 use super::seal::Key;
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, Zeroizing};
 

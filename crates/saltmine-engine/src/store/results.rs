@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use saltmine_candidates::Fingerprint;
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 use std::path::Path;
 use std::time::Duration;
 use zeroize::Zeroizing;

@@ -8,7 +8,7 @@ use chacha20poly1305::aead::{Aead, KeyInit};
 use chacha20poly1305::{ChaCha20Poly1305, Nonce};
 use foldhash::HashMap;
 use saltmine_candidates::Fingerprint;
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
@@ -35,7 +35,7 @@ pub struct Key(Zeroizing<[u8; 32]>);
 impl Key {
     /// The key of `hash`. Its [`HashId`] tells nothing of it.
     pub fn of(hash: &Hash) -> Self {
-        Self(digest_of(b"saltmine seal", hash.scheme, &hash.setting, &hash.digest).into())
+        Self(digest_of(b"saltmine seal", hash).into())
     }
 
     fn of_all<'a>(hashes: impl IntoIterator<Item = &'a Hash>) -> Self {

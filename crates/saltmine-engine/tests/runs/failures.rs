@@ -1,38 +1,35 @@
 //! Devices that break in the middle of a run.
 
 use crate::{hash, setup};
-use saltmine_candidates::Mask;
-use saltmine_devices::gpu::Gpu;
-use saltmine_devices::{Cpu, Error, Result, Stop};
-use saltmine_engine::{Attack, End, Event, Outcome, Store, Target, run};
-use saltmine_schemes::search::{Batch, Hit, Searcher};
-use saltmine_schemes::{About, Advice, Cost, Hash, Reading, Scheme, Setting, named};
+use saltmine_candidates::{Candidates, Chunk, Cursor, Fingerprint, Mask, Size};
+use saltmine_devices::{Device, Error, Result, Stop};
+use saltmine_engine::kernels::{Batch, Hit, Searcher};
+use saltmine_engine::{Attack, End, Event, Outcome, Setup, Store, Target, Wrapper, run};
+use saltmine_formats::Setting;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
-type Fault = fn() -> Error;
+/// What a search does from its third batch on.
+type Fault = fn(&Batch<'_>) -> Result<Vec<Hit>>;
 
-/// md5crypt, but one kind of device or both fail at their third batch.
+#[derive(Debug)]
 struct Flaky {
     on_cpu: Option<Fault>,
     on_gpu: Option<Fault>,
-    failures: AtomicUsize,
+    failures: Arc<AtomicUsize>,
 }
 
 struct Failing {
-    scheme: &'static Flaky,
     searcher: Box<dyn Searcher>,
-    error: Option<Fault>,
+    fault: Option<Fault>,
     batches: AtomicUsize,
+    failures: Arc<AtomicUsize>,
 }
 
-fn md5crypt() -> &'static dyn Scheme {
-    named("md5crypt").unwrap()
-}
-
-impl Flaky {
-    fn wrap(&'static self, searcher: Box<dyn Searcher>, error: Option<Fault>) -> Box<dyn Searcher> {
-        Box::new(Failing { scheme: self, searcher, error, batches: 0.into() })
+impl Wrapper for Flaky {
+    fn wrap(&self, device: &Device, searcher: Box<dyn Searcher>) -> Box<dyn Searcher> {
+        let fault = if let Device::Cpu(_) = device { self.on_cpu } else { self.on_gpu };
+        Box::new(Failing { searcher, fault, batches: 0.into(), failures: self.failures.clone() })
     }
 }
 
@@ -42,15 +39,15 @@ impl Searcher for Failing {
     }
 
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
-        match self.error {
-            Some(error) if self.batches.fetch_add(1, SeqCst) >= 2 => {
-                self.scheme.failures.fetch_add(1, SeqCst);
-                return Err(error());
+        match self.fault {
+            Some(fault) if self.batches.fetch_add(1, SeqCst) >= 2 => {
+                self.failures.fetch_add(1, SeqCst);
+                return fault(batch);
             }
             Some(_) => {}
             // The sound device must not finish the job before the other has failed.
             None => {
-                while self.scheme.failures.load(SeqCst) == 0 {
+                while self.failures.load(SeqCst) == 0 {
                     std::thread::sleep(std::time::Duration::from_millis(5));
                 }
             }
@@ -63,62 +60,19 @@ impl Searcher for Failing {
     }
 }
 
-impl Scheme for Flaky {
-    fn about(&self) -> &About {
-        md5crypt().about()
-    }
-
-    fn read_setting<'a>(&self, text: &'a str) -> std::result::Result<Reading<'a>, String> {
-        md5crypt().read_setting(text)
-    }
-
-    fn read_digest(&self, text: &str, hash: &str) -> std::result::Result<Vec<u8>, String> {
-        md5crypt().read_digest(text, hash)
-    }
-
-    fn write(&self, setting: &Setting, digest: &[u8]) -> String {
-        md5crypt().write(setting, digest)
-    }
-
-    fn new_setting(&self, cost: u32, random: [u8; 16]) -> Setting {
-        md5crypt().new_setting(cost, random)
-    }
-
-    fn cost(&self, setting: &Setting) -> Cost {
-        md5crypt().cost(setting)
-    }
-
-    fn advice(&self, _: &Setting) -> Option<Advice> {
-        None
-    }
-
-    fn reference(&self, password: &[u8], setting: &Setting) -> Vec<u8> {
-        md5crypt().reference(password, setting)
-    }
-
-    fn on_cpu(&'static self, cpu: &Cpu) -> Box<dyn Searcher> {
-        self.wrap(md5crypt().on_cpu(cpu), self.on_cpu)
-    }
-
-    fn on_gpu(&'static self, gpu: &Arc<Gpu>) -> Option<Result<Box<dyn Searcher>>> {
-        Some(md5crypt().on_gpu(gpu)?.map(|searcher| self.wrap(searcher, self.on_gpu)))
-    }
-}
-
 /// Under one salt, every seventh guess is a password, so no tile can be lost unnoticed.
 fn attack(
     on_cpu: Option<Fault>,
     on_gpu: Option<Fault>,
     stop: &Stop,
 ) -> (saltmine_engine::Result<Outcome>, String) {
-    let scheme = Box::leak(Box::new(Flaky { on_cpu, on_gpu, failures: 0.into() }));
     let passwords = (0..10_000).step_by(7).map(|n| format!("{n:04}")).chain(["none".into()]);
-    let hashes =
-        Vec::from_iter(passwords.map(|password| Hash { scheme, ..hash(&password, "$1$") }));
+    let hashes = Vec::from_iter(passwords.map(|password| hash(&password, "$1$")));
     let attack = Attack::new(Arc::new("?d?d?d?d".parse::<Mask>().unwrap()), "");
     let (mut notices, mut setup) = (String::new(), setup(&["cpu", "opencl"]));
     setup.options.threads = std::num::NonZero::new(1);
     setup.stop = stop.clone();
+    setup.wrapper = Some(Arc::new(Flaky { on_cpu, on_gpu, failures: Arc::default() }));
     let listen = |event: Event<'_>| {
         if let Event::Notice(notice) = event {
             notices += notice;
@@ -129,8 +83,12 @@ fn attack(
 
 #[test]
 fn the_tiles_of_a_device_that_fails_are_done_by_the_other_with_a_notice() {
-    let (full, lost): (Fault, Fault) =
-        (|| Error::OutOfMemory, || Error::Driver { call: "a launch", cause: "no card".into() });
+    let (full, lost): (Fault, Fault) = (
+        |_| Err(Error::OutOfMemory),
+        |_| Err(Error::Driver { call: "a launch", cause: "no card".into() }),
+    );
+    let wrong: Fault =
+        |batch| Ok(batch.range.clone().map(|guess| Hit { salt: 0, guess }).collect());
     for (on_cpu, on_gpu, notice) in [
         (
             None,
@@ -141,6 +99,11 @@ fn the_tiles_of_a_device_that_fails_are_done_by_the_other_with_a_notice() {
             None,
             Some(full),
             "opencl:0 failed at md5crypt, so other devices take over: out of memory",
+        ),
+        (
+            None,
+            Some(wrong),
+            "opencl:0 failed at md5crypt, so other devices take over: wrong result: a hit fails its filter on the host",
         ),
         (Some(full), None, "cpu failed at md5crypt, so other devices take over: out of memory"),
     ] {
@@ -156,10 +119,57 @@ fn the_tiles_of_a_device_that_fails_are_done_by_the_other_with_a_notice() {
 #[test]
 fn a_compiler_that_an_interrupt_breaks_is_not_blamed() {
     static STOP: LazyLock<Stop> = LazyLock::new(Stop::default);
-    let interrupted: Fault = || {
+    let interrupted: Fault = |_| {
         STOP.request();
-        Error::Compile("its file is gone".into())
+        Err(Error::Compile("its file is gone".into()))
     };
     let (outcome, notices) = attack(Some(interrupted), Some(interrupted), &STOP);
     assert_eq!((outcome.unwrap().end, &notices[..]), (End::Interrupted, ""));
+}
+
+/// Guesses whose reader panics, on whichever thread asks for them.
+struct Unreadable;
+
+impl Candidates for Unreadable {
+    fn size(&self) -> Size {
+        Size::Unknown
+    }
+
+    fn cursor(&self, _: u64) -> std::result::Result<Box<dyn Cursor>, saltmine_candidates::Error> {
+        Ok(Box::new(Self))
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        None
+    }
+}
+
+impl Cursor for Unreadable {
+    fn next(&mut self, _: usize) -> std::result::Result<Option<Chunk>, saltmine_candidates::Error> {
+        panic!("in reading")
+    }
+}
+
+#[derive(Debug)]
+struct Unbuildable;
+
+impl Wrapper for Unbuildable {
+    fn wrap(&self, _: &Device, _: Box<dyn Searcher>) -> Box<dyn Searcher> {
+        panic!("in preparing")
+    }
+}
+
+#[test]
+fn a_panic_in_any_worker_ends_the_run_with_an_error() {
+    let (outcome, _) = attack(Some(|_| panic!("in searching")), None, &Stop::default());
+    assert_eq!(outcome.unwrap_err().to_string(), "a worker crashed: in searching");
+
+    let crash = |attack: Attack, wrapper: Option<Arc<dyn Wrapper>>| {
+        let (setup, store) =
+            (Setup { wrapper, ..setup(&["cpu"]) }, &mut Store::in_memory().unwrap());
+        run(&[hash("a", "$1$")], &attack, &setup, store, |_| {}).unwrap_err().to_string()
+    };
+    assert_eq!(crash(Attack::new(Arc::new(Unreadable), ""), None), "a worker crashed: in reading");
+    let digits = Attack::new(Arc::new("?d".parse::<Mask>().unwrap()), "");
+    assert_eq!(crash(digits, Some(Arc::new(Unbuildable))), "a worker crashed: in preparing");
 }

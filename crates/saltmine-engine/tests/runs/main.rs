@@ -5,7 +5,7 @@ use saltmine_candidates::{
 };
 use saltmine_devices::Options;
 use saltmine_engine::{Attack, End, Event, Outcome, Setup, Store, Target, run};
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -195,13 +195,10 @@ fn the_likeliest_words_reach_thousands_of_salts_first() {
 /// Not a test of what is right: a store knows its hashes by these names.
 #[test]
 fn the_stores_names_for_hashes_stay_as_they_are() {
-    let name = |scheme: &&'static dyn saltmine_schemes::Scheme| {
-        let setting = scheme.new_setting(scheme.about().usual_cost(), [7; 16]);
-        format!(
-            "{:?}",
-            saltmine_engine::HashId::of(&Hash { scheme: *scheme, setting, digest: vec![9; 16] })
-        )
+    let name = |scheme: &&'static saltmine_formats::Scheme| {
+        let setting = scheme.new_setting(scheme.usual_cost(), [7; 16]);
+        format!("{:?}", saltmine_engine::HashId::of(&Hash::of(scheme, setting, vec![9; 16])))
     };
-    let names: String = saltmine_schemes::SCHEMES[..12].iter().map(name).collect();
+    let names: String = saltmine_formats::SCHEMES[..12].iter().map(name).collect();
     assert_eq!(saltmine_candidates::Fingerprint::of(names).0, 5584125777387892299);
 }

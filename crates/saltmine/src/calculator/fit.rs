@@ -1,6 +1,6 @@
 //! Finds the highest costs that a login can afford: memory first, and then time.
 
-use saltmine_schemes::{Scheme, Setting};
+use saltmine_formats::{Scheme, Setting};
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
@@ -23,11 +23,11 @@ pub struct Fitted {
 }
 
 /// What one login takes here: the scheme's reference, on one thread and in fresh memory.
-pub fn login_seconds(scheme: &dyn Scheme, setting: &Setting) -> f64 {
+pub fn login_seconds(scheme: &Scheme, setting: &Setting) -> f64 {
     let (mut best, first) = (f64::MAX, Instant::now());
     for _ in (0..3).take_while(|_| first.elapsed().as_secs() < 1) {
         let start = Instant::now();
-        std::hint::black_box(scheme.reference(b"password", setting));
+        std::hint::black_box(scheme.digest(b"password", setting));
         best = best.min(start.elapsed().as_secs_f64());
     }
     best
@@ -45,16 +45,16 @@ fn last_fitting(range: RangeInclusive<u32>, fits: impl Fn(u32) -> bool) -> u32 {
 
 /// The highest costs within `budget` by the scheme's own estimate, or else the lowest. There are none
 /// if even those take too much memory.
-fn choose(scheme: &dyn Scheme, budget: Budget) -> Option<(u32, Setting)> {
-    let range = scheme.about().costs.as_ref()?.range.clone();
+fn choose(scheme: &Scheme, budget: Budget) -> Option<(u32, Setting)> {
+    let range = scheme.extras.costs.as_ref()?.range.clone();
     // Where each cost doubles the memory, a few kilobytes of state should not halve the choice.
     let most = budget.memory + if *range.end() < 64 { budget.memory / 50 } else { 0 };
-    let has_room = |setting: &Setting| scheme.cost(setting).memory <= most;
+    let has_room = |setting: &Setting| setting.kdf.cost().memory <= most;
     let fits =
-        |setting: &Setting| has_room(setting) && scheme.cost(setting).seconds <= budget.seconds;
+        |setting: &Setting| has_room(setting) && setting.kdf.cost().seconds <= budget.seconds;
     let quickest = |cost: u32| {
         let setting = scheme.new_setting(cost, *b"a salt to go by.");
-        scheme.with_time_cost(&setting, 0).unwrap_or(setting)
+        with_time_cost(&setting, 0).unwrap_or(setting)
     };
 
     let mut cost = last_fitting(range.clone(), |cost| fits(&quickest(cost)));
@@ -63,14 +63,14 @@ fn choose(scheme: &dyn Scheme, budget: Budget) -> Option<(u32, Setting)> {
         cost -= cost % 10u32.pow(cost.max(100).ilog10() - 2);
     }
     let setting = Some(quickest(cost)).filter(has_room)?;
-    let slower = |step: u32| scheme.with_time_cost(&setting, step);
+    let slower = |step: u32| with_time_cost(&setting, step);
     let step =
         last_fitting(0..=u32::MAX, |step| slower(step).is_some_and(|setting| fits(&setting)));
     Some((cost, slower(step).unwrap_or(setting)))
 }
 
 /// The costliest setting that `time` finds within `budget`.
-pub fn fit(scheme: &dyn Scheme, budget: Budget, time: impl Fn(&Setting) -> f64) -> Option<Fitted> {
+pub fn fit(scheme: &Scheme, budget: Budget, time: impl Fn(&Setting) -> f64) -> Option<Fitted> {
     let (mut tried, mut slowness): (Vec<Fitted>, f64) = (Vec::new(), 1.0);
     for _ in 0..ATTEMPTS {
         let (cost, setting) =
@@ -79,30 +79,34 @@ pub fn fit(scheme: &dyn Scheme, budget: Budget, time: impl Fn(&Setting) -> f64) 
             break;
         }
         let seconds = time(&setting);
-        slowness = seconds / scheme.cost(&setting).seconds;
+        slowness = seconds / setting.kdf.cost().seconds;
         tried.push(Fitted { cost, setting, seconds });
         if (0.9..=1.0).contains(&(seconds / budget.seconds)) {
             break;
         }
     }
-    let work = |fitted: &Fitted| scheme.cost(&fitted.setting).seconds;
+    let work = |fitted: &Fitted| fitted.setting.kdf.cost().seconds;
     tried.retain(|fitted| fitted.seconds <= budget.seconds);
     tried.into_iter().max_by(|a, b| work(a).total_cmp(&work(b)))
+}
+
+fn with_time_cost(setting: &Setting, step: u32) -> Option<Setting> {
+    Some(Setting { kdf: setting.kdf.with_time_cost(step)?, ..setting.clone() })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use saltmine_schemes::{SCHEMES, named};
+    use saltmine_formats::{SCHEMES, named};
 
     /// On a machine that is so much slower than the estimates.
-    fn fit_at(slowness: f64, scheme: &dyn Scheme, seconds: f64, memory: u64) -> Option<Fitted> {
-        fit(scheme, Budget { seconds, memory }, |setting| slowness * scheme.cost(setting).seconds)
+    fn fit_at(slowness: f64, scheme: &Scheme, seconds: f64, memory: u64) -> Option<Fitted> {
+        fit(scheme, Budget { seconds, memory }, |setting| slowness * setting.kdf.cost().seconds)
     }
 
     #[test]
     fn every_scheme_uses_most_of_the_delay_and_no_more() {
-        for &scheme in SCHEMES.iter().filter(|scheme| scheme.about().costs.is_some()) {
+        for &scheme in SCHEMES.iter().filter(|scheme| scheme.extras.costs.is_some()) {
             for slowness in [0.3, 1.0, 7.0] {
                 let fitted = fit_at(slowness, scheme, 0.1, 1 << 30).unwrap();
                 assert!((0.04..=0.1).contains(&fitted.seconds), "{scheme:?}: {}", fitted.seconds);
@@ -114,7 +118,7 @@ mod tests {
     fn memory_is_filled_before_time() {
         let costs = |name: &str, seconds: f64, memory: u64| {
             let scheme = named(name).unwrap();
-            fit_at(1.0, scheme, seconds, memory).map(|fitted| scheme.describe_cost(&fitted.setting))
+            fit_at(1.0, scheme, seconds, memory).map(|fitted| fitted.setting.kdf.describe())
         };
         assert_eq!(costs("argon2id", 0.5, 64 << 20).unwrap(), "m=65536, t=14, p=1");
         assert_eq!(costs("pomelo", 0.5, 1 << 20).unwrap(), "t=10, m=7");

@@ -2,6 +2,7 @@
 //! refuse, or quietly replace, gets no line.
 
 use super::fit::Fitted;
+use saltmine_formats::Kdf;
 use serde::Serialize;
 use std::ops::RangeInclusive;
 
@@ -25,7 +26,11 @@ pub struct Paste {
 }
 
 pub fn for_scheme(name: &str, fitted: &Fitted) -> Vec<Paste> {
-    let (cost, [_, second, _, fourth, ..]) = (fitted.cost, fitted.setting.parameters);
+    let (cost, time_cost) = match fitted.setting.kdf {
+        Kdf::Argon2(argon2) => (fitted.cost, argon2.t),
+        Kdf::Smix(smix) => (fitted.cost, smix.parameters.p),
+        _ => (fitted.cost, 0),
+    };
     let line = |place, text| Some(Paste { place, text });
     let pam = |method: &str, costs: RangeInclusive<u32>| {
         line(PAM, format!("{method} rounds={cost}")).filter(|_| costs.contains(&cost))
@@ -39,7 +44,8 @@ pub fn for_scheme(name: &str, fitted: &Fitted) -> Vec<Paste> {
         )
     };
     let php = |kind: &str| {
-        let options = format!("['memory_cost' => {cost}, 'time_cost' => {second}, 'threads' => 1]");
+        let options =
+            format!("['memory_cost' => {cost}, 'time_cost' => {time_cost}, 'threads' => 1]");
         line("PHP 7.3 or later", format!("password_hash($password, PASSWORD_{kind}, {options})"))
     };
     let number = u64::from(cost);
@@ -63,19 +69,22 @@ pub fn for_scheme(name: &str, fitted: &Fitted) -> Vec<Paste> {
             vec![line(place, format!("scram_iterations = {cost}"))]
         }
         "scrypt" => {
-            let (n, p) = (1 << cost, fourth.into());
+            let (n, p) = (1 << cost, time_cost.into());
             let fields = [("work_factor", n), ("parallelism", p), ("maxmem", DJANGO_SCRYPT_MEMORY)];
             let fits = format!("{n}{p}").len() <= DJANGO_SCRYPT_DIGITS;
             vec![django("Scrypt", &fields).filter(|_| fits)]
         }
         "argon2id" => {
             let fields =
-                [("memory_cost", number), ("time_cost", second.into()), ("parallelism", 1)];
+                [("memory_cost", number), ("time_cost", time_cost.into()), ("parallelism", 1)];
             vec![django("Argon2", &fields), php("ARGON2ID")]
         }
         "argon2i" => vec![php("ARGON2I")],
         "argon2d" => {
-            vec![line("the argon2 program", format!("argon2 SALT -d -k {cost} -t {second} -p 1"))]
+            vec![line(
+                "the argon2 program",
+                format!("argon2 SALT -d -k {cost} -t {time_cost} -p 1"),
+            )]
         }
         _ => Vec::new(),
     };
@@ -96,7 +105,7 @@ mod tests {
             ("scrypt", "Django", 16, 17),
         ] {
             let has_line = |cost| {
-                let setting = saltmine_schemes::named(name).unwrap().new_setting(cost, [0; 16]);
+                let setting = saltmine_formats::named(name).unwrap().new_setting(cost, [0; 16]);
                 let lines = for_scheme(name, &Fitted { cost, setting, seconds: 1.0 });
                 lines.iter().any(|line| line.place.starts_with(place))
             };

@@ -1,10 +1,11 @@
 //! The two commands that make guesses, and that can so be resumed, sharded and merged.
 
+use super::Saltmine;
 use super::audit::Audit;
 use super::crack::Crack;
 use super::{Command, Exit};
+use crate::flags;
 use crate::invocation::Invocation;
-use crate::{Saltmine, flags};
 use anyhow::{Result, bail};
 use clap::Parser;
 use saltmine_engine::Keeping;

@@ -5,7 +5,7 @@ use crate::{flags, output};
 use anyhow::Result;
 use saltmine_devices::gpu::Trial;
 use saltmine_engine::Work;
-use saltmine_schemes::{MAX_PASSWORD, Scheme, Setting};
+use saltmine_formats::{MAX_PASSWORD, Scheme, Setting};
 use serde::Serialize;
 use std::time::Duration;
 
@@ -56,7 +56,7 @@ struct DeviceDetail {
 impl Bench {
     pub fn run(mut self) -> Result<Exit> {
         self.devices.prefer_cards();
-        let jobs: Vec<(&'static dyn Scheme, Vec<Setting>)> = match &self.setting {
+        let jobs: Vec<(&'static Scheme, Vec<Setting>)> = match &self.setting {
             Some(text) => {
                 vec![
                     read_setting(self.schemes.only(), text)
@@ -88,7 +88,7 @@ impl Bench {
         Ok(Exit::Success)
     }
 
-    fn measure(&self, scheme: &'static dyn Scheme, settings: &[Setting]) -> Result<Measurement> {
+    fn measure(&self, scheme: &'static Scheme, settings: &[Setting]) -> Result<Measurement> {
         let (setup, length) = (self.devices.setup(None), self.length.into());
         let (hashes_per_second, work) =
             Measure { setup, length, time: self.time }.rate(scheme, settings)?;
@@ -99,7 +99,7 @@ impl Bench {
             trials: work.trials,
         };
         Ok(Measurement {
-            scheme: scheme.about().name,
+            scheme: scheme.name,
             hashes_per_second,
             devices: work.into_iter().map(detail).collect(),
         })

@@ -6,11 +6,11 @@ use crate::calculator::{Comparison, GUESSES, Rating, html};
 use crate::destination::Destination;
 use crate::measure::Measure;
 use crate::{flags, output};
-use anyhow::{Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
 use saltmine_devices::{Choice, Cpu, Device};
 use saltmine_engine::{Limits, Setup};
-use saltmine_schemes::{Advice, Hash, Scheme, Setting};
+use saltmine_formats::{Advice, Hash, Scheme, Setting};
 use std::time::Duration;
 
 /// Of the passwords that are guessed.
@@ -45,29 +45,29 @@ pub struct Cost {
     devices: flags::Devices,
 }
 
-fn latency(text: &str) -> Result<Duration, String> {
+fn latency(text: &str) -> Result<Duration> {
     let time = humantime::parse_duration(text).ok();
     let time = time.filter(|time| (0.001..=10.0).contains(&time.as_secs_f64()));
-    time.ok_or_else(|| "expected a time from 1ms to 10s".into())
+    time.context("expected a time from 1ms to 10s")
 }
 
-fn size(text: &str) -> Result<u64, String> {
+fn size(text: &str) -> Result<u64> {
     let bytes = text.parse().ok().map(|ByteSize(bytes)| bytes).filter(|&bytes| bytes >= 1024);
-    bytes.ok_or_else(|| "expected a size of at least 1KiB, with its unit, such as 64MiB".into())
+    bytes.context("expected a size of at least 1KiB, with its unit, such as 64MiB")
 }
 
-fn price(text: &str) -> Result<f64, String> {
+fn price(text: &str) -> Result<f64> {
     let price = text.parse().ok().filter(|price: &f64| price.is_normal() && *price > 0.0);
-    price.ok_or_else(|| "expected a number above zero, such as 2.50".into())
+    price.context("expected a number above zero, such as 2.50")
 }
 
-fn report(text: &str) -> Result<Destination, String> {
+fn report(text: &str) -> Result<Destination> {
     Destination::new(text, &["html", "json"])
 }
 
 /// A setting to rate.
 struct Subject {
-    scheme: &'static dyn Scheme,
+    scheme: &'static Scheme,
     setting: Setting,
     login_seconds: f64,
     /// What sets it, unless it was given.
@@ -93,10 +93,7 @@ impl Cost {
         ensure!(!subjects.is_empty(), "no costs fit the budget; raise --latency or --memory");
         let (count, mut ratings) = (subjects.len(), Vec::new());
         for (number, subject) in (1..).zip(subjects) {
-            output::note(format_args!(
-                "Measuring {}, {number} of {count}.",
-                subject.scheme.about().name
-            ));
+            output::note(format_args!("Measuring {}, {number} of {count}.", subject.scheme.name));
             ratings.push(self.rate(subject, &cards)?);
         }
         ratings.sort_by(|a, b| a.hashes_per_second.total_cmp(&b.hashes_per_second));
@@ -123,7 +120,7 @@ impl Cost {
         let subject = |text: &String| {
             let named = self.schemes.only().or_else(|| Some(Hash::parse(text).ok()?.0.scheme));
             let (scheme, setting) = read_setting(named, text)?;
-            Limits::new(None).check(scheme.cost(&setting)).map_err(Error::msg)?;
+            Limits::new(None).check(setting.kdf.cost())?;
             Ok(Subject {
                 scheme,
                 login_seconds: login_seconds(scheme, &setting),
@@ -139,20 +136,20 @@ impl Cost {
         let (seconds, mut subjects, mut unfit) =
             (self.latency.as_secs_f64(), Vec::new(), Vec::new());
         let memory = self.memory.iter().copied().max().unwrap_or_default();
-        Limits::new(None).check(saltmine_schemes::Cost { seconds, memory }).map_err(Error::msg)?;
+        Limits::new(None).check(saltmine_formats::Cost { seconds, memory })?;
         let mut schemes = self.schemes.list().to_vec();
-        schemes.retain(|scheme| scheme.about().costs.is_some());
+        schemes.retain(|scheme| scheme.extras.costs.is_some());
         ensure!(
             !schemes.is_empty(),
             "that scheme has no cost to choose; give one of its hashes to rate"
         );
         output::note("Timing logins.");
         for scheme in schemes {
-            let (name, mut own): (_, Vec<Subject>) = (scheme.about().name, Vec::new());
+            let (name, mut own): (_, Vec<Subject>) = (scheme.name, Vec::new());
             for &memory in &self.memory {
                 let time = |setting: &Setting| login_seconds(scheme, setting);
                 let Some(fitted) = fit(scheme, Budget { seconds, memory }, time) else { continue };
-                let memory_of = |setting: &Setting| scheme.cost(setting).memory;
+                let memory_of = |setting: &Setting| setting.kdf.cost().memory;
                 if own.iter().all(|other| memory_of(&other.setting) != memory_of(&fitted.setting)) {
                     let paste = Some(paste::for_scheme(name, &fitted));
                     own.push(Subject {
@@ -181,10 +178,10 @@ impl Cost {
         let gpu = ((!cards.is_empty()).then(|| measure(cards.into())).transpose()?)
             .filter(|(_, work)| work.iter().all(|work| work.longest_launch.is_some()))
             .map(|(rate, _)| rate);
-        let (best, advice) = (cpu.max(gpu.unwrap_or_default()), scheme.advice(&setting));
+        let (best, advice) = (cpu.max(gpu.unwrap_or_default()), (scheme.advice)(setting.kdf));
         let seconds_per_billion = GUESSES / best;
         let standing = match advice {
-            _ if scheme.is_research_design() => "research design",
+            _ if scheme.extras.is_research_design => "research design",
             Some(Advice::Outdated(_) | Advice::Imposed(..)) => "outdated",
             _ => "deployed",
         };
@@ -194,11 +191,11 @@ impl Cost {
             Advice::LowCost(remedy) => format!("The cost is low. {remedy}"),
         };
         Ok(Rating {
-            scheme: scheme.about().name,
+            scheme: scheme.name,
             standing,
-            costs: scheme.describe_cost(&setting),
+            costs: setting.kdf.describe(),
             login_seconds,
-            memory_bytes: scheme.cost(&setting).memory,
+            memory_bytes: setting.kdf.cost().memory,
             cpu_hashes_per_second: cpu,
             gpu_hashes_per_second: gpu,
             gpu_advantage: gpu.map(|rate| rate / cpu),

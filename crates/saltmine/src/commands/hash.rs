@@ -3,7 +3,7 @@ use crate::{flags, output};
 use anyhow::{Context, Error, Result, bail, ensure};
 use saltmine_candidates::{Lines, escape};
 use saltmine_engine::Limits;
-use saltmine_schemes::{Hash, MAX_PASSWORD, SCHEMES, Scheme, Setting};
+use saltmine_formats::{Hash, MAX_PASSWORD, SCHEMES, Scheme, Setting};
 use std::io;
 use std::ops::ControlFlow;
 
@@ -14,7 +14,7 @@ pub struct MakeHash {
     passwords: Vec<String>,
     /// The scheme, with a random salt for each password
     #[arg(long, value_name = "NAME", value_parser = flags::scheme, required_unless_present = "setting")]
-    scheme: Option<&'static dyn Scheme>,
+    scheme: Option<&'static Scheme>,
     /// Its cost, as `saltmine schemes` lists them
     #[arg(long, conflicts_with = "setting")]
     cost: Option<u32>,
@@ -24,12 +24,11 @@ pub struct MakeHash {
 }
 
 /// A setting with a random salt, at `cost` or else the usual one.
-pub fn new_setting(scheme: &dyn Scheme, cost: Option<u32>) -> Result<Setting> {
-    let about = scheme.about();
-    let cost = match (&about.costs, cost) {
-        (None, Some(_)) => bail!("{} has no cost setting", about.name),
+pub fn new_setting(scheme: &Scheme, cost: Option<u32>) -> Result<Setting> {
+    let cost = match (&scheme.extras.costs, cost) {
+        (None, Some(_)) => bail!("{} has no cost setting", scheme.name),
         (Some(scale), Some(cost)) if !scale.range.contains(&cost) => {
-            bail!("{}'s cost is from {} to {}", about.name, scale.range.start(), scale.range.end())
+            bail!("{}'s cost is from {} to {}", scheme.name, scale.range.start(), scale.range.end())
         }
         (scale, cost) => cost.or(scale.as_ref().map(|scale| scale.usual)).unwrap_or(0),
     };
@@ -40,13 +39,12 @@ pub fn new_setting(scheme: &dyn Scheme, cost: Option<u32>) -> Result<Setting> {
 
 /// The scheme and setting that `text` begins with.
 pub fn read_setting(
-    scheme: Option<&'static dyn Scheme>,
+    scheme: Option<&'static Scheme>,
     text: &str,
-) -> Result<(&'static dyn Scheme, Setting)> {
+) -> Result<(&'static Scheme, Setting)> {
     let scheme = scheme.or_else(|| SCHEMES.iter().copied().find(|scheme| scheme.claims(text)));
     let scheme = scheme.context("the setting belongs to no scheme; name one with --scheme")?;
-    let reading =
-        scheme.read_setting(text).map_err(Error::msg).context("the setting is unreadable")?;
+    let reading = scheme.reading(text).context("the setting is unreadable")?;
     reading.warning.into_iter().for_each(output::note);
     Ok((scheme, reading.setting))
 }
@@ -63,7 +61,7 @@ impl MakeHash {
                 (Some(scheme), None) => (scheme, new_setting(scheme, self.cost)?),
                 (scheme, text) => read_setting(scheme, text.as_deref().unwrap_or_default())?,
             };
-            limits.check(scheme.cost(&setting)).map_err(Error::msg)?;
+            limits.check(setting.kdf.cost())?;
             Ok(output::line(Hash::new(scheme, &password, setting))?)
         };
         self.passwords.iter().try_for_each(|password| print(Some(password.as_bytes())))?;

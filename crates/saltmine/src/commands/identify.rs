@@ -3,7 +3,7 @@ use crate::output;
 use crate::recovered::Identity;
 use anyhow::Result;
 use saltmine_engine::{Account, Accounts, Credential, Doubt, Kind};
-use saltmine_schemes::{Hash, Unreadable};
+use saltmine_formats::{Hash, Unreadable};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -4,14 +4,15 @@ use anyhow::{Result, ensure};
 use saltmine_candidates::Rules;
 use saltmine_devices::gpu::{Info, Nvrtc, Usage};
 use saltmine_devices::{Choice, Device};
-use saltmine_schemes::Scheme;
+use saltmine_engine::kernels::Kernels;
+use saltmine_formats::Scheme;
 use serde::Serialize;
 
 #[derive(clap::Args)]
 pub struct Kernel {
     /// The scheme
     #[arg(value_parser = flags::scheme)]
-    scheme: &'static dyn Scheme,
+    scheme: &'static Scheme,
     /// The password length to specialise for
     #[arg(long, default_value_t = 8)]
     length: usize,
@@ -41,11 +42,11 @@ impl Kernel {
             Choice::open_all(&self.devices.choices, &self.devices.options(), &mut output::note)?
                 .remove(0);
         let info = if let Device::Gpu(gpu) = &device { &gpu.info } else { &Info::example() };
-        let mut programs = self.scheme.programs(info, self.length);
-        programs.extend(
-            self.scheme.rule_program(info, &Rules::default()).map(|rules| ("rules", rules)),
-        );
-        ensure!(!programs.is_empty(), "{} has no GPU kernel", self.scheme.about().name);
+        let kernels = Kernels::of(self.scheme);
+        let mut programs = kernels.programs(info, self.length);
+        programs
+            .extend(kernels.rule_program(info, &Rules::default()).map(|rules| ("rules", rules)));
+        ensure!(!programs.is_empty(), "{} has no GPU kernel", self.scheme.name);
         if let Some(wanted) = &self.source {
             let names: Vec<&str> = programs.iter().map(|(name, _)| *name).collect();
             programs.retain(|(name, _)| wanted.is_empty() || name == wanted);

@@ -1,5 +1,5 @@
 use super::Exit;
-use crate::Saltmine;
+use super::Saltmine;
 use anyhow::{Context, Result};
 use clap::CommandFactory;
 use std::io::Write;

@@ -22,19 +22,16 @@ mod show;
 mod slurm;
 mod trip;
 
+use crate::exit::Exit;
 use crate::invocation::Invocation;
 pub use attacking::Attacking;
 
-/// The exit codes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Exit {
-    Success = 0,
-    /// Weak passwords were found, hashes were left, or a check failed.
-    Findings = 1,
-    Error = 2,
-    /// Nothing was weak, but some accounts could not be tested.
-    Untested = 3,
-    Interrupted = 130,
+/// Finds the weak passwords among the hashes that you answer for. It works offline.
+#[derive(clap::Parser)]
+#[command(version, max_term_width = 100)]
+pub struct Saltmine {
+    #[command(subcommand)]
+    pub command: Command,
 }
 
 #[derive(clap::Subcommand)]

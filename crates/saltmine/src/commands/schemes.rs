@@ -2,7 +2,8 @@ use super::Exit;
 use crate::output;
 use anyhow::Result;
 use saltmine_devices::gpu::Info;
-use saltmine_schemes::{SCHEMES, Scheme, aliases};
+use saltmine_engine::kernels::Kernels;
+use saltmine_formats::{SCHEMES, Scheme};
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -12,41 +13,40 @@ pub struct List {
     json: bool,
 }
 
-fn has_kernels(scheme: &dyn Scheme) -> bool {
-    !scheme.programs(&Info::example(), 8).is_empty()
+fn has_kernels(scheme: &Scheme) -> bool {
+    !Kernels::of(scheme).programs(&Info::example(), 8).is_empty()
 }
 
 impl List {
     pub fn run(self) -> Result<Exit> {
         if self.json {
-            let entry = |&scheme: &&dyn Scheme| {
-                let about = scheme.about();
-                let costs = about.costs.as_ref().map(|c| json!({ "least": c.range.start(), "usual": c.usual, "most": c.range.end() }));
+            let entry = |&scheme: &&Scheme| {
+                let costs = scheme.extras.costs.as_ref().map(|c| json!({ "least": c.range.start(), "usual": c.usual, "most": c.range.end() }));
                 json!({
-                    "name": about.name,
-                    "aliases": Vec::from_iter(aliases(scheme)),
-                    "prefixes": about.prefixes,
+                    "name": scheme.name,
+                    "aliases": scheme.extras.aliases,
+                    "prefixes": scheme.prefixes,
                     "costs": costs,
-                    "significant_bytes": about.significant_bytes,
+                    "significant_bytes": scheme.significant_bytes(),
                     "gpu": has_kernels(scheme),
-                    "summary": about.summary,
+                    "summary": scheme.summary,
                 })
             };
             output::json(&json!({ "schemes": SCHEMES.iter().map(entry).collect::<Vec<_>>() }))?;
         } else {
-            let row = |&scheme: &&dyn Scheme| {
-                let about = scheme.about();
-                let costs = about
+            let row = |&scheme: &&Scheme| {
+                let costs = scheme
+                    .extras
                     .costs
                     .as_ref()
                     .map(|c| format!("{} to {}", c.range.start(), c.range.end()));
                 [
-                    about.name.into(),
-                    about.prefixes[..about.prefixes.len().min(4)].join(" ")
-                        + if about.prefixes.len() > 4 { " …" } else { "" },
+                    scheme.name.into(),
+                    scheme.prefixes[..scheme.prefixes.len().min(4)].join(" ")
+                        + if scheme.prefixes.len() > 4 { " …" } else { "" },
                     costs.unwrap_or_default(),
                     if has_kernels(scheme) { "CPU, GPU" } else { "CPU" }.into(),
-                    about.summary.into(),
+                    scheme.summary.into(),
                 ]
             };
             output::table(

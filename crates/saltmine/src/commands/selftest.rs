@@ -1,8 +1,8 @@
 use super::Exit;
 use crate::{flags, output};
 use anyhow::Result;
-use saltmine_devices::{Choice, Device, Options, When};
-use saltmine_schemes::search::selftest;
+use saltmine_devices::{Choice, Error, Options, When};
+use saltmine_engine::kernels::{Kernels, selftest};
 use serde::Serialize;
 
 #[derive(clap::Args)]
@@ -38,18 +38,14 @@ impl Selftest {
         let mut checks = Vec::new();
         for device in Choice::open_all(&self.devices.choices, &options, &mut output::note)? {
             for &scheme in self.schemes.list() {
-                let searcher = match &device {
-                    Device::Cpu(cpu) => Some(Ok(scheme.on_cpu(cpu))),
-                    Device::Gpu(gpu) => scheme.on_gpu(gpu),
-                };
-                let (result, detail) = match searcher
-                    .map(|searcher| selftest::check(scheme, &*searcher?))
-                {
-                    Some(Ok(found)) => ("passed", format!("found all {found} planted passwords")),
-                    Some(Err(error)) => ("failed", error.to_string()),
-                    None => ("skipped", "it has no GPU kernel".into()),
-                };
-                let (device, scheme) = (device.to_string(), scheme.about().name);
+                let searcher = Kernels::of(scheme).on(&device);
+                let (result, detail) =
+                    match searcher.and_then(|searcher| selftest::check(scheme, &*searcher)) {
+                        Ok(found) => ("passed", format!("found all {found} planted passwords")),
+                        Err(error @ Error::NoKernel) => ("skipped", error.to_string()),
+                        Err(error) => ("failed", error.to_string()),
+                    };
+                let (device, scheme) = (device.to_string(), scheme.name);
                 if !self.json {
                     output::line(format_args!("{device:<9} {scheme:<13} {result}: {detail}"))?;
                 }

@@ -4,7 +4,7 @@ use crate::{flags, progress};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use saltmine_engine::{End, TripEvent, find_tripcodes, tripcode_keys};
-use saltmine_schemes::search::Pattern;
+use saltmine_formats::Pattern;
 use serde_json::json;
 use std::num::NonZero;
 use std::sync::Arc;

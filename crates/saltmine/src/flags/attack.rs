@@ -5,7 +5,7 @@ use crate::output::note;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use saltmine_candidates::{Candidates, Encoding, Like, Mask, MaskOptions, Product, Rules};
-use saltmine_schemes::MAX_PASSWORD;
+use saltmine_formats::MAX_PASSWORD;
 use std::ffi::OsString;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;

@@ -1,6 +1,6 @@
 //! The flags for guesses that both an attack and an audit take.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use saltmine_candidates::{Encoding, Like, Wordlist, WordlistOptions};
 use saltmine_engine::Accounts;
@@ -16,16 +16,16 @@ pub struct Encodings {
     pub(super) password_encoding: Encoding,
 }
 
-fn writable_encoding(name: &str) -> Result<Encoding, String> {
+fn writable_encoding(name: &str) -> Result<Encoding> {
     let encoding = Some(name.parse::<Encoding>()?).filter(|encoding| encoding.can_be_written());
-    encoding.ok_or_else(|| "leave it as utf-8: NT makes its own UTF-16".into())
+    encoding.context("leave it as utf-8: NT makes its own UTF-16")
 }
 
 impl Encodings {
     /// Refuses to garble the guesses for schemes that take characters, and not bytes.
     pub fn check(&self, accounts: &Accounts) -> Result<()> {
-        let mut names = accounts.hashes.iter().map(|hash| hash.scheme.about().name);
-        match names.find(|name| ["nt", "rar5"].contains(name)) {
+        let mut schemes = accounts.hashes.iter().map(|hash| hash.scheme);
+        match schemes.find(|scheme| scheme.extras.encoder.takes_unicode) {
             Some(name) if self.password_encoding != Encoding::default() => bail!(
                 "{name} always takes Unicode, so --password-encoding would miss its passwords; \
                  choose other hashes with --scheme, or give --wordlist-encoding instead"

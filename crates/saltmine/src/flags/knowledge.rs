@@ -1,12 +1,12 @@
 //! The flags that say what an audit knows besides the accounts.
 
 use super::{Encodings, Hints};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use saltmine_candidates::Candidates;
 use saltmine_candidates::tailored::Month;
 use saltmine_engine::audit::{Guesses, Knowledge};
-use saltmine_schemes::MAX_PASSWORD;
+use saltmine_formats::MAX_PASSWORD;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -30,13 +30,13 @@ fn month_of(date: jiff::civil::Date) -> Month {
     Month { year: date.year().unsigned_abs(), number: date.month().unsigned_abs() }
 }
 
-fn month(text: &str) -> Result<Month, String> {
+fn month(text: &str) -> Result<Month> {
     let month = format!("{text}-01")
         .parse()
         .map(month_of)
         .ok()
         .filter(|month| (1900..3000).contains(&month.year));
-    month.ok_or_else(|| "expected a year and a month, such as 2027-01".into())
+    month.context("expected a year and a month, such as 2027-01")
 }
 
 impl KnowledgeFlags {

@@ -14,22 +14,26 @@ use anyhow::{Context, Result};
 use clap::Args;
 use directories::ProjectDirs;
 use saltmine_devices::{Choice, Options};
-use saltmine_engine::{Accounts, ReadOptions, Setup, Store};
-use saltmine_schemes::{SCHEMES, Scheme};
+use saltmine_engine::{Accounts, ReadOptions, Setup, Store, Wrapper};
+use saltmine_formats::{SCHEMES, Scheme};
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-pub fn scheme(name: &str) -> Result<&'static dyn Scheme, String> {
-    saltmine_schemes::named(name).ok_or_else(|| {
-        let names: Vec<&str> = SCHEMES.iter().map(|scheme| scheme.about().name).collect();
+/// What [`main`](crate::main) was given.
+pub static WRAPPER: OnceLock<Option<Arc<dyn Wrapper>>> = OnceLock::new();
+
+pub fn scheme(name: &str) -> Result<&'static Scheme> {
+    saltmine_formats::named(name).with_context(|| {
+        let names: Vec<&str> = SCHEMES.iter().map(|scheme| scheme.name).collect();
         format!("the schemes are {}", names.join(", "))
     })
 }
 
-pub fn duration(text: &str) -> Result<Duration, String> {
+pub fn duration(text: &str) -> Result<Duration> {
     let time = humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
-    time.ok_or_else(|| "expected a time with its unit, such as 20s, 10m or 2h".into())
+    time.context("expected a time with its unit, such as 20s, 10m or 2h")
 }
 
 fn user_folders() -> Option<ProjectDirs> {
@@ -60,7 +64,7 @@ pub struct Layout {
     /// Take only hashes of this scheme, and vouch that bare digests are its own. hashcat's mode numbers and
     /// John's format names serve too
     #[arg(long, value_name = "NAME", value_parser = scheme)]
-    scheme: Option<&'static dyn Scheme>,
+    scheme: Option<&'static Scheme>,
     /// In a CSV file, the heading of the hashes, if it is not a usual one
     #[arg(long, value_name = "HEADING")]
     hash_column: Option<String>,
@@ -147,7 +151,14 @@ impl Devices {
     }
 
     pub fn setup(&self, time: Option<Duration>) -> Setup {
-        Setup { devices: self.choices.clone(), options: self.options(), time, ..Setup::default() }
+        let wrapper = WRAPPER.get().cloned().flatten();
+        Setup {
+            devices: self.choices.clone(),
+            options: self.options(),
+            time,
+            wrapper,
+            ..Setup::default()
+        }
     }
 }
 
@@ -155,16 +166,16 @@ impl Devices {
 pub struct Schemes {
     /// Only this scheme; may be repeated
     #[arg(long = "scheme", value_name = "NAME", value_parser = scheme)]
-    named: Vec<&'static dyn Scheme>,
+    named: Vec<&'static Scheme>,
 }
 
 impl Schemes {
     /// The scheme, if just one was named.
-    pub fn only(&self) -> Option<&'static dyn Scheme> {
+    pub fn only(&self) -> Option<&'static Scheme> {
         if let [only] = self.named[..] { Some(only) } else { None }
     }
 
-    pub fn list(&self) -> &[&'static dyn Scheme] {
+    pub fn list(&self) -> &[&'static Scheme] {
         if self.named.is_empty() { SCHEMES } else { &self.named }
     }
 }

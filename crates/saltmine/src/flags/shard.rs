@@ -18,8 +18,8 @@ enum Choice {
     Given(Shard),
 }
 
-fn choice(text: &str) -> Result<Choice, String> {
-    if text == "auto" { Ok(Choice::Auto) } else { text.parse().map(Choice::Given) }
+fn choice(text: &str) -> Result<Choice> {
+    if text == "auto" { Ok(Choice::Auto) } else { Ok(Choice::Given(text.parse()?)) }
 }
 
 impl From<Shard> for Share {

@@ -98,7 +98,7 @@ pub fn scheme_bars(report: &Report<'_>) -> Vec<SchemeBar> {
     let mut bars: BTreeMap<&str, SchemeBar> = BTreeMap::new();
     for verdict in report.verdicts {
         let Some(target) = verdict.target else { continue };
-        let scheme = report.accounts.hashes[target].scheme.about().name;
+        let scheme = report.accounts.hashes[target].scheme.name;
         let bar =
             bars.entry(scheme).or_insert_with(|| SchemeBar { scheme, ..SchemeBar::default() });
         match verdict.status {

@@ -61,9 +61,7 @@ impl<'a> Entry<'a> {
             status: verdict.status.name(),
             guesses: if is_telling { Recovery::rounded(verdict.guesses) } else { verdict.guesses },
             reason: verdict.reason.as_deref(),
-            cost: hash
-                .map(|hash| hash.scheme.describe_cost(&hash.setting))
-                .filter(|cost| !cost.is_empty()),
+            cost: hash.map(|hash| hash.setting.kdf.describe()).filter(|cost| !cost.is_empty()),
             kind: match verdict.account.kind {
                 Kind::User => "user",
                 Kind::Machine => "machine",

@@ -6,7 +6,7 @@ use crate::output::{self, printable};
 use anyhow::{Result, anyhow};
 use std::io::{self, Write};
 
-pub fn destination(text: &str) -> Result<Destination, String> {
+pub fn destination(text: &str) -> Result<Destination> {
     Destination::new(text, &["html", "json", "csv"])
 }
 

@@ -13,8 +13,8 @@ mod terminal;
 pub use plan::Plan;
 pub use run::{Ending, Run};
 
-use crate::commands::Exit;
 use crate::destination::Destination;
+use crate::exit::Exit;
 use crate::output;
 use anyhow::Result;
 use entry::Entry;

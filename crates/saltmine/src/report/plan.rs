@@ -54,8 +54,7 @@ impl<'a> Plan<'a> {
             let Forecast {
                 hashes, rate, is_measured, guesses_before, guesses_after, seconds, ..
             } = *forecast;
-            let (scheme, cost) =
-                (hash.scheme.about().name, hash.scheme.describe_cost(&hash.setting));
+            let (scheme, cost) = (hash.scheme.name, hash.setting.kdf.describe());
             Step {
                 scheme,
                 cost,

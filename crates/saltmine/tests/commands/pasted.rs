@@ -1,7 +1,7 @@
 //! The lines that `cost` prints, given to the programs that they are for.
 
 use crate::scratch::{Scratch, crypt};
-use saltmine_schemes::Hash;
+use saltmine_formats::Hash;
 
 const PASSWORD: &str = "k8Qz-v2-xw";
 
@@ -62,7 +62,7 @@ fn lines(scratch: &Scratch, budget: &str) -> Vec<Line> {
 
 fn assert_made_as_rated(hash: &str, line: &Line) {
     let parsed = Hash::parse(hash).expect(hash).0;
-    let made = [parsed.scheme.about().name.into(), parsed.scheme.describe_cost(&parsed.setting)];
+    let made = [parsed.scheme.name.into(), parsed.setting.kdf.describe()];
     assert_eq!(made, line.rated, "{}", line.text);
     assert_eq!(crypt(PASSWORD, hash), hash);
 }

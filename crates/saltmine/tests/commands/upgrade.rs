@@ -90,3 +90,11 @@ fn the_halves_of_a_file_that_is_gone_are_forgotten() {
     scratch.shell("rm pwdump; saltmine forget pwdump");
     assert_eq!(scratch.stored(["MONKEY", "DRAGON1", "DrAgOn", "sunshine"]), ["sunshine"]);
 }
+
+#[test]
+fn a_recovery_of_every_scheme_is_still_known() {
+    let scratch = Scratch::new();
+    scratch
+        .shell(&format!("cp -r '{}/tests/data/format-1-schemes/.' .", env!("CARGO_MANIFEST_DIR")));
+    assert_eq!(scratch.run("show hashes").out, include_str!("../data/format-1-schemes/passwords"));
+}

@@ -1,7 +1,7 @@
 //! OpenCL's devices, and what each maker's figures mean.
 
-use crate::gpu::driver::{THREADS_PER_UNIT, failed, usable_memory};
-use crate::gpu::{Api, Info};
+use crate::gpu::driver::{failed, usable_memory};
+use crate::gpu::info::{Api, Info, THREADS_PER_UNIT};
 use crate::{Error, Result};
 use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_GPU, Device};
 use opencl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED;

@@ -126,7 +126,7 @@ impl Function for Entry {
         self.max_group
     }
 
-    fn run(&self, groups: usize, group: usize, arguments: &[&[u8]]) -> Result<()> {
+    unsafe fn run(&self, groups: usize, group: usize, arguments: &[&[u8]]) -> Result<()> {
         let (kernel, queue) = (self.kernel.lock(), &self.queues.kernels);
         let threads = groups * group;
         // SAFETY: each argument is passed with its size, and matches the kernel's as

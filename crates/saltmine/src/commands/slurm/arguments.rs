@@ -1,7 +1,8 @@
 //! Shares out the command line: the report's flags go to the merge, and the rest to the shards.
 
 use crate::arguments::{Word, flag, words};
-use crate::{Saltmine, report};
+use crate::commands::Saltmine;
+use crate::report;
 use clap::{Args, Command, CommandFactory};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;

@@ -51,14 +51,14 @@ struct Cluster {
     print: bool,
 }
 
-fn word(text: &str) -> Result<String, String> {
+fn word(text: &str) -> Result<String> {
     let is_plain = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic());
-    is_plain.then(|| text.into()).ok_or_else(|| "expected ASCII without spaces".into())
+    is_plain.then(|| text.into()).context("expected ASCII without spaces")
 }
 
-fn option(text: &str) -> Result<String, String> {
+fn option(text: &str) -> Result<String> {
     let option = word(text).ok().filter(|word| word.starts_with('-'));
-    option.ok_or_else(|| "expected one of sbatch's options without spaces, such as --mem=8G".into())
+    option.context("expected one of sbatch's options without spaces, such as --mem=8G")
 }
 
 impl Slurm {

@@ -1,0 +1,134 @@
+//! The cheap test that a device makes of each guess: whether the start of its digest is a target's.
+
+mod bitmap;
+mod pattern;
+
+pub use bitmap::Bitmap;
+pub use pattern::{BadPattern, Pattern};
+
+use crate::Kdf;
+use std::sync::Arc;
+
+/// The first 8 bytes of a digest, which is all that filters compare. A shorter one ends in zeros.
+#[inline]
+pub fn key_of(digest: &[u8]) -> u64 {
+    u64::from_le_bytes(std::array::from_fn(|i| digest.get(i).copied().unwrap_or(0)))
+}
+
+/// The [keys](key_of) that make a guess a hit.
+#[derive(Clone, Debug)]
+pub struct Filter {
+    sorted_keys: Vec<u64>,
+    false_rate: f64,
+    shortcuts: Option<Box<Shortcuts>>,
+}
+
+/// What makes comparing cheaper than a fast hash.
+#[derive(Clone, Debug)]
+struct Shortcuts {
+    bitmap: Bitmap,
+    only_digest: Option<Vec<u8>>,
+    pattern: Option<Arc<Pattern>>,
+}
+
+/// A set of keys.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cube {
+    /// The bits that they have in common.
+    pub care: u64,
+    /// What those are.
+    pub value: u64,
+}
+
+impl Filter {
+    /// Looks for these `digests`, in the way that is fastest for `kdf`.
+    pub fn new(kdf: Kdf, digests: &[impl AsRef<[u8]>]) -> Self {
+        let digests = digests.iter().map(AsRef::as_ref);
+        let mut sorted_keys = Vec::from_iter(digests.clone().map(key_of));
+        sorted_keys.sort_unstable();
+        let chance = |digest: &[u8]| 1.0 / (1u128 << (8 * digest.len().min(8))) as f64;
+        let by_chance: f64 = digests.clone().map(chance).sum();
+        let shortcuts = kdf.is_fast().then(|| Shortcuts {
+            bitmap: Bitmap::new(&sorted_keys),
+            only_digest: digests.clone().next().filter(|_| sorted_keys.len() == 1).map(Vec::from),
+            pattern: None,
+        });
+        let false_rate = if kdf.is_keyed_by_a_part() { 1.0 } else { by_chance.min(1.0) };
+        Self { sorted_keys, false_rate, shortcuts: shortcuts.map(Box::new) }
+    }
+
+    /// Looks for any tripcode that matches `pattern`.
+    pub fn matching(pattern: Arc<Pattern>) -> Self {
+        let shortcuts =
+            Shortcuts { bitmap: Bitmap::OPEN, only_digest: None, pattern: Some(pattern) };
+        Self { sorted_keys: Vec::new(), false_rate: 0.0, shortcuts: Some(shortcuts.into()) }
+    }
+
+    /// The share of wrong guesses that pass, at worst.
+    pub fn false_rate(&self) -> f64 {
+        self.false_rate
+    }
+
+    /// Whether a digest with this key is a hit.
+    #[inline]
+    pub fn passes(&self, key: u64) -> bool {
+        let is_listed = || self.sorted_keys.binary_search(&key).is_ok();
+        self.bitmap().passes(key as u32)
+            && self.pattern().map_or_else(is_listed, |pattern| pattern.matches(key))
+    }
+
+    /// Its targets' keys, in rising order.
+    pub fn keys(&self) -> &[u64] {
+        &self.sorted_keys
+    }
+
+    /// How many of its targets have this key.
+    pub fn targets_with(&self, key: u64) -> usize {
+        let rest = &self.sorted_keys[self.sorted_keys.partition_point(|&other| other < key)..];
+        rest.partition_point(|&other| other == key)
+    }
+
+    /// What it has in place of targets.
+    #[inline]
+    pub fn pattern(&self) -> Option<&Pattern> {
+        self.shortcuts.as_ref()?.pattern.as_deref()
+    }
+
+    /// Up to `most` cubes that hold every key that passes, if that is enough. It may also give none.
+    pub fn cubes(&self, most: usize) -> Option<Vec<Cube>> {
+        let of_keys = self.sorted_keys.iter().map(|&value| Cube { care: !0, value });
+        let of_pattern =
+            self.pattern().into_iter().flat_map(|pattern| pattern.cubes.iter().copied());
+        Some(Vec::from_iter(of_keys.chain(of_pattern).take(most + 1)))
+            .filter(|all| all.len() <= most)
+    }
+
+    /// What rules out most keys in one read.
+    #[inline]
+    pub fn bitmap(&self) -> &Bitmap {
+        self.shortcuts.as_ref().map_or(&Bitmap::OPEN, |shortcuts| &shortcuts.bitmap)
+    }
+
+    /// The digest that it looks for, if the hash is fast and there is just one.
+    #[inline]
+    pub fn only_digest(&self) -> Option<&[u8]> {
+        self.shortcuts.as_ref()?.only_digest.as_deref()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kdf::des::Des;
+    use crate::kdf::zipcrypto::ZipCrypto;
+
+    #[test]
+    fn the_stated_rate_is_the_share_of_wrong_guesses_that_pass() {
+        let kdf = Kdf::ZipCrypto(ZipCrypto { headers: 1 });
+        let filter = Filter::new(kdf, &[[7], [200]]);
+        let key = |number: u32| key_of(&kdf.derive(number.to_string().as_bytes(), b"twelve bytes"));
+        let passed = (0..128_000).filter(|&number| filter.passes(key(number))).count();
+        assert!(filter.false_rate() == 1.0 / 128.0 && (900..1100).contains(&passed), "{passed}");
+        assert_eq!(Filter::new(Kdf::Des(Des::Lm), &[[0; 16]]).false_rate(), 1.0);
+    }
+}

@@ -1,0 +1,9 @@
+//! Text from files as users save them.
+
+mod allowance;
+mod encoding;
+mod lines;
+
+pub use allowance::{Allowance, Limited};
+pub use encoding::{Encoding, UnknownEncoding};
+pub use lines::{Lines, Passage, decoded};

@@ -1,0 +1,14 @@
+//! The exact test, for a password that is known only by decrypting.
+
+use crate::Setting;
+use std::{fmt, io};
+
+/// Some of a locked file's content. It is asked only about the guesses that pass the filter, and
+/// rejects most of those. A stored hash needs none, since its whole digest is the exact test.
+pub trait Verifier: fmt::Debug + Send + Sync {
+    /// Whether `password` opens it. An error is a file that can no longer be read.
+    fn opens(&self, password: &[u8], setting: &Setting) -> io::Result<bool>;
+
+    /// Its part of the hash's text, which also tells it from other content in a store.
+    fn text(&self, setting: &Setting, digest: &[u8]) -> String;
+}

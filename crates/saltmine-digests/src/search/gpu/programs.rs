@@ -1,0 +1,79 @@
+//! The GPU programs of a fast hash.
+
+use crate::functions::{Shortcut, TEXT_SOURCE, plain};
+use saltmine_core::Rulebook;
+use saltmine_core::kdf::digest::Form;
+use saltmine_devices::gpu::Source;
+use saltmine_lanes::{Scalar, Style};
+use saltmine_search::gpu::{Paced, batch_source, with_interpreter, with_rules};
+
+/// Each thread's text in shared memory. An odd number of words keeps threads in their own banks.
+const NEAR_BYTES: usize = 68;
+
+/// What a sweep's kernel is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Sweeper {
+    pub varying: usize,
+    pub used_words: usize,
+    pub has_one_target: bool,
+}
+
+fn hashing<H: Shortcut>() -> Source {
+    H::traced(batch_source(), Style::default()).code(TEXT_SOURCE)
+}
+
+fn trying<H: Shortcut>(form: Form) -> Source {
+    hashing::<H>()
+        .share(Paced::GROUP * NEAR_BYTES)
+        .define("NEAR_BYTES", NEAR_BYTES)
+        .define("IS_WIDE", u8::from(form == Form::Wide))
+        .define("IS_SALTED", u8::from(form == Form::Salted))
+        .code(include_str!("message.h"))
+}
+
+/// The kernel `try_words`, for any batch that is spelled out.
+pub fn words<H: Shortcut>(form: Form) -> Source {
+    trying::<H>(form).code(include_str!("words.h"))
+}
+
+/// The kernel `try_rules`.
+pub fn rules<H: Shortcut>(form: Form, rules: &dyn Rulebook) -> Source {
+    with_interpreter(with_rules(trying::<H>(form), rules), rules, ["near", "SHARED", "NEAR_BYTES"])
+        .code(include_str!("ruled.h"))
+}
+
+/// The kernel `sweep`.
+pub fn sweep<H: Shortcut>(Sweeper { varying, used_words, has_one_target }: Sweeper) -> Source {
+    let source = hashing::<H>()
+        .define("VARYING", varying)
+        .define("USED_WORDS", used_words)
+        .define("ROW_WORDS", row::<H>(varying, has_one_target, Default::default()).len())
+        .define("VALUES_AT_ONCE", H::VALUES_AT_ONCE);
+    let test = match has_one_target {
+        true => H::traced_shortcut(source, varying).code(include_str!("one_target.h")),
+        false => source.code(include_str!("many_targets.h")),
+    };
+    test.code(include_str!("sweep.h")).cap_registers(H::REGISTERS.unwrap_or(0))
+}
+
+/// What a sweep's kernel reads for one value.
+pub fn row<H: Shortcut>(varying: usize, has_one_target: bool, value: H::Scalar) -> Vec<H::Scalar> {
+    if has_one_target { H::row(varying, value) } else { vec![value] }
+}
+
+/// The programs for passwords of `length`, with the word that a long mask would vary.
+pub fn examples<H: Shortcut>(form: Form, length: usize) -> Vec<(&'static str, Source)> {
+    let mut programs = vec![("words", words::<H>(form))];
+    let word = |bytes: usize| bytes * if form == Form::Wide { 2 } else { 1 } / H::Scalar::BYTES;
+    if word(length) <= plain::room::<H>() / H::Scalar::BYTES {
+        for (name, has_one_target) in [("mask-one", true), ("mask-many", false)] {
+            let sweeper = Sweeper {
+                varying: word(length.saturating_sub(4)),
+                used_words: word(length) + 1,
+                has_one_target,
+            };
+            programs.push((name, sweep::<H>(sweeper)));
+        }
+    }
+    programs
+}

@@ -1,0 +1,82 @@
+//! Joins a scheme to the kernels of its key derivation.
+
+pub mod selftest;
+
+pub use saltmine_core::{Batch, Hit};
+pub use saltmine_search::Searcher;
+
+use saltmine_core::{Kdf, Rulebook};
+use saltmine_devices::gpu::{Info, Source};
+use saltmine_devices::{Device, Result};
+use saltmine_formats::{Encoder, Hash, Scheme};
+use saltmine_search::{ByReference, FastPath, adjusted, with_respellings};
+
+/// A family of key derivations behind an encoder. Hashes that agree in these share a [`Searcher`],
+/// whatever their schemes.
+#[derive(Clone, Copy, Debug)]
+pub struct Kernels {
+    family: Kdf,
+    encoder: &'static Encoder,
+}
+
+impl Kernels {
+    /// Those of new hashes of `scheme`.
+    pub fn of(scheme: &Scheme) -> Self {
+        Self { family: scheme.kdf.cheapest(), encoder: scheme.extras.encoder }
+    }
+
+    /// Those of `hash`.
+    pub fn of_hash(hash: &Hash) -> Self {
+        Self { family: hash.setting.kdf.cheapest(), encoder: hash.scheme.extras.encoder }
+    }
+
+    fn fast_path(self) -> Box<dyn FastPath> {
+        match self.family {
+            Kdf::Digest(family) => saltmine_digests::fast_path(family),
+            Kdf::Des(family) => saltmine_kdf::des::fast_path(family),
+            Kdf::Crypt(family) => saltmine_kdf::crypt::fast_path(family),
+            Kdf::Bcrypt(family) => saltmine_kdf::bcrypt::fast_path(family),
+            Kdf::Smix(family) => saltmine_kdf::smix::fast_path(family),
+            Kdf::Argon2(family) => saltmine_kdf::argon2::fast_path(family),
+            Kdf::Pbkdf2(family) => saltmine_kdf::pbkdf2::fast_path(family),
+            Kdf::ZipCrypto(family) => saltmine_kdf::zipcrypto::fast_path(family),
+            Kdf::Finalist(family) => saltmine_finalists::fast_path(family.kind),
+            Kdf::Custom(_) => Box::new(ByReference),
+        }
+    }
+
+    /// Their search on `device`, which has found a planted password if that is a GPU.
+    pub fn on(self, device: &Device) -> Result<Box<dyn Searcher>> {
+        let mut searcher = match device {
+            Device::Cpu(cpu) => self.fast_path().on_cpu(cpu),
+            Device::Gpu(gpu) => self.fast_path().on_gpu(gpu)?,
+        };
+        if let Some(change) = self.encoder.change {
+            searcher = adjusted(searcher, change);
+        }
+        Ok(match self.encoder.respell {
+            Some(respell) => with_respellings(searcher, respell),
+            None => searcher,
+        })
+    }
+
+    /// Whether they outrun the host's spelling of guesses, and so take formulas.
+    pub fn is_fast(self) -> bool {
+        self.family.is_fast() && self.encoder.change.is_none()
+    }
+
+    /// Their GPU programs before tuning, for `device` and passwords of one length, each with a name.
+    pub fn programs(self, device: &Info, password_length: usize) -> Vec<(&'static str, Source)> {
+        self.fast_path().programs(device, password_length)
+    }
+
+    /// The GPU program that applies `rules` itself, if they are fast enough to need one.
+    pub fn rule_program(self, device: &Info, rules: &dyn Rulebook) -> Option<Source> {
+        self.fast_path().rule_program(device, rules).filter(|_| self.is_fast())
+    }
+
+    /// What tells them from others.
+    pub(crate) fn key(self) -> (Kdf, &'static str) {
+        (self.family, self.encoder.name)
+    }
+}

@@ -1,0 +1,17 @@
+//! Every scheme on every device, against libxcrypt, `argon2`, RustCrypto and `vectors.tsv`.
+//!
+//! The GPU tests use the device that `SALTMINE_TEST_GPU` names, or else the first OpenCL one.
+
+mod cards;
+mod des;
+mod devices;
+mod fast;
+mod finalists;
+mod formulas;
+mod kernels;
+mod memory_hard;
+mod planted;
+mod searches;
+
+mod unicode;
+mod vectors;

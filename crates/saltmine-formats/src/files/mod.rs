@@ -1,0 +1,7 @@
+//! Locked files: for each kind its container, and the scheme that stands for its password.
+
+mod locks;
+pub mod rar;
+pub mod rar5;
+
+pub use locks::archive_name;

@@ -1,0 +1,124 @@
+//! The list of schemes.
+
+use crate::Scheme;
+use crate::files::rar5;
+use crate::hashes::{argon2, bcrypt, descrypt, digests, finalists, lm, md5crypt, pbkdf2, phpass};
+use crate::hashes::{scram, scrypt, shacrypt, tripcode, yescrypt};
+
+/// Every scheme. Tests, benchmarks and the command line all take them from here.
+pub static SCHEMES: &[&Scheme] = with_vectors(&[
+    &descrypt::DESCRYPT,
+    &md5crypt::MD5CRYPT,
+    &md5crypt::APR1,
+    &shacrypt::SHA256CRYPT,
+    &shacrypt::SHA512CRYPT,
+    &bcrypt::BCRYPT,
+    &yescrypt::YESCRYPT,
+    &yescrypt::GOST_YESCRYPT,
+    &scrypt::SCRYPT,
+    &argon2::ARGON2D,
+    &argon2::ARGON2I,
+    &argon2::ARGON2ID,
+    &rar5::RAR5,
+    &pbkdf2::PBKDF2_SHA1,
+    &pbkdf2::PBKDF2_SHA256,
+    &pbkdf2::PBKDF2_SHA512,
+    &scram::SCRAM_SHA256,
+    &phpass::PHPASS,
+    &bcrypt::BCRYPT_SHA256,
+    &digests::NT,
+    &lm::LM,
+    &lm::LM_HALF,
+    &digests::MD5,
+    &digests::SHA1,
+    &digests::SHA256,
+    &digests::SHA512,
+    &digests::SSHA,
+    &digests::SSHA256,
+    &digests::SSHA512,
+    &descrypt::BIGCRYPT,
+    &descrypt::BSDICRYPT,
+    &tripcode::TRIPCODE,
+    &finalists::POMELO,
+    &finalists::LYRA2,
+    &finalists::LYRA2_BLAMKA,
+    &finalists::BATTCRYPT,
+    &finalists::CATENA_DRAGONFLY,
+    &finalists::CATENA_BUTTERFLY,
+    &finalists::MAKWA,
+    &finalists::PARALLEL,
+    &finalists::PUFFERFISH,
+]);
+
+/// Fails the build unless each of `schemes` has a test vector from outside the project.
+const fn with_vectors<'a>(schemes: &'a [&'a Scheme]) -> &'a [&'a Scheme] {
+    let mut rest = schemes;
+    while let [Scheme { vector, .. }, others @ ..] = rest {
+        let is_outside = !matches!(
+            vector.source.as_bytes(),
+            [] | [b's' | b'S', b'a', b'l', b't', b'm', b'i', b'n', b'e', ..]
+        );
+        assert!(
+            is_outside && !vector.hash.is_empty(),
+            "a scheme needs a test vector that another program made"
+        );
+        rest = others;
+    }
+    schemes
+}
+
+/// The scheme with this name, or with this one of its [aliases](crate::Extras::aliases).
+pub fn named(name: &str) -> Option<&'static Scheme> {
+    let is_it = |known: &&str| known.eq_ignore_ascii_case(name);
+    SCHEMES
+        .iter()
+        .copied()
+        .find(|scheme| is_it(&scheme.name) || scheme.extras.aliases.iter().any(is_it))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Hash, Vector};
+
+    #[test]
+    fn each_scheme_reads_its_vector_and_only_its_password_opens_that() {
+        for scheme in SCHEMES {
+            let Vector { password, hash: text, .. } = scheme.vector;
+            let (hash, _) = Hash::parse_as(scheme, text).expect(text);
+            assert!(
+                hash.matches(password.as_bytes()) && !hash.matches(&password.as_bytes()[1..]),
+                "{scheme}"
+            );
+            assert_eq!(Hash::parse_as(scheme, &hash.to_string()).unwrap().0, hash);
+            assert!(scheme.fits(text) || Hash::parse(text).unwrap().0 == hash, "{scheme}");
+            assert_eq!(hash.setting.kdf.cheapest(), scheme.kdf.cheapest(), "{scheme}");
+        }
+    }
+
+    #[test]
+    fn a_scheme_without_an_outside_vector_is_refused() {
+        let sound = md5crypt::APR1.vector;
+        for vector in [
+            Vector { source: "", ..sound },
+            Vector { source: "saltmine 0.1", ..sound },
+            Vector { hash: "", ..sound },
+        ] {
+            let scheme = Scheme { vector, ..md5crypt::APR1.clone() };
+            assert!(std::panic::catch_unwind(|| with_vectors(&[&scheme]).len()).is_err());
+        }
+    }
+
+    #[test]
+    fn every_name_and_alias_stands_for_one_scheme() {
+        for &scheme in SCHEMES {
+            for name in scheme.extras.aliases.iter().chain([&scheme.name]) {
+                assert!(std::ptr::eq(named(&name.to_uppercase()).unwrap(), scheme), "{name}");
+            }
+        }
+        for (alias, name) in [("0", "md5"), ("1000", "nt"), ("13000", "rar5"), ("Raw-SHA1", "sha1")]
+        {
+            assert_eq!(named(alias).unwrap().name, name);
+        }
+    }
+}

@@ -1,0 +1,295 @@
+//! The accounts in a row of a table, whatever file holds that. The headings say which column is which.
+
+use super::LONGEST_LINE;
+use super::entry::Entry;
+use super::field::{self, Beside, Field, Holds, Likeness};
+use super::headings::*;
+use super::{Details, Kind, ReadOptions, System, windows};
+use csv::ByteRecord;
+use saltmine_core::Fingerprint;
+
+/// MySQL's and MariaDB's own accounts, which their makers document as locked.
+const BUILT_IN: [&[u8]; 4] = [b"mariadb.sys", b"mysql.sys", b"mysql.session", b"mysql.infoschema"];
+/// Their plugins that let a blank password in, and those that take none.
+const PASSWORD_PLUGINS: [&str; 5] =
+    ["", "mysqlnativepassword", "mysqloldpassword", "cachingsha2password", "sha256password"];
+const OTHER_PLUGINS: [&str; 4] = ["unixsocket", "authsocket", "mysqlnologin", "namedpipe"];
+const MYSQL_BLANK: &str = "MySQL lets a blank password in unless a plugin checks it; export the \
+                           columns plugin and authentication_string too";
+
+pub fn plain(heading: &[u8]) -> String {
+    String::from_utf8_lossy(heading).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+/// Whether these fields are headings such as `user:hash`, and not an account.
+pub fn is_heading(fields: &[&[u8]]) -> bool {
+    let is_in = |list: &[&str], field: &[u8]| list.contains(&&*plain(field));
+    match fields {
+        [hash] => is_in(HASHES, hash),
+        [name, hash, ..] => {
+            (is_in(LOGINS, name) || is_in(OTHER_NAMES, name)) && is_in(HASHES, hash)
+        }
+        [] => false,
+    }
+}
+
+fn is_null(cell: &[u8]) -> bool {
+    matches!(cell, b"" | b"NULL" | b"null" | br"\N")
+}
+
+/// Whose a row is.
+#[derive(Clone, Default)]
+pub struct Owner<'a> {
+    pub name: Option<&'a [u8]>,
+    pub locked: bool,
+    pub kind: Kind,
+    pub details: Option<Details>,
+}
+
+impl<'a> Owner<'a> {
+    /// `entry` as this owner's.
+    pub fn claim(&self, entry: Entry<'a>) -> Entry<'a> {
+        let kind = if entry.kind == Kind::User { self.kind } else { entry.kind };
+        let (name, details) = (self.name, self.details.clone());
+        Entry { name, kind, details, ..entry }.locked_if(self.locked).on(System::Application)
+    }
+}
+
+/// The heading that was asked for, and that a table lacks.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no column {0}")]
+pub struct NoColumn(String);
+
+#[derive(Default)]
+pub struct Columns {
+    pub headings: Vec<String>,
+    /// The column that should hold the password.
+    pub main: Option<usize>,
+    /// The others that may hold one, each with how much its text must look like a hash to count.
+    others: Vec<(usize, Likeness)>,
+    name: Option<usize>,
+    salts: Vec<usize>,
+    /// The columns of `FULL_NAMES`, `NAME_PARTS` and `OTHER_FACTS`.
+    facts: [Vec<usize>; 3],
+    /// The columns of `LOCKED`, `ACTIVE`, `LOCK_TIMES`, `STATES`, and Windows' flags.
+    marks: [Vec<usize>; 5],
+}
+
+impl Columns {
+    /// The columns under `headings`, which are [`plain`]. Some `rows` settle a doubt.
+    pub fn new(
+        headings: Vec<String>,
+        rows: impl Fn() -> Vec<ByteRecord>,
+        options: &ReadOptions,
+    ) -> Self {
+        let table = Self { headings, ..Self::default() };
+        let given = |heading: &String| table.named(&[&plain(heading.as_bytes())]);
+        let usual = || [table.named(HASHES), table.named(PLAIN)].concat();
+        let hashes = options.hash_column.as_ref().map_or_else(usual, given);
+        let rows = if hashes.len() > 1 { rows() } else { Vec::new() };
+        let has_hashes = |column: &&usize| {
+            rows.iter()
+                .filter_map(|row| row.get(**column))
+                .any(|cell| field::likeness(cell) > Likeness::None)
+        };
+        let main = hashes.iter().find(has_hashes).or(hashes.first()).copied();
+        let others = (0..table.headings.len())
+            .filter(|&column| options.hash_column.is_none() && Some(column) != main)
+            .filter_map(|column| Some((column, least_likeness(&table.headings[column])?)))
+            .collect();
+        let names = || match table.named(&["uid", "name", "pass"])[..] {
+            // Drupal numbers its users under `uid`.
+            [_, name, _] => vec![name],
+            _ => [table.named(LOGINS), table.named(OTHER_NAMES)].concat(),
+        };
+        Self {
+            main,
+            others,
+            name: options.name_column.as_ref().map_or_else(names, given).first().copied(),
+            salts: Vec::from_iter(
+                (0..table.headings.len()).filter(|&i| is_salt(&table.headings[i])),
+            ),
+            facts: [FULL_NAMES, NAME_PARTS, OTHER_FACTS].map(|list| table.named(list)),
+            marks: [LOCKED, ACTIVE, LOCK_TIMES, STATES, &["useraccountcontrol"]]
+                .map(|list| table.named(list)),
+            ..table
+        }
+    }
+
+    /// Fails if it has passwords and lacks the column of names that was asked for.
+    pub fn check(&self, options: &ReadOptions) -> Result<(), NoColumn> {
+        match &options.name_column {
+            Some(heading) if self.main.is_some() && self.name.is_none() => {
+                Err(NoColumn(heading.clone()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether its names can be nothing but accounts'.
+    pub fn names_logins(&self) -> bool {
+        self.name.is_some_and(|name| LOGINS.contains(&&*self.headings[name]))
+    }
+
+    fn named(&self, headings: &[&str]) -> Vec<usize> {
+        let with = |heading: &'_ &str| {
+            Vec::from_iter((0..self.headings.len()).filter(|&i| self.headings[i] == *heading))
+        };
+        headings.iter().flat_map(with).collect()
+    }
+
+    fn cell<'a>(&self, row: &'a ByteRecord, headings: &[&str]) -> Option<&'a [u8]> {
+        row.get(*self.named(headings).first()?)
+    }
+
+    pub fn owner<'a>(&self, row: &'a ByteRecord) -> Owner<'a> {
+        let cells = |columns: &[usize]| -> Vec<&[u8]> {
+            columns
+                .iter()
+                .filter_map(|&column| row.get(column))
+                .filter(|cell| !is_null(cell))
+                .collect()
+        };
+        let says = |columns: &[usize], words: &[&str]| {
+            cells(columns).into_iter().any(|cell| words.contains(&&*plain(cell)))
+        };
+        let ([full_names, parts, others], [locked, active, times, states, flags]) =
+            (&self.facts, &self.marks);
+        let (is_disabled, kind) =
+            cells(flags).first().map(|flags| windows::account_control(flags)).unwrap_or_default();
+        let locked = is_disabled
+            || says(locked, &["1", "t", "true", "y", "yes"])
+            || says(active, &["0", "f", "false", "n", "no"])
+            || !cells(times).is_empty()
+            || says(states, LOCKED_STATES);
+        let full_name = match &parts[..] {
+            [] => cells(full_names).first().map(|name| name.to_vec()).unwrap_or_default(),
+            _ => cells(parts).join(&b' '),
+        };
+        let about = [full_name, cells(others).join(&b',')].join(&b',');
+        let details =
+            (about.len() > 1).then(|| Details { about: about.into(), ..Details::default() });
+        let name = self.name.and_then(|column| row.get(column)).filter(|name| !name.is_empty());
+        Owner { name, locked, kind, details }
+    }
+
+    /// One entry for each password in `row`, or one that says why it has none.
+    pub fn entries<'a>(&self, row: &'a ByteRecord) -> Vec<Entry<'a>> {
+        let owner = self.owner(row);
+        let is_ragged = row.iter().skip(self.headings.len()).any(|cell| !cell.is_empty());
+        if row.as_slice().len() > LONGEST_LINE {
+            return vec![Entry::too_long(None)];
+        } else if is_ragged || self.main.is_some_and(|main| main >= row.len()) {
+            // Its cells may have slipped, and the name be a hash.
+            let cause = format!(
+                "the row has {} cells, and the headings {}",
+                row.len(),
+                self.headings.len()
+            );
+            return vec![Entry::untestable(owner.name.filter(|_| self.name < self.main), cause)];
+        }
+        self.passwords(row, owner.name).into_iter().map(|entry| owner.claim(entry)).collect()
+    }
+
+    /// The same for a row that is known to be whole, without its owner's marks.
+    pub fn passwords<'a>(&self, row: &'a ByteRecord, name: Option<&'a [u8]>) -> Vec<Entry<'a>> {
+        if name.is_some_and(|name| BUILT_IN.contains(&name)) {
+            return vec![Entry::new(name, Field::NoHash).locked_if(true)];
+        }
+        let (mut entries, mut texts) = (Vec::new(), foldhash::HashSet::default());
+        let main = self.main.map(|main| (main, Likeness::None));
+        for (column, least) in main.into_iter().chain(self.others.iter().copied()) {
+            let Some(text) = row.get(column).filter(|text| !is_null(text)) else { continue };
+            let counts = match least {
+                Likeness::None => true,
+                Likeness::Unmarked => text.len() >= 13 && field::likeness(text) >= least,
+                Likeness::Marked => {
+                    text.iter().any(|byte| b"${*".contains(byte)) && field::is_marked(text)
+                }
+            };
+            if counts && (self.others.is_empty() || texts.insert(text)) {
+                entries.push(self.password(row, column, name));
+            }
+        }
+        if entries.is_empty() && self.main.is_some() {
+            entries.push(Entry::new(name, self.without_password(row)));
+        }
+        entries
+    }
+
+    fn password<'a>(
+        &self,
+        row: &'a ByteRecord,
+        column: usize,
+        name: Option<&'a [u8]>,
+    ) -> Entry<'a> {
+        let (heading, text) = (&*self.headings[column], &row[column]);
+        let salt = self.salts.iter().filter_map(|&salt| row.get(salt)).find(|salt| !is_null(salt));
+        let holds = if PLAIN.contains(&heading) { Holds::Password } else { Holds::Anything };
+        // A nameless row is an account all the same.
+        let mut entry = field::read_beside(
+            name.or(Some(b"")),
+            text,
+            holds,
+            Beside { salt, is_named: salt.is_some() },
+        );
+        match (heading, &entry.field) {
+            _ if NT.contains(&heading) && text.len() == 32 => {
+                entry.field = windows::entry(name, b"", text).field
+            }
+            ("lmhash", _) if text.len() == 32 => {
+                entry.field = windows::entry(name, text, b"").field
+            }
+            // Meteor hashes a digest of the password.
+            ("bcrypt", _) => entry.field = Field::unsupported("Meteor's bcrypt of SHA-256"),
+            (_, Field::Unreadable(_, Likeness::None | Likeness::Unmarked)) if text.len() >= 16 => {
+                if let Some(algorithm) =
+                    self.cell(row, ALGORITHMS).filter(|cell| (1..=60).contains(&cell.len()))
+                {
+                    entry.field = Field::unsupported(&format!(
+                        "its algorithm, {},",
+                        algorithm.escape_ascii()
+                    ));
+                }
+            }
+            _ => {}
+        }
+        let kind = if is_history(heading) { Kind::History } else { Kind::User };
+        Entry { name, kind, column: Fingerprint::of(heading).0, ..entry }
+    }
+
+    /// Only MySQL takes a blank for a password.
+    fn without_password(&self, row: &ByteRecord) -> Field<'static> {
+        let has = |heading: &str| self.headings.iter().any(|own| own == heading);
+        let is_mysql = has("authenticationstring") || has("user") && (has("host") || has("plugin"));
+        let is_role = self.cell(row, &["isrole"]).is_some_and(|cell| cell == b"Y");
+        match self.cell(row, &["plugin"]).map(plain) {
+            _ if !is_mysql => Field::Absent,
+            _ if is_role => Field::NoHash,
+            Some(plugin) if OTHER_PLUGINS.contains(&&*plugin) => Field::NoHash,
+            Some(plugin)
+                if PASSWORD_PLUGINS.contains(&&*plugin)
+                    && has("authenticationstring")
+                    && (has("password") || !plugin.is_empty()) =>
+            {
+                Field::Empty
+            }
+            Some(plugin) if !PASSWORD_PLUGINS.contains(&&*plugin) => {
+                Field::Untestable("a plugin checks its password elsewhere".into())
+            }
+            _ => Field::Untestable(MYSQL_BLANK.into()),
+        }
+    }
+}
+
+/// How much a cell under `heading` must look like a hash to count as a password, if it ever does.
+fn least_likeness(heading: &str) -> Option<Likeness> {
+    let is_usual =
+        HASHES.contains(&heading) && !VAGUE.contains(&heading) || PLAIN.contains(&heading);
+    match heading {
+        _ if is_salt(heading) || is_token(heading) => None,
+        _ if is_usual => Some(Likeness::None),
+        _ if is_about_passwords(heading) => Some(Likeness::Unmarked),
+        _ => Some(Likeness::Marked),
+    }
+}

@@ -1,0 +1,292 @@
+//! The accounts in one entry of a directory: each of its attributes that holds a password.
+
+use super::columns::plain;
+use super::entry::{Entry, Sink};
+use super::field::{self, Field, Holds, Likeness};
+use super::headings::LOCKED_STATES;
+use super::windows;
+use super::{Details, Kind, System};
+use crate::hashes::digests::SSHA;
+use crate::{Hash, Setting};
+use data_encoding::BASE64;
+use foldhash::HashMap;
+use saltmine_core::Fingerprint;
+use std::ops::ControlFlow;
+
+/// The attributes that can name an account, the best first.
+const NAMES: [&str; 5] = ["uid", "samaccountname", "cn", "mail", "dn"];
+const FULL_NAMES: [&str; 3] = ["gecos", "displayname", "cn"];
+const OTHER_FACTS: [&str; 4] = ["givenname", "sn", "telephonenumber", "employeenumber"];
+const OTHERS: [&str; 11] = [
+    "homedirectory",
+    "pwdaccountlockedtime",
+    "nsaccountlock",
+    "useraccountcontrol",
+    "sambaacctflags",
+    "acctflags",
+    "olcrootdn",
+    "nsslapd-rootdn",
+    "logindisabled",
+    "accountstatus",
+    "inetuserstatus",
+];
+/// What Active Directory fills `unixUserPassword` with.
+const AD_FILLER: &[u8] = b"ABCD!efgh12345$67890";
+const UNKNOWN_ATTRIBUTE: &str = "an attribute that is not known may hold its password";
+const NOT_EXPORTED: &str = "Active Directory gives no hashes through LDAP; export a pwdump file";
+
+/// How an attribute holds a password.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    /// As `userPassword` does: plain, or after its scheme in braces.
+    Tagged,
+    /// The same, for the directory's own manager, who has a name of their own.
+    Manager,
+    /// The same, after a time.
+    Former,
+    Plain,
+    /// RFC 3112's `scheme$salt$digest`.
+    Authentication,
+    Nt,
+    Lm,
+    FormerNt,
+    /// Among other settings, as `credentials=…`.
+    Binding,
+    /// Keys that the server derives from the same password as its other attributes.
+    Kerberos,
+    Unsupported(&'static str, Kind),
+    Unknown,
+}
+
+fn form_of(attribute: &str, value: &[u8]) -> Option<Form> {
+    let is_switch = ["true", "false", "on", "off"]
+        .iter()
+        .any(|word| value.eq_ignore_ascii_case(word.as_bytes()));
+    let endings = ["password", "passwd", "pwd", "pw", "nthash", "credentials", "secret"];
+    Some(match attribute {
+        "userpassword" | "2.5.4.35" | "unixuserpassword" | "mssfu30password"
+            if value != AD_FILLER =>
+        {
+            Form::Tagged
+        }
+        "olcrootpw" | "nsslapd-rootpw" => Form::Manager,
+        "pwdhistory" | "passwordhistory" if !is_switch => Form::Former,
+        "ms-mcs-admpwd" | "sambacleartextpassword" | "clearpassword" => Form::Plain,
+        "authpassword" => Form::Authentication,
+        "sambantpassword" | "ntpassword" | "unicodepwd" | "ipanthash" => Form::Nt,
+        "sambalmpassword" | "lmpassword" | "dbcspwd" => Form::Lm,
+        "ntpwdhistory" => Form::FormerNt,
+        "lmpwdhistory" => Form::Unsupported("a history of LM hashes", Kind::History),
+        // Zeros are what Samba writes for none.
+        "sambapasswordhistory" if value.iter().any(|&digit| digit != b'0') => {
+            Form::Unsupported("Samba's salted history", Kind::History)
+        }
+        "olcsyncrepl" | "olcdbidassertbind" | "olcdbaclbind" => Form::Binding,
+        "krbprincipalkey" | "krb5key" | "supplementalcredentials" => Form::Kerberos,
+        _ if is_switch || value == AD_FILLER => return None,
+        _ if endings.iter().any(|ending| attribute.ends_with(ending)) => Form::Unknown,
+        _ if matches!(value, [b'{' | b'$', ..]) && is_sound_hash(value) => Form::Unknown,
+        _ => return None,
+    })
+}
+
+fn is_sound_hash(value: &[u8]) -> bool {
+    matches!(field::read(None, value, Holds::Anything).field, Field::Hashes { doubt: None, .. })
+}
+
+struct Password {
+    line: usize,
+    form: Form,
+    column: u64,
+    /// An error is why it cannot be read.
+    value: Result<Vec<u8>, &'static str>,
+}
+
+/// The attributes of an entry that matter.
+#[derive(Default)]
+pub struct Record {
+    pub line: usize,
+    /// The first value of each.
+    values: HashMap<&'static str, Vec<u8>>,
+    passwords: Vec<Password>,
+    is_computer: bool,
+}
+
+impl Record {
+    /// `attribute` is in lower case.
+    pub fn add(&mut self, line: usize, attribute: &str, value: Result<Vec<u8>, &'static str>) {
+        let mut wanted = NAMES.iter().chain(&FULL_NAMES).chain(&OTHER_FACTS).chain(&OTHERS);
+        let text = value.as_deref().unwrap_or(b"?");
+        self.is_computer |= attribute == "objectclass" && text.eq_ignore_ascii_case(b"computer");
+        if let Some(name) = wanted.find(|wanted| **wanted == attribute) {
+            value.into_iter().for_each(|value| _ = self.values.entry(name).or_insert(value));
+        } else if let Some(form) = form_of(attribute, text) {
+            self.passwords.push(Password {
+                line,
+                form,
+                column: Fingerprint::of(attribute).0,
+                value,
+            });
+        }
+    }
+
+    fn first_of(&self, names: &[&'static str]) -> Option<&[u8]> {
+        names.iter().find_map(|name| self.values.get(name)).map(Vec::as_slice)
+    }
+
+    fn first_in(&self, form: Form) -> Option<&[u8]> {
+        self.passwords.iter().find(|password| password.form == form)?.value.as_deref().ok()
+    }
+
+    fn details(&self) -> Details {
+        let others = OTHER_FACTS.iter().filter_map(|fact| self.first_of(&[fact]));
+        let about: Vec<&[u8]> =
+            [self.first_of(&FULL_NAMES).unwrap_or_default()].into_iter().chain(others).collect();
+        let home = self.first_of(&["homedirectory"]).unwrap_or_default();
+        Details { about: about.join(&b',').into(), home: home.into(), ..Details::default() }
+    }
+
+    pub fn give(&self, sink: Sink<'_>) -> ControlFlow<()> {
+        let (name, control) = (self.first_of(&NAMES), self.first_of(&["useraccountcontrol"]));
+        let flags =
+            windows::Flags::of(self.first_of(&["sambaacctflags", "acctflags"]).unwrap_or_default());
+        let (is_disabled, kind) = control.map(windows::account_control).unwrap_or_default();
+        let is_true = |value: &[u8]| value.eq_ignore_ascii_case(b"true");
+        let is_locked = is_disabled
+            || flags.is_disabled
+            || self
+                .first_of(&["accountstatus", "inetuserstatus"])
+                .is_some_and(|state| LOCKED_STATES.contains(&&*plain(state)))
+            || self.values.contains_key("pwdaccountlockedtime")
+            || self.first_of(&["nsaccountlock", "logindisabled"]).is_some_and(is_true);
+        let own_kind = if self.is_computer || flags.is_machine { Kind::Machine } else { kind };
+
+        let windows_hashes = [Form::Lm, Form::Nt].map(|form| self.first_in(form));
+        let mut entries: Vec<(usize, Entry<'_>)> = Vec::new();
+        for password in &self.passwords {
+            let found = self.entries(password, name, windows_hashes).into_iter();
+            entries.extend(
+                found.map(|entry| (password.line, Entry { column: password.column, ..entry })),
+            );
+        }
+        let is_current = |(_, entry): &(usize, Entry<'_>)| entry.kind != Kind::History;
+        if flags.needs_no_password {
+            entries.retain(|entry| entry.1.system != System::Windows || !is_current(entry));
+            entries.push((self.line, Entry::new(name, Field::Empty)));
+        }
+        let has_password = entries
+            .iter()
+            .any(|entry| is_current(entry) && entry.1.field.likeness() > Likeness::None);
+        if !has_password && self.passwords.iter().any(|password| password.form == Form::Kerberos) {
+            entries.push((self.line, Entry::new(name, Field::unsupported("a Kerberos key"))));
+        } else if !entries.iter().any(is_current) && control.is_some() {
+            entries.push((self.line, Entry::untestable(name, NOT_EXPORTED)));
+        } else if !entries.iter().any(is_current) && self.values.contains_key("uid") {
+            entries.push((self.line, Entry::new(name, Field::Absent)));
+        }
+        let details = self.details();
+        entries.into_iter().try_for_each(|(line, entry)| {
+            let kind = if entry.kind == Kind::User { own_kind } else { entry.kind };
+            let entry = Entry { kind, details: Some(details.clone()), ..entry };
+            sink(line, entry.locked_if(is_locked).on(System::Directory))
+        })
+    }
+
+    fn entries<'a>(
+        &'a self,
+        password: &'a Password,
+        name: Option<&'a [u8]>,
+        [lm, nt]: [Option<&'a [u8]>; 2],
+    ) -> Vec<Entry<'a>> {
+        let value = match &password.value {
+            Ok(value) => &value[..],
+            Err(cause) => return vec![Entry::untestable(name, *cause)],
+        };
+        let former = |entry: Entry<'a>| Entry { kind: Kind::History, ..entry };
+        let entry = match password.form {
+            Form::Tagged => tagged(name, value),
+            Form::Manager => {
+                tagged(self.first_of(&["olcrootdn", "nsslapd-rootdn"]).or(name), value)
+            }
+            Form::Former => former(tagged(name, after_time(value))),
+            Form::Plain => Entry::new(name, Field::plain(value)),
+            Form::Authentication => Entry::new(name, authentication(value.trim_ascii())),
+            Form::Nt => match quoted_utf16(value) {
+                Some(text) => Entry::new(name, Field::plain(text.as_bytes())),
+                None => windows::entry(name, lm.unwrap_or_default(), value),
+            },
+            Form::Lm if nt.is_none() => windows::entry(name, value, b""),
+            Form::FormerNt => {
+                return value.chunks(16).map(|nt| former(windows::entry(name, b"", nt))).collect();
+            }
+            Form::Binding => {
+                return Vec::from_iter(
+                    credentials(value).map(|text| Entry::new(name, Field::plain(text))),
+                );
+            }
+            Form::Lm | Form::Kerberos => return Vec::new(),
+            Form::Unsupported(format, kind) => {
+                Entry { kind, ..Entry::new(name, Field::unsupported(format)) }
+            }
+            Form::Unknown => match field::read(name, value.trim_ascii(), Holds::Anything) {
+                entry if entry.field.likeness() > Likeness::None => entry,
+                _ => Entry::untestable(name, UNKNOWN_ATTRIBUTE),
+            },
+        };
+        vec![entry]
+    }
+}
+
+fn tagged<'a>(name: Option<&'a [u8]>, value: &'a [u8]) -> Entry<'a> {
+    // Space around a hash is an editor's, and around a password a part of it.
+    let entry = field::read(name, value.trim_ascii(), Holds::Password);
+    match entry.field {
+        Field::Plain(..) => field::read(name, value, Holds::Password),
+        _ => entry,
+    }
+}
+
+/// OpenLDAP writes `time#syntax#length#password`, and 389-ds a time that ends in `Z`.
+fn after_time(value: &[u8]) -> &[u8] {
+    let parts = Vec::from_iter(value.splitn(4, |&byte| byte == b'#'));
+    match (&parts[..], value.get(14)) {
+        ([_, [b'1', b'.', ..], _, password], _) => password,
+        (_, Some(b'Z')) => &value[15..],
+        _ => value,
+    }
+}
+
+/// The password as it is sent to Active Directory to be set.
+fn quoted_utf16(value: &[u8]) -> Option<String> {
+    let (units, []) = value.strip_prefix(b"\"\0")?.strip_suffix(b"\"\0")?.as_chunks() else {
+        return None;
+    };
+    String::from_utf16(&Vec::from_iter(units.iter().copied().map(u16::from_le_bytes))).ok()
+}
+
+fn credentials(settings: &[u8]) -> Option<&[u8]> {
+    const KEY: &[u8] = b"credentials=";
+    let rest = &settings[memchr::memmem::find(settings, KEY)? + KEY.len()..];
+    match rest {
+        [b'"', quoted @ ..] => quoted.split(|&byte| byte == b'"').next(),
+        _ => rest.split(u8::is_ascii_whitespace).next(),
+    }
+}
+
+fn authentication(value: &[u8]) -> Field<'_> {
+    let text = str::from_utf8(value).unwrap_or_default();
+    let decoded = |text: &str| BASE64.decode(text.as_bytes()).ok();
+    match Vec::from_iter(text.split('$').map(str::trim))[..] {
+        ["SHA1", salt, digest] => match (decoded(salt), decoded(digest)) {
+            (Some(salt), Some(digest)) if digest.len() == 20 => {
+                Field::certain(Hash::of(&SSHA, Setting::new(SSHA.kdf, salt), digest), text)
+            }
+            _ => Field::Unreadable(
+                "damaged authPassword: it is not a salt and a SHA-1 in base 64".into(),
+                Likeness::Marked,
+            ),
+        },
+        ["MD5", _, _] => Field::unsupported("RFC 3112's salted MD5"),
+        _ => Field::unsupported("this scheme of authPassword"),
+    }
+}

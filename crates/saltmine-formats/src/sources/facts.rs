@@ -1,0 +1,69 @@
+//! What a file tells of an account besides its password.
+
+/// What an entry stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// A person or a service.
+    #[default]
+    User,
+    /// A computer.
+    Machine,
+    /// An account's former password.
+    History,
+    /// Some files of an archive.
+    Archive,
+}
+
+/// The kind of system that an account comes from. Advice follows it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum System {
+    /// The layout does not tell.
+    #[default]
+    Unknown,
+    /// Linux, or another Unix with a shadow file.
+    Unix,
+    /// A BSD.
+    Bsd,
+    /// AIX.
+    Aix,
+    /// A web server with an htpasswd file.
+    Apache,
+    /// Dovecot.
+    Dovecot,
+    /// An LDAP directory.
+    Directory,
+    /// Windows or Samba.
+    Windows,
+    /// An application or a database, with a table of users.
+    Application,
+    /// A router or a switch.
+    Router,
+    /// GRUB.
+    Grub,
+}
+
+/// Facts that passwords are made from, and what they open.
+#[derive(Clone, Debug, Default)]
+pub struct Details {
+    /// The full name, then other facts after commas.
+    pub about: Box<[u8]>,
+    /// The home folder.
+    pub home: Box<[u8]>,
+    /// In an archive, the files that the password opens. None are known if its headers are encrypted.
+    pub opens: Box<[String]>,
+}
+
+impl Kind {
+    /// What Windows and the programs that export from it mean by a name such as `PC$` or `ann_history0`.
+    pub fn of_name(name: &[u8]) -> Self {
+        let is_number = |byte: &&u8| byte.is_ascii_digit() || **byte == b'_';
+        let stem = &name[..name.len() - name.iter().rev().take_while(is_number).count()];
+        let is_history =
+            [&b"_history"[..], b"_nthistory", b"_lmhistory"].iter().any(|end| stem.ends_with(end));
+        match name {
+            _ if is_history && stem.len() < name.len() => Self::History,
+            [.., b'$'] => Self::Machine,
+            _ => Self::User,
+        }
+    }
+}

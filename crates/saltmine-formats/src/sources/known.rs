@@ -1,0 +1,151 @@
+//! Names the files that are no lists of accounts, so that none is read as one.
+
+use super::field;
+use super::source::{Bid, Input, Source};
+use std::io;
+
+const LOCKED: &str = "of locked files, saltmine opens only RAR5 archives";
+const AS_CSV: &str = "export the table of accounts as CSV";
+const AS_PWDUMP: &str = "export its accounts as a pwdump file";
+const NO_LIST: &str = "it is no list of accounts";
+const NO_CAPTURES: &str = "saltmine audits only the stored hashes of accounts";
+
+/// What a file begins with, what it then is, and what to do.
+const SIGNATURES: &[(&[u8], &str, &str)] = &[
+    (b"%PDF-", "a PDF", LOCKED),
+    (b"-----BEGIN PGP", "an OpenPGP key or message", LOCKED),
+    (b"-----BEGIN OPENSSH", "an OpenSSH key", LOCKED),
+    (b"-----BEGIN ", "a key or certificate in PEM", LOCKED),
+    (b"PuTTY-User-Key-File", "a PuTTY key", LOCKED),
+    (b"---- BEGIN SSH2", "an SSH key", LOCKED),
+    (b"ssh-rsa AAAA", "a public SSH key", NO_LIST),
+    (b"ssh-ed25519 AAAA", "a public SSH key", NO_LIST),
+    (b"ecdsa-sha2-", "a public SSH key", NO_LIST),
+    (b"(21:protected-private-key", "a GnuPG key", LOCKED),
+    (b"$ANSIBLE_VAULT;", "an Ansible vault", LOCKED),
+    (b"age-encryption.org/", "an age file", LOCKED),
+    (b"Salted__", "a file that OpenSSL encrypted", LOCKED),
+    (b"\x03\xd9\xa2\x9a", "a KeePass vault", LOCKED),
+    (b"LUKS\xba\xbe", "a LUKS volume", LOCKED),
+    (b"{\\rtf", "an RTF document", NO_LIST),
+    (b"SQLite format 3\0", "an SQLite database", AS_CSV),
+    (b"PGDMP", "a PostgreSQL archive", AS_CSV),
+    (b"bplist00", "a property list, as macOS keeps users in", "that is not supported"),
+    (b"<?xml", "XML", AS_CSV),
+    (b"<!DOCTYPE", "HTML or XML", AS_CSV),
+    (b"<html", "HTML", AS_CSV),
+];
+/// The same, where text could begin so too.
+const BINARY_SIGNATURES: &[(&[u8], &str, &str)] = &[
+    (b"regf", "a hive of the Windows registry", AS_PWDUMP),
+    (b"\xd4\xc3\xb2\xa1", "a network capture", NO_CAPTURES),
+    (b"\x0a\x0d\x0d\x0a", "a network capture", NO_CAPTURES),
+    (b"\xd0\xcf\x11\xe0", "an older or a locked Office document", LOCKED),
+    (b"\x30\x80", "a key or certificate in DER or PKCS#12", LOCKED),
+    (b"\x30\x81", "a key or certificate in DER or PKCS#12", LOCKED),
+    (b"\x30\x82", "a key or certificate in DER or PKCS#12", LOCKED),
+];
+const SQL_STARTS: [&str; 16] = [
+    "CREATE USER ",
+    "CREATE ROLE ",
+    "CREATE TABLE ",
+    "CREATE DATABASE ",
+    "ALTER USER ",
+    "ALTER ROLE ",
+    "INSERT INTO ",
+    "DROP TABLE ",
+    "SET default_",
+    "SET statement_",
+    "SET SQL_",
+    "BEGIN TRANSACTION",
+    "PRAGMA ",
+    "/*!",
+    "/*M!",
+    "\\restrict ",
+];
+
+pub static SOURCE: Source = Source {
+    name: "a file that holds no accounts",
+    bid: |input| Bid::Signature.only_if(refusal(input).is_some()),
+    read: |input, _| Err(io::Error::other(refusal(&input).unwrap_or_default())),
+};
+
+/// Why `input` is not read, if so.
+fn refusal(input: &Input<'_>) -> Option<String> {
+    if input.is_named("rar") {
+        return Some("it is not a RAR archive".into());
+    }
+    let head = &input.head[..];
+    let is_binary = is_binary(head);
+    let (what, remedy) =
+        named(head, is_binary).or_else(|| is_binary.then(|| by_type(head))?).or_else(|| {
+            let what = "not a RAR archive and not a text file, or UTF-16 without a byte-order mark";
+            is_binary.then(|| (what.into(), "nothing in it was tested"))
+        })?;
+    Some(format!("it is {what}; {remedy}"))
+}
+
+fn lines(head: &[u8]) -> impl Iterator<Item = &[u8]> {
+    head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+}
+
+fn has_hashes(head: &[u8]) -> bool {
+    head.split(|byte| b":,;|\" \t\r\n".contains(byte)).any(field::is_marked)
+}
+
+/// Among hashes a control character is damage, and costs only its line.
+fn is_binary(head: &[u8]) -> bool {
+    let is_control = |byte: &&u8| byte.is_ascii_control() && !b"\t\n\r\x1b".contains(byte);
+    let controls = head.iter().filter(is_control).count();
+    head.iter().take_while(|&&byte| byte != b'\n').any(|&byte| byte == 0)
+        || controls > 2.max(head.len() / 25) && !has_hashes(head)
+}
+
+fn named(head: &[u8], is_binary: bool) -> Option<(String, &'static str)> {
+    let begins = |start: &[u8], (sign, ..): &&(&[u8], &str, &str)| start.starts_with(sign);
+    let binary = BINARY_SIGNATURES.iter().find(|row| is_binary && begins(head, row));
+    // OpenSSL and GnuPG write a few attributes before a key.
+    let is_key = |line: &[u8]| line.starts_with(b"-----BEGIN ") || line.starts_with(b"%PDF-");
+    let later = lines(head).take(12).find(|line| is_key(line) && !has_hashes(head));
+    let start = later.unwrap_or(head.trim_ascii_start());
+    let row = binary.or_else(|| SIGNATURES.iter().find(|row| begins(start, row)));
+    let (what, remedy) = row.map(|(_, what, remedy)| (*what, *remedy)).or_else(|| {
+        let statement = lines(head).find(|line| !line.starts_with(b"--"))?;
+        if head.get(4..8) == Some(b"\xef\xcd\xab\x89") {
+            Some(("an ESE database, such as ntds.dit", AS_PWDUMP))
+        } else if is_binary && is_openpgp(head) {
+            Some(("an OpenPGP key or message", LOCKED))
+        } else if lines(head).take(4).any(|line| line.starts_with(b"Key: (protected-private-key")) {
+            Some(("a GnuPG key", LOCKED))
+        } else {
+            let is_sql = SQL_STARTS.iter().any(|start| statement.starts_with(start.as_bytes()));
+            is_sql.then_some(("SQL", AS_CSV))
+        }
+    })?;
+    Some((what.into(), remedy))
+}
+
+/// Whether the first packet is a session key or a secret key, by its tag, length and version.
+fn is_openpgp(head: &[u8]) -> bool {
+    matches!(
+        head,
+        [0x84 | 0x8c | 0x94 | 0xc1 | 0xc3 | 0xc5, _, 3..=6, ..]
+            | [0x85 | 0x95 | 0xc1 | 0xc5, _, _, 3..=6, ..]
+    )
+}
+
+fn by_type(head: &[u8]) -> Option<(String, &'static str)> {
+    let kind = infer::get(head)?;
+    let remedy = match kind.extension() {
+        "gz" | "xz" | "zst" | "bz2" | "lz4" | "tar" => "unpack it first",
+        "xlsx" | "ods" => "save a table of accounts as CSV",
+        "zip" | "7z" | "docx" | "pptx" | "odt" | "odp" => LOCKED,
+        _ => NO_LIST,
+    };
+    let name = match kind.extension() {
+        "gz" => "gzip".into(),
+        "zst" => "zstd".into(),
+        other => other.to_uppercase(),
+    };
+    Some((format!("not a text file, but of type {name}"), remedy))
+}

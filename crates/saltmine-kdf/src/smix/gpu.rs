@@ -1,0 +1,268 @@
+//! A body on a GPU, for as many hashes at once as its memory or its shared memory holds.
+#![expect(unsafe_code)]
+
+use super::BOX_BYTES;
+use super::programs::{self, HASHES_PER_UNIT, PWXFORM_KNOBS, SALSA_KNOBS, Shape};
+use super::schedule::{Kind, passes};
+use super::{Input, Key, Parameters, Smix, keys_of, parameters, usual};
+use bytemuck::NoUninit;
+use parking_lot::Mutex;
+use saltmine_core::Kdf;
+use saltmine_core::Setting;
+use saltmine_core::{Batch, Hit};
+use saltmine_devices::gpu::{Argument, Gpu, Info, Kernel, Knob, Pace, Source, Tuning, Usage};
+use saltmine_devices::{Result, Stop};
+use saltmine_digests::{Sha256, Text};
+use saltmine_search::gpu::Tunable;
+use saltmine_search::{in_waves, plant};
+use sha2::Digest;
+use std::collections::BTreeMap;
+use std::num::Wrapping;
+use std::sync::Arc;
+
+/// Larger settings go to the CPU: the kernels around SMix are not split, and scrypt's keeps two
+/// blocks in each thread.
+const MAX_LANE_BYTES: u64 = 256 << 10;
+const MAX_SALSA_R: u32 = 32;
+const MAX_SALT: usize = 512;
+/// The most blocks that share a stored one.
+const MAX_STRIDE: u32 = 8;
+/// The bytes that the kernels around SMix spread in a few milliseconds.
+const MAX_WAVE_LANE_BYTES: u64 = 64 << 20;
+/// The hashes in a group of scrypt's loop: one warp.
+const SALSA_GROUP: usize = 8;
+const KEY_ROOM: u64 = 128;
+
+#[repr(C)]
+#[derive(Clone, Copy, NoUninit)]
+struct Wave {
+    count: u32,
+    flavour: u32,
+    r: u32,
+    p: u32,
+    array_at: u32,
+    record_words: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, NoUninit)]
+struct Steps {
+    kind: u32,
+    lane: u32,
+    first_block: u32,
+    blocks: u32,
+    first: u32,
+    count: u32,
+    calls: u32,
+    stride: u32,
+}
+
+fn lane_bytes(parameters: Parameters) -> u64 {
+    128 * u64::from(parameters.r) * u64::from(parameters.p)
+}
+
+/// The bytes of a slot that come before its array.
+fn array_at(parameters: Parameters) -> u64 {
+    let boxes = if parameters.has_boxes() { parameters.p } else { 0 };
+    KEY_ROOM + lane_bytes(parameters) + u64::from(boxes) * BOX_BYTES as u64
+}
+
+fn slot_bytes(parameters: Parameters, stride: u32) -> u64 {
+    array_at(parameters)
+        + u64::from(parameters.n().div_ceil(stride)) * 128 * u64::from(parameters.r)
+}
+
+/// A `Record` of `outer.h`.
+fn record(Input { password, salt }: &Input<'_>) -> Vec<u32> {
+    let words = |bytes: &[u8]| Text::<Sha256, Wrapping<u32>>::constant(bytes);
+    let mut key = if password.len() > 64 {
+        sha2::Sha256::digest(password).to_vec()
+    } else {
+        password.clone()
+    };
+    key.resize(64, 0);
+    let message = words(&[salt, &[0; 4][..]].concat()).padded(64);
+    let sizes = [salt.len(), message.len() / 16].map(|size| Wrapping(size as u32));
+    words(&key).words.into_iter().take(16).chain(sizes).chain(message).map(|word| word.0).collect()
+}
+
+struct Loop {
+    kernel: Kernel,
+    /// Counts the 128 bytes that one hash mixes, times how far the device is overfilled.
+    pace: Pace,
+}
+
+pub struct BodyKernels {
+    family: Smix,
+    gpu: Arc<Gpu>,
+    tuning: Tuning,
+    /// `smix_spread`, `smix_seed` and `smix_gather`.
+    outer: [Kernel; 3],
+    loops: Mutex<BTreeMap<Shape, Arc<Loop>>>,
+}
+
+impl BodyKernels {
+    /// The loop for `parameters`, which is compiled and proved when it is first needed.
+    fn looping(&self, parameters: Parameters) -> Result<Arc<Loop>> {
+        let (shape, mut loops) = (Shape::of(parameters, &self.tuning), self.loops.lock());
+        if let Some(looping) = loops.get(&shape) {
+            return Ok(looping.clone());
+        }
+        let source = programs::looping(shape, &self.gpu.info, &self.tuning);
+        let [kernel] = self.gpu.kernels(&source, ["smix_loop"])?;
+        let looping = Arc::new(Loop { kernel, pace: Pace::default() });
+
+        let r = if let Shape::Pwxform { read_ahead } = shape { read_ahead } else { parameters.r };
+        let small = Parameters { log_n: 4, r, p: 2, t: 0, ..parameters };
+        let setting = plant::setting(Smix { parameters: small, ..self.family });
+        let stride = if small.has_boxes() { 1 } else { 3 };
+        let body = |parameters, inputs: &[Input<'_>]| {
+            self.body(&looping, parameters, stride, inputs, &Stop::default())
+        };
+        plant::prove(setting, &[0, 7, 70], |batch| {
+            in_waves(batch, &|_| SALSA_GROUP, &|wave| keys_of(wave, body))
+        })?;
+        loops.insert(shape, looping.clone());
+        Ok(looping)
+    }
+
+    /// The hashes in one group of the loop, and its threads.
+    fn group(&self, parameters: Parameters) -> (usize, usize) {
+        let layout = programs::layout(&self.gpu.info, &self.tuning);
+        if parameters.has_boxes() {
+            (layout.hashes, layout.threads)
+        } else {
+            (SALSA_GROUP, 4 * SALSA_GROUP)
+        }
+    }
+
+    /// How many hashes fit the memory, in whole groups.
+    fn capacity(&self, parameters: Parameters, stride: u32) -> usize {
+        let group = self.group(parameters).0;
+        self.gpu.capacity(slot_bytes(parameters, stride)) / group * group
+    }
+
+    /// The least stride at which `count` hashes fit. yescrypt's blocks cannot be computed again.
+    fn stride(&self, parameters: Parameters, count: usize) -> u32 {
+        let most = if parameters.has_boxes() { 1 } else { MAX_STRIDE };
+        (1..most).find(|&stride| self.capacity(parameters, stride) >= count).unwrap_or(most)
+    }
+
+    fn body(
+        &self,
+        looping: &Loop,
+        parameters: Parameters,
+        stride: u32,
+        inputs: &[Input<'_>],
+        stop: &Stop,
+    ) -> Result<Vec<Key>> {
+        let (Parameters { flavour, r, p, .. }, count) = (parameters, inputs.len());
+        let mut records: Vec<Vec<u32>> = inputs.iter().map(record).collect();
+        let record_words = records.iter().map(Vec::len).max().unwrap_or(0);
+        records.iter_mut().for_each(|record| record.resize(record_words, 0));
+        let mut buffer = self.gpu.buffer(count * record_words * size_of::<u32>())?;
+        buffer.write(&records.concat())?;
+        let wave = Wave {
+            count: count as u32,
+            flavour: flavour as u32,
+            r,
+            p,
+            array_at: (array_at(parameters) / 16) as u32,
+            record_words: record_words as u32,
+        };
+
+        let ([spread, seed, gather], (group, threads)) = (&self.outer, self.group(parameters));
+        let groups = count.div_ceil(group);
+        let mut turn = self.gpu.turn();
+        let slots = turn.slots(slot_bytes(parameters, stride), groups * group)?;
+        let [wave, slots, both_ways] =
+            [Argument::value(&wave), Argument::Slots(&slots), Argument::Buffer(&buffer)];
+        // SAFETY: `outer.h` takes these. Each hash has a record, and a slot for its lanes and array.
+        unsafe {
+            turn.launch(spread, count * 4 * (r * p) as usize, 128, &[wave, slots, both_ways])
+        }?;
+        if parameters.has_boxes() {
+            // SAFETY: the same, and with boxes a slot has room for those of each lane.
+            unsafe { turn.launch(seed, count * p as usize, 128, &[wave, slots]) }?;
+        }
+        let load = count.div_ceil(self.gpu.fill() / 8);
+        for pass in passes(parameters) {
+            let mixes = if pass.kind == Kind::Fill { 1 } else { stride.div_ceil(2) };
+            looping.pace.split(
+                pass.steps as usize,
+                load * (mixes * r) as usize,
+                stop,
+                |range| {
+                    let steps = Steps {
+                        kind: pass.kind as u32,
+                        lane: pass.lane,
+                        first_block: pass.first_block,
+                        blocks: pass.blocks,
+                        first: range.start as u32,
+                        count: range.len() as u32,
+                        calls: pass.calls_before(range.start as u64, r),
+                        stride,
+                    };
+                    let arguments = [wave, slots, Argument::value(&steps)];
+                    // SAFETY: the loop was compiled for these costs, and whole groups have slots.
+                    unsafe { turn.launch_groups(&looping.kernel, groups, threads, &arguments) }
+                },
+            )?;
+        }
+        // SAFETY: as for the spreading, and a key is shorter than a record.
+        unsafe { turn.launch(gather, count, 128, &[wave, slots, both_ways]) }?;
+        buffer.read(count)
+    }
+}
+
+impl Tunable for BodyKernels {
+    const TRIAL_WIDTHS: usize = 1;
+
+    fn trial(family: Kdf) -> Kdf {
+        let family = Smix::of(family);
+        Smix { parameters: usual(family), ..family }.into()
+    }
+
+    fn knobs(family: Kdf) -> &'static [Knob] {
+        if Smix::of(family).parameters.has_boxes() { PWXFORM_KNOBS } else { SALSA_KNOBS }
+    }
+
+    fn program(family: Kdf, device: &Info, tuning: &Tuning) -> Source {
+        programs::usual_loop(Smix::of(family), device, tuning)
+    }
+
+    fn build(family: Kdf, gpu: &Arc<Gpu>, tuning: &Tuning) -> Result<Self> {
+        let outer = gpu.kernels(&programs::outer(), ["smix_spread", "smix_seed", "smix_gather"])?;
+        let (family, gpu, tuning) = (Smix::of(family), gpu.clone(), tuning.clone());
+        Ok(Self { family, gpu, tuning, outer, loops: Mutex::default() })
+    }
+
+    fn width(&self, setting: &Setting) -> usize {
+        let (parameters, info) = (parameters(setting), &self.gpu.info);
+        if lane_bytes(parameters) > MAX_LANE_BYTES
+            || setting.salt.len() > MAX_SALT
+            || !parameters.has_boxes() && parameters.r > MAX_SALSA_R
+        {
+            return 0;
+        }
+        let wanted = match parameters.has_boxes() {
+            true => programs::layout(info, &self.tuning).resident(&self.gpu),
+            false if info.is_card => info.units * self.tuning.get(&HASHES_PER_UNIT) as usize,
+            false => info.units * SALSA_GROUP,
+        };
+        let wanted = wanted.min((MAX_WAVE_LANE_BYTES / lane_bytes(parameters)) as usize);
+        wanted.min(self.capacity(parameters, self.stride(parameters, wanted)))
+    }
+
+    fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        let body = |parameters: Parameters, inputs: &[Input<'_>]| {
+            let stride = self.stride(parameters, inputs.len());
+            self.body(&*self.looping(parameters)?, parameters, stride, inputs, stop)
+        };
+        in_waves(batch, &|setting| self.width(setting), &|wave| keys_of(wave, body))
+    }
+
+    fn usage(&self) -> Option<Usage> {
+        self.loops.lock().values().next()?.kernel.usage.clone()
+    }
+}

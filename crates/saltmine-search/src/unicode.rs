@@ -1,0 +1,95 @@
+//! Guesses that are text outside ASCII, which some schemes hash in more than one way.
+
+use crate::{Searcher, Wrapped, search_sorted};
+use saltmine_core::{Batch, Column, Formula, Guesses, Hit, Sorter, as_unicode};
+use saltmine_devices::{Result, Stop};
+use std::ops::Range;
+
+/// Bounds the memory of the respelled guesses.
+const RESPELLED_AT_ONCE: usize = 1 << 16;
+/// What a rule is tried on, to see whether it adds characters outside ASCII.
+const PLAIN_WORD: &[u8] = b"abcdefghijklmnopqrstuvwxyz0123456789";
+
+/// The stretches of `batch` that may hold such guesses. Most batches have none, and are not spelled.
+fn stretches(batch: &Batch<'_>) -> Vec<Range<usize>> {
+    let all = batch.range.clone();
+    match batch.guesses.formula() {
+        None => {
+            let runs = batch.guesses.runs(all);
+            let runs =
+                runs.filter(|run| !run.block.heads.is_ascii() || !run.block.tails.is_ascii());
+            runs.map(|run| run.guesses).collect()
+        }
+        // A set of single bytes, such as `?b`, is meant as bytes.
+        Some(Formula::Mask(mask)) => {
+            let has_characters = |place: &Column| place.width() > 1 && !place.is_ascii();
+            Vec::from_iter(mask.places.iter().any(has_characters).then_some(all))
+        }
+        Some(Formula::Rules(ruled)) => {
+            let (rules, mut word) = (ruled.rules.count(), Vec::new());
+            let adds_characters = (0..rules).any(|rule| {
+                PLAIN_WORD.clone_into(&mut word);
+                ruled.rules.apply(rule, &mut word) && as_unicode(&word).is_some()
+            });
+            let words =
+                ruled.words_in(&all).filter(|(_, word)| adds_characters || !word.is_ascii());
+            words.map(|(word, _)| ruled.guesses_of(word, &all)).collect()
+        }
+    }
+}
+
+/// Passes each such guess of `batch` to `visit`, with its number.
+pub fn for_each_unicode(
+    batch: &Batch<'_>,
+    stop: &Stop,
+    mut visit: impl FnMut(usize, &str) -> Result<()>,
+) -> Result<()> {
+    let mut each = |guess: usize, word: &[u8]| match as_unicode(word) {
+        Some(text) => stop.check().and_then(|()| visit(guess, text)),
+        None => Ok(()),
+    };
+    stretches(batch).into_iter().try_for_each(|range| batch.guesses.try_for_each(range, &mut each))
+}
+
+/// `inner`, which also tries what `respell` makes of each such guess.
+pub fn with_respellings(
+    inner: Box<dyn Searcher>,
+    respell: fn(&str) -> Vec<Vec<u8>>,
+) -> Box<dyn Searcher> {
+    Box::new(Wrapped::new(inner, move |inner, batch, stop| {
+        let (mut hits, mut waiting) = (inner.search(batch, stop)?, Vec::new());
+        let plain_hits = hits.len();
+        for_each_unicode(batch, stop, |guess, text| {
+            waiting.extend(respell(text).into_iter().map(|word| (guess, word)));
+            if waiting.len() >= RESPELLED_AT_ONCE {
+                hits.extend(search_in_place_of(inner, batch, &std::mem::take(&mut waiting), stop)?);
+            }
+            Ok(())
+        })?;
+        hits.extend(search_in_place_of(inner, batch, &waiting, stop)?);
+        if hits.len() > plain_hits {
+            hits.sort_unstable();
+            hits.dedup();
+        }
+        Ok(hits)
+    }))
+}
+
+/// Tries each of `words` on the salts that the guess with its number meets in `batch`.
+fn search_in_place_of(
+    searcher: &dyn Searcher,
+    batch: &Batch<'_>,
+    words: &[(usize, Vec<u8>)],
+    stop: &Stop,
+) -> Result<Vec<Hit>> {
+    if !batch.paired || words.is_empty() {
+        let mut sorter = Sorter::default();
+        words.iter().for_each(|(guess, word)| sorter.push(*guess, word));
+        return search_sorted(sorter, batch, |part| searcher.search(part, stop));
+    }
+    let pair = |&(guess, _): &(usize, Vec<u8>)| Hit { salt: guess - batch.range.start, guess };
+    let salts = &Vec::from_iter(words.iter().map(|word| batch.salts[pair(word).salt]));
+    let guesses = &Guesses::of_words(&Vec::from_iter(words.iter().map(|(_, word)| word)));
+    let part = Batch { salts, guesses, range: 0..words.len(), paired: true };
+    Ok(searcher.search(&part, stop)?.into_iter().map(|hit| pair(&words[hit.guess])).collect())
+}
