@@ -9,6 +9,11 @@ pub trait Verifier: fmt::Debug + Send + Sync {
     /// Whether `password` opens it. An error is a file that can no longer be read.
     fn opens(&self, password: &[u8], setting: &Setting) -> io::Result<bool>;
 
-    /// Its part of the hash's text, which also tells it from other content in a store.
+    /// Whether it takes several files to have one password, so that perhaps none opens it.
+    fn is_of_several_files(&self) -> bool {
+        false
+    }
+
+    /// The hash's text, which also tells it from other content in a store.
     fn text(&self, setting: &Setting, digest: &[u8]) -> String;
 }

@@ -154,6 +154,11 @@ impl Hash {
         self.setting.kdf.cost()
     }
 
+    /// Whether it takes several locked files to have one password, so that perhaps none opens it.
+    pub fn is_of_several_files(&self) -> bool {
+        self.verifier.as_ref().is_some_and(|verifier| verifier.is_of_several_files())
+    }
+
     /// The hashes of stretches of its password, if those can be attacked on their own.
     pub fn parts(&self) -> Option<Parts> {
         (self.scheme.extras.parts)(self)

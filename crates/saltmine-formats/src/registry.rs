@@ -1,9 +1,9 @@
 //! The list of schemes.
 
 use crate::Scheme;
-use crate::files::rar5;
+use crate::files::{rar5, zip};
 use crate::hashes::{argon2, bcrypt, descrypt, digests, finalists, lm, md5crypt, pbkdf2, phpass};
-use crate::hashes::{scram, scrypt, shacrypt, tripcode, yescrypt};
+use crate::hashes::{atlassian, scram, scrypt, shacrypt, tripcode, yescrypt};
 
 /// Every scheme. Tests, benchmarks and the command line all take them from here.
 pub static SCHEMES: &[&Scheme] = with_vectors(&[
@@ -48,6 +48,9 @@ pub static SCHEMES: &[&Scheme] = with_vectors(&[
     &finalists::MAKWA,
     &finalists::PARALLEL,
     &finalists::PUFFERFISH,
+    &zip::zipcrypto::ZIPCRYPTO,
+    &zip::aes::WINZIP_AES,
+    &atlassian::ATLASSIAN,
 ]);
 
 /// Fails the build unless each of `schemes` has a test vector from outside the project.

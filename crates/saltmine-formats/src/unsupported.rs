@@ -30,7 +30,6 @@ const PREFIXES: &[(&str, &str)] = &[
     ("{SSHA1}", "AIX's PBKDF2"),
     ("{SHA384}", "SHA-384"),
     ("{SSHA384}", "salted SHA-384"),
-    ("{PKCS5S2}", "Atlassian's PBKDF2"),
     ("{PBKDF2_SHA256}", "389-ds's binary PBKDF2"),
     ("{PBKDF2@", "Spring's PBKDF2"),
     ("{FSHP", "FSHP"),

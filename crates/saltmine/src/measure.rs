@@ -26,7 +26,11 @@ impl Measure {
     /// The hashes a second under `settings`, with tuned kernels, and what each device did.
     pub fn rate(self, scheme: &'static Scheme, settings: &[Setting]) -> Result<(f64, Vec<Work>)> {
         let template = Hash::new(scheme, b"", cheap_setting(scheme, 0));
-        let with = |setting: &Setting| Hash { setting: setting.clone(), ..template.clone() };
+        // Hashing under each setting would be slow, but a locked file's content must suit its own.
+        let with = |setting: &Setting| match template.verifier {
+            Some(_) => Hash::new(scheme, b"", setting.clone()),
+            None => Hash { setting: setting.clone(), ..template.clone() },
+        };
         // The places that vary are those that the scheme counts.
         let varying = scheme.significant(&vec![0; self.length]).len();
         let mask: Mask = ("?a".repeat(varying) + &"x".repeat(self.length - varying)).parse()?;

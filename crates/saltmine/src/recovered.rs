@@ -2,7 +2,7 @@
 
 use crate::output;
 use saltmine_candidates::escape;
-use saltmine_engine::{Account, Accounts, Credential, Recovery};
+use saltmine_engine::{Account, Accounts, Credential, Kind, Recovery};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -66,18 +66,26 @@ pub struct Opened<'a> {
     pub recovery: &'a Recovery,
 }
 
-/// The accounts whose passwords `recovery_of` knows, by the place of their hash.
+/// The accounts whose passwords `recovery_of` knows, by the place of their hash. An archive comes once
+/// for each of its passwords.
 pub fn list<'a>(
     accounts: &'a Accounts,
     recovery_of: impl Fn(usize) -> Option<&'a Recovery>,
 ) -> Vec<Opened<'a>> {
-    let opened = |account: &'a Account| {
-        account
-            .targets()
-            .iter()
-            .find_map(|&target| Some(Opened { account, target, recovery: recovery_of(target)? }))
-    };
-    accounts.list.iter().filter_map(opened).collect()
+    let mut all: Vec<Opened<'a>> = Vec::new();
+    for account in &accounts.list {
+        let first = all.len();
+        for &target in account.targets() {
+            let Some(recovery) = recovery_of(target) else { continue };
+            let is_other = |known: &Opened<'_>| {
+                account.kind == Kind::Archive && known.recovery.password != recovery.password
+            };
+            if all[first..].iter().all(is_other) {
+                all.push(Opened { account, target, recovery });
+            }
+        }
+    }
+    all
 }
 
 pub fn entries<'a>(accounts: &Accounts, list: &[Opened<'a>]) -> Vec<Entry<'a>> {

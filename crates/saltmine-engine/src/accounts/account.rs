@@ -37,7 +37,8 @@ pub enum Credential {
         /// Its place in [`Accounts::hashes`](super::Accounts::hashes), by its first reading.
         target: usize,
         /// Its text as it came, if it has no name, is an archive's, or
-        /// [`ReadOptions::keeps_text`](super::ReadOptions::keeps_text) is set.
+        /// [`ReadOptions::keeps_text`](super::ReadOptions::keeps_text) is set. An archive whose files are
+        /// too large for a line has none.
         text: Option<Box<str>>,
         /// The ways of reading that text, unless there is one and it is certain.
         readings: Option<Box<Readings>>,
@@ -73,7 +74,7 @@ impl Credential {
     }
 }
 
-/// The hashes that one text may be. Its account is weak if any opens.
+/// The hashes that one text may be, or those of an archive's files. Its account is weak if any opens.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Readings {
     /// Their places in [`Accounts::hashes`](super::Accounts::hashes).

@@ -45,7 +45,7 @@ impl Accounts {
         let (credential, warning) = match field {
             Field::Hashes { hashes, text, doubt, warning } => {
                 let keeps_text = name.is_none() || kind == Kind::Archive || self.options.keeps_text;
-                let text = keeps_text.then(|| text.into());
+                let text = (keeps_text && !text.is_empty()).then(|| text.into());
                 let credential = match self.options.wanted(hashes, doubt, weaker) {
                     Ok(Wanted { hashes, doubt }) => {
                         let targets = Vec::from_iter(

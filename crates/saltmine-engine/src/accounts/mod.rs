@@ -8,7 +8,7 @@ pub(crate) use account::person;
 pub use account::{Account, Credential, Readings};
 
 use crate::error::in_file;
-use crate::{HashId, Limits, ReadOptions, Result, Split};
+use crate::{HashId, Kind, Limits, ReadOptions, Result, Split};
 use credential::Evidence;
 use foldhash::HashMap;
 use saltmine_formats::Hash;
@@ -107,7 +107,8 @@ impl Accounts {
 
     /// The sets of hashes that are readings of one text and of no other. One recovery ends a set.
     pub fn alternatives(&self) -> Vec<Arc<[usize]>> {
-        let sets = self.list.iter().filter_map(Account::readings).map(|readings| &readings.targets);
+        let texts = self.list.iter().filter(|account| account.kind != Kind::Archive);
+        let sets = texts.filter_map(Account::readings).map(|readings| &readings.targets);
         let mut sets: Vec<Arc<[usize]>> = sets.filter(|set| set.len() > 1).cloned().collect();
         sets.sort_unstable();
         sets.dedup();
@@ -121,6 +122,13 @@ impl Accounts {
         }
         sets.retain(|set| set.iter().all(|&target| uses[target] == 1));
         sets
+    }
+
+    /// For each archive whose files have several hashes: the one that most likely stands for all, and
+    /// then the others.
+    pub fn siblings(&self) -> Vec<Arc<[usize]>> {
+        let archives = self.list.iter().filter(|account| account.kind == Kind::Archive);
+        archives.filter_map(Account::readings).map(|readings| readings.targets.clone()).collect()
     }
 
     /// The places of each file's accounts.

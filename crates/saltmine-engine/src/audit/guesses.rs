@@ -230,6 +230,7 @@ impl Guesses {
             learner: Some(Box::new(learner)),
             splits: Vec::new(),
             alternatives: Vec::new(),
+            siblings: Vec::new(),
         }
         .on(accounts)
     }

@@ -23,6 +23,8 @@ pub struct Attack {
     pub splits: Vec<Split>,
     /// The hashes that are readings of one text, as it [lists](crate::Accounts::alternatives) them too.
     pub alternatives: Vec<Arc<[usize]>>,
+    /// The hashes of each archive's files, which it [lists](crate::Accounts::siblings) as well.
+    pub siblings: Vec<Arc<[usize]>>,
 }
 
 /// Something that makes use of recovered passwords.
@@ -39,12 +41,14 @@ impl Attack {
             learner: None,
             splits: Vec::new(),
             alternatives: Vec::new(),
+            siblings: Vec::new(),
         }
     }
 
     /// The same, knowing which hashes of `accounts` follow from others or exclude them.
     pub fn on(self, accounts: &Accounts) -> Self {
-        Self { splits: accounts.splits.clone(), alternatives: accounts.alternatives(), ..self }
+        let (alternatives, siblings) = (accounts.alternatives(), accounts.siblings());
+        Self { splits: accounts.splits.clone(), alternatives, siblings, ..self }
     }
 
     /// One share of it. A shard tries all that follows from its own recoveries, so none waits for another.

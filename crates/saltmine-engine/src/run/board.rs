@@ -16,6 +16,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+/// How much less likely a guess is to open a file of an archive on its own than all of them.
+const FOLLOWING: u64 = 20;
+
 /// A device's part in the schedule.
 #[derive(Clone, Copy)]
 pub struct Role {
@@ -159,6 +162,8 @@ impl Board {
             offers.extend(open.filter(|(_, stream)| stream.is_ready(device)).map(
                 |(place, stream)| {
                     let rank = self.sources[place].pace.rank(stream.next_position());
+                    let rank =
+                        if track.class.follows { rank.saturating_mul(FOLLOWING) } else { rank };
                     Offer { track: index, stream: place, rank, rate, speed, seconds }
                 },
             ));

@@ -43,7 +43,7 @@ pub fn forecast(
 ) -> Result<(Outcome, Vec<Forecast>)> {
     let Recall { outcome, open, starts, .. } =
         Recall::new(hashes, attack, Limits::new(setup.time), store)?;
-    let (groups, classes) = plan::plan(hashes, open);
+    let (groups, classes) = plan::plan(hashes, open, &attack.siblings);
     let targets = |class: &plan::Class| -> Vec<usize> {
         class.groups.iter().flat_map(|&group| groups[group].targets()).collect()
     };

@@ -10,6 +10,7 @@ mod forecast;
 mod plan;
 mod priority;
 mod recall;
+mod siblings;
 mod speed;
 mod split;
 mod stream;
@@ -65,7 +66,7 @@ pub fn run(
         // A shard may have been killed before it told of its last recoveries.
         return store.exchange(true).map(|_| completed(outcome));
     }
-    let (groups, classes) = plan::plan(hashes, open);
+    let (groups, classes) = plan::plan(hashes, open, &attack.siblings);
     let started = Instant::now();
     let (devices, roles): (Vec<Device>, Vec<Role>) =
         open_devices(setup, &mut listen)?.into_iter().unzip();

@@ -64,6 +64,8 @@ pub struct Class {
     pub cost: Cost,
     /// The highest of their filters'.
     pub false_rate: f64,
+    /// Whether its hashes only stand by, in case their archives have several passwords.
+    pub follows: bool,
     /// In rising order, in which equal costs and salt lengths stand together.
     pub groups: Vec<usize>,
 }
@@ -77,7 +79,14 @@ impl Class {
     /// One that has no groups yet, for those like `hash`.
     pub fn like(hash: &Hash) -> Self {
         let (kernels, cost) = (Kernels::of_hash(hash), hash.cost());
-        Self { kernels, scheme: hash.scheme, cost, false_rate: 0.0, groups: Vec::new() }
+        Self {
+            kernels,
+            scheme: hash.scheme,
+            cost,
+            false_rate: 0.0,
+            follows: false,
+            groups: Vec::new(),
+        }
     }
 }
 
@@ -85,19 +94,27 @@ impl Class {
 /// only fall into more groups than they need.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Key {
-    /// The encoder's fingerprint, and the work.
-    kind: (u64, Kdf),
+    /// The encoder's fingerprint, the work, and whether it follows.
+    kind: (u64, Kdf, bool),
     /// The salt's length and fingerprint.
     salt: (u32, u64),
 }
 
 /// Plans for the hashes at the places `open`. The cheapest class comes first.
-pub fn plan(hashes: &[Hash], open: Vec<usize>) -> (Vec<Group>, Vec<Class>) {
+pub fn plan(
+    hashes: &[Hash],
+    open: Vec<usize>,
+    siblings: &[Arc<[usize]>],
+) -> (Vec<Group>, Vec<Class>) {
+    let followers = super::siblings::followers(siblings);
     let key = |target: usize| {
         let Hash { scheme, setting, .. } = &hashes[target];
         let [encoder, salt] = [scheme.extras.encoder.name.as_bytes(), &setting.salt]
             .map(|bytes| Fingerprint::of(bytes).0);
-        Key { kind: (encoder, setting.kdf), salt: (setting.salt.len() as u32, salt) }
+        Key {
+            kind: (encoder, setting.kdf, followers.contains(&target)),
+            salt: (setting.salt.len() as u32, salt),
+        }
     };
     let mut sorted: Vec<_> = open.into_par_iter().map(|target| (key(target), target)).collect();
     sorted.par_sort_unstable();
@@ -110,8 +127,14 @@ pub fn plan(hashes: &[Hash], open: Vec<usize>) -> (Vec<Group>, Vec<Class>) {
 
     let (mut classes, mut first) = (BTreeMap::new(), 0);
     for alike in stretches.chunk_by(|a, b| a[0].0.kind == b[0].0.kind) {
-        let own @ Class { kernels, cost, .. } = Class::like(&hashes[alike[0][0].1]);
-        let key = (cost.seconds.log2().floor() as i32, cost.memory.checked_ilog2(), kernels.key());
+        let (Key { kind: (.., follows), .. }, example) = alike[0][0];
+        let own @ Class { kernels, cost, .. } = Class { follows, ..Class::like(&hashes[example]) };
+        let key = (
+            cost.seconds.log2().floor() as i32,
+            cost.memory.checked_ilog2(),
+            kernels.key(),
+            follows,
+        );
         let (class, places) = (classes.entry(key).or_insert(own), first..first + alike.len());
         class.cost.seconds = class.cost.seconds.max(cost.seconds);
         class.cost.memory = class.cost.memory.max(cost.memory);

@@ -132,7 +132,7 @@ mod tests {
         let sizes = |name| {
             let scheme = saltmine_formats::named(name).unwrap();
             let hash = saltmine_formats::Hash::new(scheme, b"", scheme.new_setting(0, [0; 16]));
-            let class = super::super::plan::plan(&[hash], vec![0]).1.remove(0);
+            let class = super::super::plan::plan(&[hash], vec![0], &[]).1.remove(0);
             let mut speed = Speed::new(512, 1, 0.5, class.cost)
                 .of(&class, &Device::Cpu(Cpu::new(&Default::default())));
             let first = speed.tile_hashes();

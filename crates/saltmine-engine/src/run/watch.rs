@@ -4,11 +4,12 @@ use super::api::{End, Event, Outcome, Setup, Target};
 use super::attack::{Attack, Source};
 use super::board::{Board, Find, Move, News, State};
 use super::damage::damaged;
+use super::siblings::{Consequences, Siblings};
 use super::split::Joiner;
 use super::stream::Stream;
 use super::track::Track;
 use crate::store::{Mark, exchange_interval};
-use crate::{HashId, Result, Store};
+use crate::{HashId, Recovery, Result, Store};
 use foldhash::HashMap;
 use saltmine_formats::Hash;
 use std::cell::OnceCell;
@@ -39,6 +40,9 @@ pub struct Watch<'a> {
     /// The damaged hashes that the store lacks.
     damaged: Vec<usize>,
     joiner: Joiner,
+    siblings: Siblings<'a>,
+    /// The recovered hashes whose passwords have yet to be tried on those.
+    untried: Vec<usize>,
     /// The track and group of each hash that is under attack, and each hash's place, once needed.
     homes: OnceCell<HashMap<usize, (usize, usize)>>,
     places: OnceCell<HashMap<HashId, usize>>,
@@ -60,6 +64,8 @@ impl<'a> Watch<'a> {
         let saving = MARK_TIME.mul_f64((hashes.len() * attack.sources.len()) as f64);
         Self {
             joiner: Joiner::new(&attack.splits, &outcome.targets),
+            siblings: Siblings::new(&attack.siblings),
+            untried: attack.siblings.iter().flat_map(|set| set.iter().copied()).collect(),
             homes: OnceCell::new(),
             places: OnceCell::new(),
             alternatives: OnceCell::new(),
@@ -100,7 +106,7 @@ impl<'a> Watch<'a> {
             state.tracks.iter().map(|track| track.streams[0].skipped).max().unwrap_or(0);
         drop(state);
         let mut last = self.pass_on(true, listen);
-        while self.join() {
+        while self.join() | self.open_siblings() {
             last = last.and(self.pass_on(true, listen));
         }
         self.exchange(true, listen);
@@ -115,6 +121,9 @@ impl<'a> Watch<'a> {
             let was_idle = self.board.wait(left.min(TICK), State::is_done).is_done();
             self.pass_on(Instant::now() >= self.next_save, listen)?;
             self.exchange(was_idle, listen);
+            while self.open_siblings() {
+                self.pass_on(false, listen)?;
+            }
             if was_idle || !self.attack.is_repeatable {
                 while self.join() {
                     self.pass_on(false, listen)?;
@@ -132,8 +141,22 @@ impl<'a> Watch<'a> {
     }
 
     fn join(&mut self) -> bool {
+        let recoveries = self.joiner.join(self.hashes, &self.outcome.targets);
+        self.solve(recoveries)
+    }
+
+    fn open_siblings(&mut self) -> bool {
+        let recovered = std::mem::take(&mut self.untried);
+        let Consequences { recoveries, moot } =
+            self.siblings.follow(&recovered, self.hashes, &self.outcome.targets);
+        moot.into_iter().for_each(|target| _ = self.withdraw(target));
+        self.solve(recoveries)
+    }
+
+    /// Notes `recoveries` that follow from others. Returns whether any was under attack.
+    fn solve(&self, recoveries: Vec<(usize, Recovery)>) -> bool {
         let mut follows = false;
-        for (target, recovery) in self.joiner.join(self.hashes, &self.outcome.targets) {
+        for (target, recovery) in recoveries {
             let Some((track, group)) = self.home_of(target) else { continue };
             self.board.update(|state| state.solve(track, Find { group, target, recovery }));
             follows = true;
@@ -180,6 +203,7 @@ impl<'a> Watch<'a> {
                 self.outcome.targets[target] = known;
                 self.outcome.progress.recovered += 1;
                 self.joiner.waiting.push(target);
+                self.untried.push(target);
                 self.withdraw_other_readings(target);
             }
         }
@@ -235,6 +259,7 @@ impl<'a> Watch<'a> {
             self.unsaved.push(*target);
             self.unlearnt.push(*target);
             self.joiner.waiting.push(*target);
+            self.untried.push(*target);
             self.withdraw_other_readings(*target);
         }
         for target in damaged(&near_misses, &self.board.groups, self.hashes) {

@@ -3,5 +3,6 @@
 mod locks;
 pub mod rar;
 pub mod rar5;
+pub mod zip;
 
 pub use locks::archive_name;

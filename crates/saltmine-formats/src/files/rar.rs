@@ -32,7 +32,10 @@ const HAS_CHECK: u64 = 1;
 
 pub static SOURCE: Source = Source {
     name: "a RAR archive",
-    bid: |input| Bid::Container.only_if(find(input)?.is_some()),
+    bid: |input| {
+        let is_first = input.head.starts_with(SIGNATURE);
+        if is_first { Bid::Container } else { Bid::Embedded }.only_if(find(input)?.is_some())
+    },
     read,
 };
 

@@ -1,6 +1,7 @@
 //! The stored hashes: one module for each scheme, or for a few that are written alike.
 
 pub mod argon2;
+pub mod atlassian;
 pub mod bcrypt;
 pub mod descrypt;
 pub mod digests;

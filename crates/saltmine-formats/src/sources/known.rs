@@ -4,7 +4,7 @@ use super::field;
 use super::source::{Bid, Input, Source};
 use std::io;
 
-const LOCKED: &str = "of locked files, saltmine opens only RAR5 archives";
+const LOCKED: &str = "of locked files, saltmine opens only ZIP and RAR5 archives";
 const AS_CSV: &str = "export the table of accounts as CSV";
 const AS_PWDUMP: &str = "export its accounts as a pwdump file";
 const NO_LIST: &str = "it is no list of accounts";
@@ -79,7 +79,7 @@ fn refusal(input: &Input<'_>) -> Option<String> {
     let is_binary = is_binary(head);
     let (what, remedy) =
         named(head, is_binary).or_else(|| is_binary.then(|| by_type(head))?).or_else(|| {
-            let what = "not a RAR archive and not a text file, or UTF-16 without a byte-order mark";
+            let what = "not an archive and not a text file, or UTF-16 without a byte-order mark";
             is_binary.then(|| (what.into(), "nothing in it was tested"))
         })?;
     Some(format!("it is {what}; {remedy}"))
@@ -139,7 +139,8 @@ fn by_type(head: &[u8]) -> Option<(String, &'static str)> {
     let remedy = match kind.extension() {
         "gz" | "xz" | "zst" | "bz2" | "lz4" | "tar" => "unpack it first",
         "xlsx" | "ods" => "save a table of accounts as CSV",
-        "zip" | "7z" | "docx" | "pptx" | "odt" | "odp" => LOCKED,
+        "zip" | "rar" => "give it by its name, since a pipe cannot be read by seeking",
+        "7z" | "docx" | "pptx" | "odt" | "odp" => LOCKED,
         _ => NO_LIST,
     };
     let name = match kind.extension() {

@@ -28,7 +28,7 @@ pub use facts::{Details, Kind, System};
 pub use field::{Field, Likeness};
 pub use options::{ReadOptions, Unwanted, Wanted};
 
-use crate::files::rar;
+use crate::files::{rar, zip};
 use source::{Bid, Input, Source};
 use std::fs::File;
 use std::io::{self, Read};
@@ -43,6 +43,7 @@ pub const MOST_ACCOUNTS: usize = 5_000_000;
 
 static SOURCES: &[&Source] = &[
     &rar::SOURCE,
+    &zip::SOURCE,
     &known::SOURCE,
     &json::SOURCE,
     &ldif::SOURCE,

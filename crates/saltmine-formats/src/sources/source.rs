@@ -33,7 +33,9 @@ pub enum Bid {
     Syntax,
     /// The mark of a kind of file.
     Signature,
-    /// That, and a structure behind it that can be read.
+    /// An archive behind something else, such as a self-extractor's program.
+    Embedded,
+    /// An archive from the first byte on, whatever it holds.
     Container,
 }
 

@@ -5,10 +5,10 @@ use crate::report::{Ending, Run};
 use crate::{flags, progress, recovered};
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanFloatCount;
-use saltmine_candidates::{Shard, Size};
+use saltmine_candidates::{Fingerprint, Shard, Size};
 use saltmine_engine::audit::Settling;
 use saltmine_engine::shards::Job;
-use saltmine_engine::{Account, Accounts, Attack, Credential, End, Keeping, Outcome, Target};
+use saltmine_engine::{Account, Accounts, Attack, Credential, End, Keeping, Kind, Outcome, Target};
 use serde::Serialize;
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -71,13 +71,16 @@ impl Crack {
             let rest = &owners[owners.partition_point(|(other, _)| *other < target)..];
             rest.iter().take_while(move |(other, _)| *other == target).map(|(_, place)| *place)
         };
-        // Two readings of one hash may both open.
-        let mut is_printed = vec![false; accounts.list.len()];
+        // Two readings of one hash may both open, and an archive's files mostly have one password.
+        let (mut is_printed, mut of_archives) = (vec![false; accounts.list.len()], HashSet::new());
         let outcome = progress::run(&accounts, &attack, &setup, &mut store, |recoveries| {
             let all = recoveries
                 .iter()
                 .flat_map(|found| owners_of(found.0).map(move |place| (place, found)));
-            let new = all.filter(|(place, _)| !std::mem::replace(&mut is_printed[*place], true));
+            let new = all.filter(|&(place, (_, recovery))| match accounts.list[place].kind {
+                Kind::Archive => of_archives.insert((place, Fingerprint::of(&recovery.password))),
+                _ => !std::mem::replace(&mut is_printed[place], true),
+            });
             recovered::print(
                 &accounts,
                 new.map(|(place, (target, recovery))| recovered::Opened {
@@ -144,7 +147,15 @@ pub fn report(accounts: &Accounts, outcome: &Outcome, run: Run, json: bool) -> R
         let target = &outcome.targets[reading.target];
         left += usize::from(matches!(target, Target::Withstood(_) | Target::KnownWeak { .. }));
         untested += usize::from(matches!(target, Target::Refused(_) | Target::Damaged));
+        let is_locked = |&other: &usize| {
+            !outcome.targets[other].is_weak() && !accounts.hashes[other].is_of_several_files()
+        };
+        let is_partly_open = account.kind == Kind::Archive
+            && target.is_weak()
+            && account.targets().iter().any(is_locked);
+        left += usize::from(is_partly_open);
         let cause = match target {
+            _ if is_partly_open => "some of its files have another password, which was not found",
             Target::Refused(cause) if run.end != Ending::Incomplete => cause,
             Target::Damaged => Target::DAMAGE,
             _ => reading.doubt.filter(|doubt| doubts.insert(*doubt))?.cause(),

@@ -89,7 +89,22 @@ impl Identify {
             // Only the hashes go to standard output, so that it can be saved as a file of them.
             for account in archived {
                 let [_, name, scheme, _, note] = row(account);
-                output::note(format_args!("{}: {scheme}{note}", output::printable(&name)));
+                let has_content = |target: usize| accounts.hashes[target].verifier.is_some();
+                let about_line =
+                    match (account.target().is_some_and(has_content), archive_hash(account)) {
+                        (false, _) => "",
+                        (true, Some(_)) => "its line holds some of its encrypted content",
+                        (true, None) => {
+                            "its files are too large for a line, so move the archive itself"
+                        }
+                    };
+                let facts =
+                    [&scheme[..], &note, about_line].into_iter().filter(|fact| !fact.is_empty());
+                output::note(format_args!(
+                    "{}: {}",
+                    output::printable(&name),
+                    Vec::from_iter(facts).join("; ")
+                ));
                 archive_hash(account).map(output::line).transpose()?;
             }
         }

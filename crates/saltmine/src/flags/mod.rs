@@ -92,7 +92,7 @@ impl Layout {
 
 #[derive(Args)]
 pub struct Files {
-    /// shadow, passwd, master.passwd, htpasswd, pwdump, LDIF or CSV files, lists of hashes, or RAR5 archives
+    /// shadow, passwd, master.passwd, htpasswd, pwdump, LDIF or CSV files, lists of hashes, or ZIP and RAR5 archives
     #[arg(required = true, value_name = "FILE")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]

@@ -10,7 +10,8 @@ const WHOLLY_READ: &str = "cisco-ipv6-route.cfg defuse-pbkdf2-bare.txt defuse-pb
     ipanthash.ldif lm-non-ascii.pwdump lm-nt-without-rid.txt netntlmv2-shaped.txt no-password-flag.smbpasswd \
     olcrootpw-beside-users.ldif olcrootpw.ldif plain-userpassword.ldif psql-null-cell.csv psql-null-cell.txt \
     salt-column.csv scram-saslprep.txt unicodepwd-beside-userpassword.ldif unicodepwd.ldif user-hash-salt.txt \
-    cisco-ios.cfg junos-set.conf junos.conf pdbedit-Lw.txt";
+    cisco-ios.cfg junos-set.conf junos.conf pdbedit-Lw.txt atlassian-cwd-user.csv \
+    atlassian-pkcs5s2.txt";
 /// Their lines are listed as untested, without names.
 const UNREAD: &str = "mssql-2012-sqlcmd.txt psql-At.txt redis-users.acl";
 /// Their hashes take minutes, so they get a budget, and it may leave any account untested.

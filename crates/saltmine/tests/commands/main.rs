@@ -21,3 +21,4 @@ mod store;
 mod upgrade;
 mod verdicts;
 mod windows;
+mod zip;
