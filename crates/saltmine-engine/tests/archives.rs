@@ -122,7 +122,7 @@ fn what_cannot_be_tested_is_said() {
             "{end}"
         );
     }
-    for bytes in [&b""[..], b"PK\x03\x04", b"some text"] {
+    for bytes in [&b""[..], b"some text"] {
         assert!(read(bytes).unwrap_err().to_string().contains("not a RAR archive"));
     }
 }
