@@ -31,11 +31,11 @@ enum Kind {
 
 /// How many vectors a job interleaves in each instruction set, from 1 to 4.
 ///
-/// Each count is compiled separately, so x86 gets only the one that was measured to be fastest.
+/// Each count is compiled separately, so x86 gets only those that were measured to be fastest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interleave {
-    /// With AVX-512.
-    pub avx512: usize,
+    /// The fewest and the most with AVX-512. A core with units of full width, such as Zen 5, may want more.
+    pub avx512: (usize, usize),
     /// With AVX2.
     pub avx2: usize,
     /// With SSE2.
@@ -47,7 +47,7 @@ pub struct Interleave {
 impl Interleave {
     /// The same count in every instruction set.
     pub const fn always(count: usize) -> Self {
-        Self { avx512: count, avx2: count, sse2: count, neon: count }
+        Self { avx512: (count, count), avx2: count, sse2: count, neon: count }
     }
 }
 
@@ -91,7 +91,7 @@ impl InstructionSet {
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2 => (Kind::Avx2, J::INTERLEAVE.avx2..=J::INTERLEAVE.avx2),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => (Kind::Avx512, J::INTERLEAVE.avx512..=J::INTERLEAVE.avx512),
+            Kind::Avx512 => (Kind::Avx512, J::INTERLEAVE.avx512.0..=J::INTERLEAVE.avx512.1),
         };
         counts.map(|interleave| Simd { set: Self(kind), interleave }).collect()
     }
@@ -108,7 +108,7 @@ impl InstructionSet {
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2 => (Kind::Avx2, J::MOST_HASHES.avx2),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => (Kind::Avx512, J::MOST_HASHES.avx512),
+            Kind::Avx512 => (Kind::Avx512, J::MOST_HASHES.avx512.1),
         };
         (1..=most).map(|interleave| Simd { set: Self(kind), interleave }).collect()
     }
@@ -200,9 +200,10 @@ impl Simd {
                 interleaved!(job, J::INTERLEAVE.avx2, Either<J, x86::Avx2x32, x86::Avx2x64>)
             }
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => {
-                interleaved!(job, J::INTERLEAVE.avx512, Either<J, x86::Avx512x32, x86::Avx512x64>)
-            }
+            Kind::Avx512 => interleaved!(
+                job, self.interleave, J::INTERLEAVE.avx512.0, J::INTERLEAVE.avx512.1,
+                Either<J, x86::Avx512x32, x86::Avx512x64>
+            ),
         }
     }
 
@@ -219,7 +220,7 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2 => in_rows!(job, count, J::MOST_HASHES.avx2, x86::Avx2Row),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => in_rows!(job, count, J::MOST_HASHES.avx512, x86::Avx512Row),
+            Kind::Avx512 => in_rows!(job, count, J::MOST_HASHES.avx512.1, x86::Avx512Row),
         }
     }
 

@@ -63,7 +63,7 @@ impl BlockHash for Sha256 {
         0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
         0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
     ];
-    const INTERLEAVE: Interleave = Interleave { avx512: 2, avx2: 1, sse2: 1, neon: 2 };
+    const INTERLEAVE: Interleave = Interleave { avx512: (2, 2), avx2: 1, sse2: 1, neon: 2 };
     const IS_SHA256: bool = true;
 
     #[inline(always)]
@@ -93,7 +93,7 @@ impl BlockHash for Sha512 {
         0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
         0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179,
     ];
-    const INTERLEAVE: Interleave = Interleave { avx512: 1, avx2: 1, sse2: 1, neon: 2 };
+    const INTERLEAVE: Interleave = Interleave { avx512: (1, 2), avx2: 1, sse2: 1, neon: 2 };
 
     #[inline(always)]
     fn compress<W: Word<Scalar = u64>>(state: &mut [W], block: &[W; 16]) {
