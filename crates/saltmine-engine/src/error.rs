@@ -14,6 +14,9 @@ pub enum Error {
     /// A locked file that was read at the start no longer can be.
     #[error(transparent)]
     Content(std::io::Error),
+    /// An account that was named is in no file.
+    #[error("no account is called {0}")]
+    NoAccount(String),
     /// The guesses cannot be read.
     #[error(transparent)]
     Candidates(#[from] saltmine_candidates::Error),

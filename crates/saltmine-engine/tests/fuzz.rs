@@ -6,7 +6,7 @@ use saltmine_engine::candidates::{Candidates, Mask, MaskOptions, Rulebook, Rules
 use saltmine_engine::devices::{Cpu, Device, Options, Stop};
 use saltmine_engine::kernels::Kernels;
 use saltmine_engine::kernels::selftest::cheap_setting;
-use saltmine_engine::schemes::{Hash, MAX_PASSWORD, SCHEMES};
+use saltmine_engine::schemes::{Hash, MAX_PASSWORD, SCHEMES, construction};
 use saltmine_engine::{Accounts, Store, pot};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use tempfile::NamedTempFile;
@@ -53,9 +53,11 @@ fn lines(text: &[u8]) -> Vec<&[u8]> {
 /// Every scheme's own spelling, and those of other programs.
 fn hashes() -> String {
     let own = SCHEMES.iter().map(|&scheme| Hash::new(scheme, b"x", cheap_setting(scheme, 1)));
-    let others =
-        include_str!("../../saltmine-engine/tests/conformance/vectors.tsv").lines().skip(1);
-    let others = others.map(|row| row.rsplit('\t').next().unwrap().into());
+    let tables = [include_str!("conformance/vectors.tsv"), include_str!("data/passlib.tsv")];
+    let others = tables
+        .iter()
+        .flat_map(|table| table.lines().skip(1))
+        .map(|row| row.rsplit('\t').next().unwrap().into());
     Vec::from_iter(own.map(|hash| hash.to_string()).chain(others)).join("\n")
 }
 
@@ -67,18 +69,15 @@ fn in_file(file: &NamedTempFile, text: &[u8]) -> std::path::PathBuf {
 #[test]
 fn a_hash_that_is_read_can_be_written_and_its_setting_searched() {
     let cpu = Device::Cpu(Cpu::new(&Options::default()));
-    let searchers = Vec::from_iter(
-        SCHEMES.iter().map(|scheme| (scheme.name, Kernels::of(scheme).on(&cpu).unwrap())),
-    );
     fuzz(&lines(hashes().as_bytes()), 30_000, |text| {
         let Ok((hash, _)) = Hash::parse(&String::from_utf8_lossy(text)) else { return false };
         assert_eq!(Hash::parse_as(hash.scheme, &hash.to_string()).unwrap().0, hash);
-        let Hash { scheme, setting, .. } = hash;
+        let (kernels, Hash { scheme, setting, .. }) = (Kernels::of_hash(&hash), hash);
         let (cost, _, _) =
             (setting.kdf.cost(), setting.kdf.describe(), (scheme.advice)(setting.kdf));
         assert!(cost.seconds > 0.0);
         if cost.seconds < 5e-4 && cost.memory < 1 << 24 {
-            let (_, searcher) = searchers.iter().find(|(name, _)| *name == scheme.name).unwrap();
+            let searcher = kernels.on(&cpu).unwrap();
             let salt = Salt::new(setting.clone(), &[scheme.digest(b"PLANTS", &setting)]);
             let batch = Batch {
                 salts: &[&salt],
@@ -117,6 +116,46 @@ fn files_of_accounts_give_accounts_at_their_lines_or_an_error_that_names_the_fil
             assert!(account.target().is_none_or(|target| target < accounts.hashes.len()));
         }
         !accounts.hashes.is_empty()
+    });
+}
+
+#[test]
+fn every_kind_of_export_gives_accounts_or_an_error_that_names_the_file() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../saltmine/tests/data/exports");
+    let paths = walkdir::WalkDir::new(folder).sort_by_file_name().min_depth(2).into_iter();
+    let files = Vec::from_iter(paths.filter_map(|entry| std::fs::read(entry.unwrap().path()).ok()));
+    let file = NamedTempFile::new().unwrap();
+    assert!(files.len() > 90);
+    fuzz(&Vec::from_iter(files.iter().map(Vec::as_slice)), 20_000, |text| {
+        let (mut accounts, path) = (Accounts::default(), in_file(&file, text));
+        if let Err(error) = accounts.read_file(&path) {
+            assert!(error.to_string().starts_with(path.to_str().unwrap()), "{error}");
+        }
+        !accounts.hashes.is_empty()
+    });
+}
+
+#[test]
+fn an_expression_that_is_read_can_be_searched() {
+    let cpu = Device::Cpu(Cpu::new(&Options::default()));
+    let rows = lines(include_bytes!("conformance/expressions.tsv"));
+    let sound =
+        Vec::from_iter(rows[1..].iter().filter_map(|row| row.split(|&byte| byte == b'\t').next()));
+    fuzz(&sound, 10_000, |text| {
+        let Ok(scheme) = construction::parse(&String::from_utf8_lossy(text)) else { return false };
+        let setting = cheap_setting(scheme, 1);
+        if setting.kdf.cost().seconds < 5e-4 {
+            let salt = Salt::new(setting.clone(), &[scheme.digest(b"PLANTS", &setting)]);
+            let batch = Batch {
+                salts: &[&salt],
+                guesses: &Guesses::of_words(&["PLANTS"]),
+                range: 0..1,
+                paired: false,
+            };
+            let searcher = Kernels::of(scheme).on(&cpu).unwrap();
+            assert_eq!(searcher.search(&batch, &Stop::default()).unwrap().len(), 1);
+        }
+        true
     });
 }
 

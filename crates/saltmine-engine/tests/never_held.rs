@@ -6,7 +6,7 @@ use data_encoding::BASE64;
 use fastrand::Rng;
 use saltmine_engine::audit::{self, Guesses, Knowledge, Status};
 use saltmine_engine::candidates::{Encoding, Queue, tailored::Month};
-use saltmine_engine::{Accounts, Attack, Setup, Store, run};
+use saltmine_engine::{Accounts, Attack, Credential, ReadOptions, Setup, Store, run};
 use sha2::{Digest, Sha256, Sha512};
 use std::io::Cursor;
 
@@ -147,4 +147,42 @@ fn no_layout_and_no_suggestion_makes_a_weak_password_safe() {
     }
     let weak = verdicts.iter().filter(|verdict| verdict.status == Status::Weak).count();
     assert!(weak > 1000 && verdicts.len() > weak + 1000, "{weak} of {}", verdicts.len());
+}
+
+#[test]
+fn each_answer_of_passlib_is_read_and_opens_to_its_password() {
+    for row in include_str!("data/passlib.tsv").lines().skip(1) {
+        let [handler, user, password, text] = Vec::from_iter(row.split('\t'))[..] else {
+            panic!("{row}")
+        };
+        // These have no marker, so the operator names them.
+        let named = match handler {
+            "cisco_asa" | "cisco_pix" => "cisco-asa",
+            "oracle10" => "oracle10",
+            "mysql323" => "mysql-old",
+            _ => "",
+        };
+        let line = match handler {
+            "cisco_type7" => format!("hostname r\nusername u password 7 {text}"),
+            _ => format!("{}:{text}", if user.is_empty() { "u" } else { user }),
+        };
+        if handler.starts_with("msdcc") {
+            let refusal = saltmine_engine::schemes::out_of_scope(handler).unwrap().to_string();
+            assert!(refusal.contains("cached"), "{refusal}");
+            continue;
+        }
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, line).unwrap();
+        let options =
+            ReadOptions { only: saltmine_engine::schemes::named(named), ..Default::default() };
+        let accounts = Accounts::read(&[file.path().to_owned()], options).expect(row);
+        let opens =
+            |&target: &usize| accounts.hashes[target].password_in(password.as_bytes()).is_some();
+        match &accounts.list[0].credential {
+            Credential::Plain(recovery) => assert_eq!(*recovery.password, *password.as_bytes()),
+            credential => {
+                assert!(accounts.list[0].targets().iter().any(opens), "{row}: {credential:?}")
+            }
+        }
+    }
 }

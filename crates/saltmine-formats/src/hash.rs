@@ -79,13 +79,21 @@ pub enum Unreadable {
     Unknown,
 }
 
+/// Whether `text` begins with one of the verifiers that Oracle joins by semicolons.
+fn is_oracles(text: &[u8]) -> bool {
+    let digits = || text[2..].iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
+    match text {
+        [b'S', b':', ..] => digits() == 60,
+        [b'T', b':', ..] => digits() == 160,
+        [b'H', b':', ..] => digits() == 32,
+        _ => false,
+    }
+}
+
 impl Hash {
     /// Reads a hash of any scheme. The second value is a warning about an odd setting, or about a
     /// scheme that was judged by length alone.
     pub fn parse(text: &str) -> Result<(Self, Option<String>), Unreadable> {
-        if let Some(name) = unsupported::lookalike(text) {
-            return Err(Unreadable::Unsupported(name));
-        }
         if let Some(scheme) = SCHEMES.iter().find(|scheme| scheme.claims(text)) {
             return Self::parse_as(scheme, text);
         }
@@ -94,12 +102,12 @@ impl Hash {
         let (digits, schemes) = (text.len(), bare.collect::<Vec<_>>());
         match schemes[..] {
             [] => Err(unsupported::explain(text)),
-            [only] if digits > MOST_AMBIGUOUS_DIGITS => {
-                let name = only.name;
+            [first, ..] if digits > MOST_AMBIGUOUS_DIGITS => {
+                let name = first.name;
                 let warning = format!(
                     "{digits} hex digits are taken as {name}, though other hashes have that length too"
                 );
-                Ok((Self::parse_as(only, text)?.0, Some(warning)))
+                Ok((Self::parse_as(first, text)?.0, Some(warning)))
             }
             _ => {
                 let schemes = schemes.iter().map(|scheme| scheme.name).collect();
@@ -119,6 +127,21 @@ impl Hash {
         Ok((Self { scheme, setting, digest: digest.map_err(damaged)?, verifier }, warning))
     }
 
+    /// The same without a warning.
+    pub fn read(scheme: &'static Scheme, text: &str) -> Result<Self, Unreadable> {
+        Ok(Self::parse_as(scheme, text)?.0)
+    }
+
+    /// The stored hash that has these, if its setting is sound.
+    pub fn checked(
+        scheme: &'static Scheme,
+        setting: Setting,
+        digest: Vec<u8>,
+    ) -> Result<Self, Unreadable> {
+        setting.check().map_err(|cause| Unreadable::Damaged { scheme, cause })?;
+        Ok(Self::of(scheme, setting, digest))
+    }
+
     /// The schemes that `text` would suit as a hash without a marker.
     pub fn fitting(text: &str) -> impl Iterator<Item = &'static Scheme> {
         SCHEMES.iter().copied().filter(move |scheme| scheme.fits(text))
@@ -130,9 +153,11 @@ impl Hash {
         let has_colons = |(prefix, _): &&(&str, usize)| {
             let rest = start.strip_prefix(prefix.as_bytes()).unwrap_or_default();
             rest.first().is_some_and(u8::is_ascii_digit)
-                || *prefix == "pbkdf2:" && rest.starts_with(b"sha")
+                || *prefix == "pbkdf2:"
+                    && [&b"sha"[..], b"md", b"ripemd"].iter().any(|name| rest.starts_with(name))
         };
-        let own = OWN_COLONS.iter().find(has_colons).map_or(0, |(_, colons)| *colons);
+        let oracles = start.split(|&byte| byte == b';').take_while(|part| is_oracles(part)).count();
+        let own = OWN_COLONS.iter().find(has_colons).map_or(oracles, |(_, colons)| *colons);
         let mut fields = start.split(|&byte| byte == b':');
         let has_size = start.starts_with(b"sha") && own > 0 && fields.nth(2).is_some_and(is_size);
         memchr::memchr_iter(b':', line).nth(own + usize::from(has_size)).unwrap_or(line.len())

@@ -13,6 +13,7 @@
 //! # Ok::<(), saltmine_formats::Unreadable>(())
 //! ```
 
+pub mod construction;
 mod encoder;
 mod files;
 mod hash;
@@ -31,4 +32,5 @@ pub use registry::{SCHEMES, named};
 pub use saltmine_core::{
     Cost, CostScale, Kdf, MAX_PASSWORD, Malformed, Pattern, Setting, Verifier, kdf,
 };
-pub use scheme::{Advice, Extras, Reading, Scheme, Vector};
+pub use scheme::{Advice, Extras, Reading, Salting, Scheme, Vector};
+pub use unsupported::out_of_scope;

@@ -2,8 +2,7 @@
 
 use crate::Scheme;
 use crate::files::{rar5, zip};
-use crate::hashes::{argon2, bcrypt, descrypt, digests, finalists, lm, md5crypt, pbkdf2, phpass};
-use crate::hashes::{atlassian, scram, scrypt, shacrypt, tripcode, yescrypt};
+use crate::hashes::*;
 
 /// Every scheme. Tests, benchmarks and the command line all take them from here.
 pub static SCHEMES: &[&Scheme] = with_vectors(&[
@@ -51,6 +50,58 @@ pub static SCHEMES: &[&Scheme] = with_vectors(&[
     &zip::zipcrypto::ZIPCRYPTO,
     &zip::aes::WINZIP_AES,
     &atlassian::ATLASSIAN,
+    &sha1crypt::SHA1CRYPT,
+    &sunmd5::SUNMD5,
+    &descrypt::CRYPT16,
+    &aix::SMD5,
+    &aix::SSHA1,
+    &aix::SSHA256,
+    &aix::SSHA512,
+    &macos::SALTED,
+    &cisco::ASA,
+    &other_digests::MD4,
+    &other_digests::RIPEMD160,
+    &other_digests::SHA224,
+    &other_digests::SHA384,
+    &other_digests::SHA3_224,
+    &other_digests::SHA3_256,
+    &other_digests::SHA3_384,
+    &other_digests::SHA3_512,
+    &digests::SMD5,
+    &other_digests::SSHA384,
+    &other_digests::NETSCAPE_MD5,
+    &other_digests::HTDIGEST,
+    &other_digests::RPA,
+    &dovecot::CRAM_MD5,
+    &dovecot::OTP,
+    &scram::others::DOVECOT,
+    &mosquitto::MOSQUITTO,
+    &mysql::OLD,
+    &mysql::NATIVE,
+    &mysql::CACHING_SHA2,
+    &mysql::SHA256,
+    &mysql::ED25519,
+    &postgres::MD5,
+    &mssql::MSSQL2000,
+    &mssql::MSSQL2005,
+    &mssql::MSSQL2012,
+    &oracle::ORACLE10,
+    &oracle::ORACLE11,
+    &oracle::ORACLE12,
+    &scram::others::MONGODB,
+    &prehashed_bcrypt::WORDPRESS,
+    &phpass::DRUPAL7,
+    &phpass::DRUPAL7_MD5,
+    &aspnet::IDENTITY,
+    &frameworks::DJANGO,
+    &frameworks::WERKZEUG,
+    &frameworks::WERKZEUG_PBKDF2,
+    &rehashed::SPRING_SHA256,
+    &rehashed::TOMCAT,
+    &rehashed::FSHP,
+    &scram::others::PASSLIB,
+    &prehashed_bcrypt::PASSLIB,
+    &prehashed_bcrypt::PASSLIB_FIRST,
 ]);
 
 /// Fails the build unless each of `schemes` has a test vector from outside the project.
@@ -77,6 +128,7 @@ pub fn named(name: &str) -> Option<&'static Scheme> {
         .iter()
         .copied()
         .find(|scheme| is_it(&scheme.name) || scheme.extras.aliases.iter().any(is_it))
+        .or_else(|| crate::construction::of_alias(name))
 }
 
 #[cfg(test)]

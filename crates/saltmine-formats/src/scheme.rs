@@ -73,6 +73,10 @@ pub struct Extras {
     pub best_on: &'static [System],
     /// Whether it exists on paper alone: no login program offers it.
     pub is_research_design: bool,
+    /// Whether only its own product writes it, so that nobody chooses it for new passwords.
+    pub is_one_products: bool,
+    /// Where its salt comes from.
+    pub salting: Salting,
     /// Raised when a fault that missed passwords is mended, which voids the stored progress.
     pub revision: u32,
 }
@@ -95,8 +99,25 @@ impl Extras {
         implies: None,
         best_on: &[],
         is_research_design: false,
+        is_one_products: false,
+        salting: Salting::Own,
         revision: 0,
     };
+}
+
+/// Where a scheme's salt comes from. Only a [construction](crate::construction) has it elsewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Salting {
+    /// The hash's own text.
+    Own,
+    /// The field beside it.
+    Beside,
+    /// The same, in hex.
+    BesideInHex,
+    /// The same, in base 64.
+    BesideInBase64,
+    /// The account's name.
+    Name,
 }
 
 /// What is wrong with a way of hashing.

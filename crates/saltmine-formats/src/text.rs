@@ -21,6 +21,28 @@ pub fn is_crypt64(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'/'
 }
 
+/// Whether `text` is `prefix`, in any case, and then so many hex `digits`.
+pub fn is_hex_after(text: &str, prefix: &str, digits: usize) -> bool {
+    text.len() == prefix.len() + digits && after_tag(text, &[prefix]).is_some_and(is_hex)
+}
+
+/// A digest and the salt after it: as John has it, after `$` and perhaps `HEX$`, or else as hashcat
+/// does, after a colon and perhaps in `$HEX[..]`.
+pub fn digest_and_salt(text: &str) -> Result<(&str, Option<Vec<u8>>), Malformed> {
+    let Some((digest, salt)) = text.split_once(['$', ':']) else { return Ok((text, None)) };
+    let in_hex =
+        salt.strip_prefix("HEX$").or_else(|| salt.strip_prefix("$HEX[")?.strip_suffix(']'));
+    Ok((digest, Some(in_hex.map_or_else(|| Ok(salt.into()), |digits| decode_hex("salt", digits))?)))
+}
+
+/// `salt` as it follows a digest and `$`.
+pub fn john_salt(salt: &[u8]) -> String {
+    match str::from_utf8(salt) {
+        Ok(text) if text.bytes().all(is_crypt64) => text.into(),
+        _ => format!("HEX${}", hex::encode(salt)),
+    }
+}
+
 /// Whether all of `text` is hex digits.
 pub fn is_hex(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_hexdigit())
@@ -34,6 +56,12 @@ pub fn random_digits(random: &[u8]) -> Vec<u8> {
 /// The text up to the next `$` and the text after it, which is empty if there is no `$`.
 pub fn field(text: &str) -> (&str, &str) {
     text.split_once('$').unwrap_or((text, ""))
+}
+
+/// The first `N` fields, of which the last has all the rest. Those that are missing are empty.
+pub fn fields<const N: usize>(text: &str, separator: char) -> [&str; N] {
+    let mut fields = text.splitn(N, separator);
+    std::array::from_fn(|_| fields.next().unwrap_or(""))
 }
 
 /// What follows whichever of `tags` the text begins with, in any case.
@@ -64,7 +92,12 @@ pub fn decode(
     if found != expected {
         return Err(Malformed::Length { field, found, expected, unit: "characters" });
     }
-    encoding.decode(text.as_bytes()).map_err(|_| Malformed::NotBase64(field))
+    // Padding may make it shorter.
+    exactly(
+        field,
+        encoding.decode(text.as_bytes()).map_err(|_| Malformed::NotBase64(field))?,
+        bytes,
+    )
 }
 
 /// Decodes the usual base 64, of any length and with or without padding.

@@ -8,4 +8,5 @@ pub mod crypt;
 pub mod des;
 pub mod pbkdf2;
 pub mod smix;
+pub mod sunmd5;
 pub mod zipcrypto;

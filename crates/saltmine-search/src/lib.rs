@@ -7,14 +7,16 @@ mod adjusted;
 mod cpu;
 pub mod gpu;
 pub mod plant;
+mod prehashed;
 mod spelled;
 mod unicode;
 mod waves;
 
 pub use adjusted::{Adjust, Wrapped, adjusted, adjusted_unless};
 pub use cpu::{ByReference, on_cpu, on_cpu_in_waves};
+pub use prehashed::AfterPrehash;
 pub use spelled::{search_sorted, search_spelled};
-pub use unicode::{for_each_unicode, with_respellings};
+pub use unicode::{for_each_unicode, with_characters_on_host, with_respellings};
 pub use waves::{in_waves, interleave_within};
 
 use saltmine_core::{Batch, Hit, Rulebook, Setting};

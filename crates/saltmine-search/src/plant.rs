@@ -78,7 +78,12 @@ pub fn prove_among(
     if let Kdf::Digest(_) = setting.kdf {
         setting.kdf = setting.kdf.cheapest();
     }
-    let digest = setting.derive(&batch.guesses.get(planted));
+    let digest = match setting.kdf {
+        Kdf::Expression(expression) => {
+            expression.derive_bytewise(&batch.guesses.get(planted), &setting.salt)
+        }
+        _ => setting.derive(&batch.guesses.get(planted)),
+    };
     let range =
         planted.saturating_sub(1000).max(batch.range.start)..batch.range.end.min(planted + 1000);
     let salts = &[&Salt::new(setting, &[digest])];

@@ -1,7 +1,7 @@
 //! Guesses that are text outside ASCII, which some schemes hash in more than one way.
 
-use crate::{Searcher, Wrapped, search_sorted};
-use saltmine_core::{Batch, Column, Formula, Guesses, Hit, Sorter, as_unicode};
+use crate::{Searcher, Wrapped, plant, search_sorted};
+use saltmine_core::{Batch, Column, Formula, Guesses, Hit, Salt, Sorter, as_unicode};
 use saltmine_devices::{Result, Stop};
 use std::ops::Range;
 
@@ -49,6 +49,32 @@ pub fn for_each_unicode(
         None => Ok(()),
     };
     stretches(batch).into_iter().try_for_each(|range| batch.guesses.try_for_each(range, &mut each))
+}
+
+/// `inner`, whose kernels take each byte for a character. The host hashes each such guess by the
+/// reference, and every guess on a salt that `is_for_host`.
+pub fn with_characters_on_host(
+    inner: Box<dyn Searcher>,
+    is_for_host: impl Fn(&Salt) -> bool + Send + Sync + 'static,
+) -> Box<dyn Searcher> {
+    Box::new(Wrapped::new(inner, move |inner, batch, stop| {
+        let mut hits = inner.search(batch, stop)?;
+        hits.retain(|hit| plant::passes(batch.salts[hit.salt], &batch.guesses.get(hit.guess)));
+        let mut try_on = |guess: usize, word: &[u8], is_wanted: &dyn Fn(&Salt) -> bool| {
+            let is_hit = |salt: &Salt| is_wanted(salt) && plant::passes(salt, word);
+            let salts = batch.salts_of(guess).filter(|&place| is_hit(batch.salts[place]));
+            hits.extend(salts.map(|salt| Hit { salt, guess }));
+            stop.check()
+        };
+        for_each_unicode(batch, stop, |guess, text| try_on(guess, text.as_bytes(), &|_| true))?;
+        if batch.salts.iter().any(|salt| is_for_host(salt)) {
+            let all = batch.range.clone();
+            batch.guesses.try_for_each(all, |guess, word| try_on(guess, word, &is_for_host))?;
+        }
+        hits.sort_unstable();
+        hits.dedup();
+        Ok(hits)
+    }))
 }
 
 /// `inner`, which also tries what `respell` makes of each such guess.

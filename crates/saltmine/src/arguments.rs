@@ -6,8 +6,9 @@ use clap::{ArgMatches, Command, CommandFactory};
 use std::ffi::{OsStr, OsString};
 
 /// The flags whose values tell of passwords.
-const SECRET: [&str; 7] = ["like", "words", "mask", "charset1", "charset2", "charset3", "charset4"];
-const PLACEHOLDER: &str = "SEALED";
+const SECRET: [&str; 8] =
+    ["known", "like", "words", "mask", "charset1", "charset2", "charset3", "charset4"];
+pub const PLACEHOLDER: &str = "SEALED";
 
 pub struct Word {
     /// Its argument's name in the program.

@@ -47,7 +47,7 @@ impl Invocation {
     }
 
     pub fn read(&mut self, files: &flags::Files) -> Result<Accounts> {
-        self.accounts.take().map_or_else(|| files.read(), Ok)
+        self.accounts.take().map_or_else(|| files.read(), |accounts| files.layout.settle(accounts))
     }
 
     /// The user's store, or a shard's own, in the `job` of so many shards and these arguments.

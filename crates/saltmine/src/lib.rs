@@ -7,6 +7,7 @@ mod destination;
 mod exit;
 mod flags;
 mod invocation;
+mod known;
 mod measure;
 mod output;
 mod progress;

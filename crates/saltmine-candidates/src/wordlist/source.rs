@@ -2,8 +2,9 @@
 
 use super::pipe::{Pipe, Tap};
 use crate::{Error, Fingerprint, Lines, Size, decoded, in_file};
+use saltmine_core::input::Unpacked;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, Read, Seek};
 use std::ops::ControlFlow;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -85,29 +86,17 @@ impl Bytes {
     }
 }
 
-/// Compression is told by content. Each decoder reads joined streams, and fails on a cut one.
-fn unpacked(mut reader: impl Read + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
-    let mut magic = Vec::new();
-    (&mut reader).take(6).read_to_end(&mut magic)?;
-    let whole = BufReader::new(io::Cursor::new(magic.clone()).chain(reader));
-    Ok(match magic[..] {
-        [0x1f, 0x8b, 8, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(whole)),
-        [0xfd, b'7', b'z', b'X', b'Z', 0] => {
-            Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(whole))
-        }
-        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-            Box::new(zstd::Decoder::with_buffer(whole)?)
-        }
+fn unpacked(reader: impl Read + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
+    let Unpacked { reader, start, .. } = Unpacked::new(reader)?;
+    match start[..] {
         [b'P', b'K', 3, 4, ..]
         | [b'7', b'z', 0xbc, 0xaf, ..]
         | [b'R', b'a', b'r', b'!', 0x1a, 7]
         | [b'B', b'Z', b'h', _, b'1', b'A'] => {
-            return Err(io::Error::other(
-                "it is packed, but not with gzip, xz or zstd; unpack it first",
-            ));
+            Err(io::Error::other("it is packed, but not with gzip, xz or zstd; unpack it first"))
         }
-        _ => Box::new(whole),
-    })
+        _ => Ok(reader),
+    }
 }
 
 fn size(path: &Path) -> io::Result<Size> {

@@ -3,7 +3,9 @@
 mod allowance;
 mod encoding;
 mod lines;
+mod unpacked;
 
 pub use allowance::{Allowance, Limited};
 pub use encoding::{Encoding, UnknownEncoding};
 pub use lines::{Lines, Passage, decoded};
+pub use unpacked::Unpacked;

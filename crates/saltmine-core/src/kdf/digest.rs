@@ -1,42 +1,9 @@
 //! One pass of a plain hash function over the password, and perhaps a salt after it.
 
-use crate::{Cost, Derivation, Kdf, characters};
-use sha2::Digest as _;
+use crate::{Cost, Derivation, Kdf, Malformed, characters};
 use std::ops::RangeInclusive;
 
-/// A hash function that has kernels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[expect(missing_docs, reason = "their names say it")]
-pub enum Function {
-    Md4,
-    Md5,
-    Sha1,
-    Sha256,
-    Sha512,
-}
-
-impl Function {
-    /// The bytes of its digest.
-    pub const fn bytes(self) -> usize {
-        match self {
-            Self::Md4 | Self::Md5 => 16,
-            Self::Sha1 => 20,
-            Self::Sha256 => 32,
-            Self::Sha512 => 64,
-        }
-    }
-
-    /// The digest of `message`, by RustCrypto.
-    pub fn digest(self, message: &[u8]) -> Vec<u8> {
-        match self {
-            Self::Md4 => md4::Md4::digest(message).to_vec(),
-            Self::Md5 => md5::Md5::digest(message).to_vec(),
-            Self::Sha1 => sha1::Sha1::digest(message).to_vec(),
-            Self::Sha256 => sha2::Sha256::digest(message).to_vec(),
-            Self::Sha512 => sha2::Sha512::digest(message).to_vec(),
-        }
-    }
-}
+pub use super::function::Function;
 
 /// What is hashed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,6 +58,11 @@ impl Derivation for Digest {
 
     fn salt_lengths(&self) -> RangeInclusive<usize> {
         0..=if self.form == Form::Salted { usize::MAX } else { 0 }
+    }
+
+    fn check(&self) -> Result<(), Malformed> {
+        let refusal = Malformed::Rule("only an expression computes this function");
+        self.function.has_own_search().then_some(()).ok_or(refusal)
     }
 
     fn is_fast(&self) -> bool {

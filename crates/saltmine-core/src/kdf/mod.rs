@@ -7,9 +7,14 @@ pub mod crypt;
 pub mod custom;
 pub mod des;
 pub mod digest;
+pub mod expression;
 pub mod finalist;
+mod function;
+pub mod oracle10;
 pub mod pbkdf2;
+pub mod prehashed;
 pub mod smix;
+pub mod sunmd5;
 pub mod zipcrypto;
 
 use crate::{Cost, Malformed};
@@ -113,6 +118,10 @@ kdfs!(
     pbkdf2::Pbkdf2,
     finalist::Finalist,
     zipcrypto::ZipCrypto,
+    expression::Expression,
+    oracle10::Oracle10,
+    prehashed::Prehashed,
+    sunmd5::SunMd5,
     custom::Custom
 );
 

@@ -2,13 +2,15 @@
 
 use super::digest::Function;
 use crate::{Cost, Derivation, Kdf, MAX_PASSWORD, Malformed, key_of};
-use hmac::{Hmac, KeyInit, Mac};
 use pbkdf2::pbkdf2_hmac;
-use sha2::{Digest, Sha256};
+use sha2::Sha256;
 use std::ops::RangeInclusive;
 
 /// RAR5's check value comes this many iterations after its key.
 pub const RAR_EXTRA_ROUNDS: u32 = 32;
+
+/// Oracle puts a label after so many bytes of salt.
+pub const ORACLE_SALT: usize = 16;
 
 /// What the digest is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,8 +24,16 @@ pub enum Output {
     },
     /// RAR5's check value: the XOR of the quarters of a block of SHA-256.
     Folded,
-    /// SCRAM-SHA-256's stored key and server key (RFC 7677).
+    /// SCRAM's stored key and server key (RFC 5802).
     ScramKeys,
+    /// The second of those alone.
+    ScramServerKey,
+    /// The first block, without the bits that AIX's base 64 loses.
+    Aix,
+    /// The hash of the first block and the salt's first [`ORACLE_SALT`] bytes.
+    Oracle,
+    /// No key, but the last HMAC of the chain, which has no block's number. This is sha1crypt.
+    LastHmac,
 }
 
 /// A function, its iterations, and what follows them.
@@ -43,6 +53,11 @@ impl Pbkdf2 {
         Self { function, rounds, output: Output::Bytes { start: 0, length } }
     }
 
+    /// Whether `function` is one of its own. An expression computes it for the others.
+    pub const fn has_kernels(function: Function) -> bool {
+        matches!(function, Function::Sha1 | Function::Sha256 | Function::Sha512)
+    }
+
     /// The first `length` bytes of the derived key.
     pub fn key(self, password: &[u8], salt: &[u8], length: usize) -> Vec<u8> {
         let mut key = vec![0; length];
@@ -50,7 +65,7 @@ impl Pbkdf2 {
             Function::Sha1 => pbkdf2_hmac::<sha1::Sha1>(password, salt, self.rounds, &mut key),
             Function::Sha256 => pbkdf2_hmac::<Sha256>(password, salt, self.rounds, &mut key),
             Function::Sha512 => pbkdf2_hmac::<sha2::Sha512>(password, salt, self.rounds, &mut key),
-            Function::Md4 | Function::Md5 => panic!("{self:?} is not sound"),
+            _ => panic!("{self:?} is not sound"),
         }
         key
     }
@@ -62,7 +77,7 @@ impl Pbkdf2 {
     }
 
     /// The digest, or as much of it as follows from that `block`.
-    pub fn finish(self, block: &[u8]) -> Vec<u8> {
+    pub fn finish(self, block: &[u8], salt: &[u8]) -> Vec<u8> {
         match self.output {
             Output::Bytes { length, .. } => {
                 block.iter().skip(self.place().1).take(length.into()).copied().collect()
@@ -71,12 +86,17 @@ impl Pbkdf2 {
                 block.chunks(8).fold(0, |all, quarter| all ^ key_of(quarter)).to_le_bytes().into()
             }
             Output::ScramKeys => {
-                let [client, server] = [b"Client Key", b"Server Key"].map(|label| {
-                    let mac = Hmac::<Sha256>::new_from_slice(block).expect("HMAC takes any key");
-                    mac.chain_update(label).finalize().into_bytes()
-                });
-                [Sha256::digest(client), server].concat()
+                let stored = self.function.digest(&self.function.hmac(block, b"Client Key"));
+                [stored, self.function.hmac(block, b"Server Key")].concat()
             }
+            Output::ScramServerKey => self.function.hmac(block, b"Server Key"),
+            Output::Aix => {
+                let (mut kept, first_of_rest) = (block.to_vec(), block.len() / 3 * 3);
+                kept[first_of_rest] &= if block.len() % 3 == 2 { 3 } else { 0 };
+                kept
+            }
+            Output::Oracle => self.function.digest(&[block, &salt[..ORACLE_SALT]].concat()),
+            Output::LastHmac => block.into(),
         }
     }
 }
@@ -88,7 +108,10 @@ impl Derivation for Pbkdf2 {
                 let start = usize::from(start);
                 self.key(password, salt, start + usize::from(length)).split_off(start)
             }
-            _ => self.finish(&self.key(password, salt, self.function.bytes())),
+            Output::LastHmac => {
+                (0..self.rounds).fold(salt.into(), |last, _| self.function.hmac(password, &last))
+            }
+            _ => self.finish(&self.key(password, salt, self.function.bytes()), salt),
         }
     }
 
@@ -107,19 +130,20 @@ impl Derivation for Pbkdf2 {
 
     /// Kernels take a salt as they take a password.
     fn salt_lengths(&self) -> RangeInclusive<usize> {
-        0..=MAX_PASSWORD
+        (if self.output == Output::Oracle { ORACLE_SALT } else { 0 })..=MAX_PASSWORD
     }
 
     fn check(&self) -> Result<(), Malformed> {
         let has_kernel = match (self.function, self.output) {
-            (Function::Md4 | Function::Md5, _) => false,
+            (function, _) if !Self::has_kernels(function) => false,
             (function, Output::Bytes { length, .. }) => {
                 length > 0 && self.place().1 + usize::from(length.min(8)) <= function.bytes()
             }
             (function, Output::Folded) => {
                 function == Function::Sha256 && self.rounds > RAR_EXTRA_ROUNDS
             }
-            (function, Output::ScramKeys) => function == Function::Sha256,
+            (function, Output::ScramKeys | Output::ScramServerKey) => function != Function::Sha512,
+            (_, Output::Aix | Output::Oracle | Output::LastHmac) => true,
         };
         match (self.rounds, has_kernel) {
             (0, _) => Err(Malformed::Rule("the iterations are not a number from 1 to 2^32 - 1")),

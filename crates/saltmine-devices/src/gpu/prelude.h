@@ -83,6 +83,13 @@ INLINE u32 pick_bytes(u32 x, u32 selector) {
     return result;
 }
 
+// The same for the eight bytes of x and then y.
+INLINE u32 pick_from_two(u32 x, u32 y, u32 selector) {
+    u32 result;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(x), "r"(y), "r"(selector));
+    return result;
+}
+
 // Two instructions, where shifts and an OR would take four or more.
 INLINE u64 rotl_u64(u64 x, u32 bits) {
     u32 high = bits < 32 ? x >> 32 : x, low = bits < 32 ? x : x >> 32;
@@ -144,12 +151,15 @@ INLINE u32 reverse_bits(u32 x) {
     return x;
 }
 
-INLINE u32 pick_bytes(u32 x, u32 selector) {
+INLINE u32 pick_from_two(u32 x, u32 y, u32 selector) {
+    u64 both = (u64)y << 32 | x;
     u32 result = 0;
-    UNROLL for (u32 i = 0; i < 4; i++) result |= ((u64)x >> 8 * (selector >> 4 * i & 7) & 255)
+    UNROLL for (u32 i = 0; i < 4; i++) result |= (both >> 8 * (selector >> 4 * i & 7) & 255)
                                                  << 8 * i;
     return result;
 }
+
+INLINE u32 pick_bytes(u32 x, u32 selector) { return pick_from_two(x, 0, selector); }
 
 INLINE u64 rotl_u64(u64 x, u32 bits) { return x << bits | x >> (64 - bits); }
 

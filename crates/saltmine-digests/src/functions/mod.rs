@@ -1,14 +1,16 @@
 //! The hash functions.
 
+pub mod keccak;
 mod md;
 pub mod plain;
-
+mod ripemd;
 mod sha1;
 mod sha2;
 mod shortcut;
 mod text;
 
 pub use md::{Md4, Md5};
+pub use ripemd::Ripemd160;
 pub use sha1::Sha1;
 pub use sha2::{Sha256, Sha512};
 pub use shortcut::Shortcut;

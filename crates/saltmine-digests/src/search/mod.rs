@@ -1,6 +1,7 @@
 //! One pass of a hash function. That is so fast that the work lies in making guesses and in comparing.
 
 mod cpu;
+pub mod expression;
 mod gpu;
 mod plan;
 
@@ -21,6 +22,7 @@ pub fn fast_path(family: Digest) -> Box<dyn FastPath> {
         Function::Sha1 => Box::new(OnePass::<Sha1>(family, PhantomData)),
         Function::Sha256 => Box::new(OnePass::<Sha256>(family, PhantomData)),
         Function::Sha512 => Box::new(OnePass::<Sha512>(family, PhantomData)),
+        _ => Box::new(saltmine_search::ByReference),
     }
 }
 

@@ -72,7 +72,8 @@ fn or<S: Scalar>(a: S, b: S) -> S {
 impl<H: BlockHash> Plan<H> {
     /// The fastest plan for `batch`, unless its messages take more than one block or differ in length.
     pub fn new(mask: &Masked, batch: &Batch<'_>, form: Form, costs: &Costs) -> Option<Self> {
-        let longest_salt = batch.salts.iter().map(|salt| salt.setting.salt.len()).max()?;
+        let salts = batch.salts.iter().filter(|_| form == Form::Salted);
+        let longest_salt = salts.map(|salt| salt.setting.salt.len()).max().unwrap_or(0);
         let (mut message, mut places) = (Vec::new(), Vec::new());
         for column in mask.places.iter() {
             let (mut strings, at) = (hashed(column, form)?, message.len());
@@ -127,6 +128,11 @@ impl<H: BlockHash> Plan<H> {
         };
         let loops = (0..places.len()).flat_map(|i| (i..places.len()).map(move |j| i..j + 1));
         loops.filter_map(steps_a_guess).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, looped)| looped)
+    }
+
+    /// The bytes of each guess, as it is hashed.
+    pub fn length(&self) -> usize {
+        self.message.len()
     }
 
     /// The words that are not zero in any message, besides its length.

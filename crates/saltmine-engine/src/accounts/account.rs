@@ -27,6 +27,8 @@ pub struct Account {
     pub warning: Option<Box<str>>,
     /// What else is known of its owner.
     pub details: Option<Arc<Details>>,
+    /// Its digest and what may be its salt, while nothing says how they go together.
+    pub(super) salted: Option<Box<super::constructions::Salted>>,
 }
 
 /// What an account's password field holds.

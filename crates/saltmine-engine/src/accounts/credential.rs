@@ -1,5 +1,6 @@
 //! Takes a file's password fields as hashes to test, within what was asked for.
 
+use super::constructions::Salted;
 use super::{Account, Accounts, Credential, Readings};
 use crate::{Doubt, HashId, Kind, Recovery, Split, System};
 use foldhash::HashMap;
@@ -36,10 +37,21 @@ impl Accounts {
         evidence: &mut Evidence,
         file: &Arc<Path>,
         line: usize,
-        entry: Entry<'_>,
+        mut entry: Entry<'_>,
     ) {
-        let Entry { name, locked, kind, system, field, column, weaker, details, is_stand_in } =
-            entry;
+        self.options.apply_scheme(&mut entry);
+        let Entry {
+            name,
+            locked,
+            kind,
+            system,
+            field,
+            column,
+            weaker,
+            details,
+            is_stand_in,
+            unmarked,
+        } = entry;
         self.stand_ins.extend(is_stand_in.then_some(self.list.len()));
         evidence.has_hashes |= field.likeness() > Likeness::None;
         let (credential, warning) = match field {
@@ -96,6 +108,7 @@ impl Accounts {
             credential,
             warning: warning.map(Into::into),
             details: details.map(Arc::new),
+            salted: unmarked.and_then(|unmarked| Salted::new(unmarked, column)),
         });
     }
 
@@ -132,6 +145,7 @@ impl Accounts {
         for place in evidence.absent.into_iter().filter(|_| !evidence.has_hashes) {
             self.list[place].credential = Credential::Untestable(NOT_EXPORTED.into());
         }
+        self.try_usual_constructions(evidence.start);
         let own = &mut self.list[evidence.start..];
         let by_scheme = |account: &Account| self.hashes[account.target()?].scheme.extras.implies;
         let by_name = file.to_string_lossy().contains("htpasswd").then_some(System::Apache);
@@ -150,7 +164,7 @@ impl Accounts {
     }
 
     /// The place of `hash`, which is added if it is new.
-    fn target_of(&mut self, hash: Hash) -> usize {
+    pub(super) fn target_of(&mut self, hash: Hash) -> usize {
         let id = HashId::of(&hash);
         *self.targets.entry(id).or_insert_with(|| {
             self.hashes.push(hash);

@@ -1,7 +1,9 @@
 //! The accounts in the files that an administrator has.
 
 mod account;
+mod constructions;
 mod credential;
+mod folder;
 mod passwd;
 
 pub(crate) use account::person;
@@ -39,10 +41,13 @@ pub struct Accounts {
     archives: HashMap<usize, usize>,
     /// How many columns have had readings to number.
     columns: u32,
+    /// Each column that a known password has settled, with the number of that reading.
+    pub(crate) vouched: Vec<(u32, usize)>,
+    unsettled: Vec<Arc<Path>>,
 }
 
 impl Accounts {
-    /// Reads `paths`. A passwd entry gives way to the entry of the same name in a shadow file.
+    /// Reads `paths`, which may be folders, or `-` for standard input. A passwd entry gives way to the entry of the same name in a shadow file.
     pub fn read(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Self> {
         let mut accounts = Self { options, ..Self::default() };
         paths.iter().try_for_each(|path| accounts.read_file(path.as_ref()))?;
@@ -52,8 +57,13 @@ impl Accounts {
         Ok(accounts)
     }
 
-    /// Adds the accounts in a file of text, or the passwords of an archive.
+    /// Adds the accounts in a file or a folder, or the passwords of an archive.
     pub fn read_file(&mut self, path: &Path) -> Result<()> {
+        if path == "-" {
+            return self.read_from(io::stdin(), path);
+        } else if path.is_dir() {
+            return self.read_folder(path);
+        }
         self.read_with(path, |options, sink| sources::read_file(path, options, sink))
     }
 

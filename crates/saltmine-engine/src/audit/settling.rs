@@ -32,6 +32,9 @@ impl<'a> Settling<'a> {
                 }
             }
         }
+        for &(column, number) in &accounts.vouched {
+            *opened.entry(column).or_default() |= 1 << number;
+        }
         Self { targets, opened }
     }
 

@@ -9,7 +9,7 @@ use saltmine_core::{Kdf, Rulebook};
 use saltmine_devices::gpu::{Info, Source};
 use saltmine_devices::{Device, Result};
 use saltmine_formats::{Encoder, Hash, Scheme};
-use saltmine_search::{ByReference, FastPath, adjusted, with_respellings};
+use saltmine_search::{AfterPrehash, ByReference, FastPath, adjusted, with_respellings};
 
 /// A family of key derivations behind an encoder. Hashes that agree in these share a [`Searcher`],
 /// whatever their schemes.
@@ -32,6 +32,12 @@ impl Kernels {
 
     fn fast_path(self) -> Box<dyn FastPath> {
         match self.family {
+            Kdf::Expression(family) => saltmine_digests::expression_fast_path(family),
+            Kdf::Oracle10(_) => saltmine_kdf::des::oracle10::fast_path(),
+            Kdf::SunMd5(family) => saltmine_kdf::sunmd5::fast_path(family),
+            Kdf::Prehashed(family) => Box::new(AfterPrehash(
+                Self { family: family.slow().cheapest(), ..self }.fast_path(),
+            )),
             Kdf::Digest(family) => saltmine_digests::fast_path(family),
             Kdf::Des(family) => saltmine_kdf::des::fast_path(family),
             Kdf::Crypt(family) => saltmine_kdf::crypt::fast_path(family),
@@ -76,7 +82,7 @@ impl Kernels {
     }
 
     /// What tells them from others.
-    pub(crate) fn key(self) -> (Kdf, &'static str) {
+    pub fn key(self) -> (Kdf, &'static str) {
         (self.family, self.encoder.name)
     }
 }

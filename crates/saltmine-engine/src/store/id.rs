@@ -4,6 +4,7 @@
 
 use saltmine_formats::kdf::des::Des;
 use saltmine_formats::kdf::digest::Form;
+use saltmine_formats::kdf::prehashed::Prehashed;
 use saltmine_formats::kdf::{pbkdf2, smix};
 use saltmine_formats::{Hash, Kdf};
 use serde::{Deserialize, Serialize};
@@ -31,13 +32,21 @@ pub fn stored_costs(kdf: Kdf) -> [u32; 6] {
             pbkdf2::Output::Bytes { start, length } => {
                 padded(&[rounds, length.into(), start.into()])
             }
-            pbkdf2::Output::Folded | pbkdf2::Output::ScramKeys => padded(&[rounds]),
+            _ => padded(&[rounds]),
         },
         Kdf::Finalist(finalist) => {
             let [first, second, third] = finalist.parameters.numbers;
             padded(&[first, second, third, finalist.parameters.digest_bytes as u32])
         }
-        Kdf::ZipCrypto(_) | Kdf::Custom(_) => [0; 6],
+        // A scheme's name leaves out its pepper, and some schemes have several functions.
+        Kdf::Expression(expression) => {
+            let text = Sha256::digest(expression.to_string());
+            let words = text.as_chunks().0.iter().take(4).map(|&word| u32::from_le_bytes(word));
+            padded(&Vec::from_iter([expression.steps()].into_iter().chain(words)))
+        }
+        Kdf::Prehashed(Prehashed::MongoDb(cost) | Prehashed::Passlib(cost)) => padded(&[cost]),
+        Kdf::SunMd5(sun) => padded(&[sun.rounds]),
+        Kdf::ZipCrypto(_) | Kdf::Oracle10(_) | Kdf::Custom(_) => [0; 6],
     }
 }
 

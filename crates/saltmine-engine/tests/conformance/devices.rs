@@ -3,7 +3,7 @@
 use saltmine_devices::gpu::Gpu;
 use saltmine_devices::{Choice, Cpu, Device, Options, When};
 use saltmine_engine::kernels::Kernels;
-use saltmine_formats::Scheme;
+use saltmine_formats::{Kdf, Scheme};
 use saltmine_search::Searcher;
 use std::path::Path;
 use std::sync::Arc;
@@ -25,12 +25,16 @@ pub fn gpu_with(specialise: When, tune: When) -> Arc<Gpu> {
 
 /// One searcher for each instruction set and interleave.
 pub fn on_every_cpu_variant(scheme: &'static Scheme) -> Vec<Box<dyn Searcher>> {
+    cpu_variants_of(Kernels::of(scheme))
+}
+
+fn cpu_variants_of(kernels: Kernels) -> Vec<Box<dyn Searcher>> {
     let cpu = Cpu::new(&Options::default());
     let mut searchers: Vec<Box<dyn Searcher>> = Vec::new();
     for &set in &cpu.instruction_sets {
         for variant in 0..4 {
             let only = Cpu { instruction_sets: vec![set], variant: Some(variant), ..cpu.clone() };
-            let searcher = Kernels::of(scheme).on(&Device::Cpu(only)).unwrap();
+            let searcher = kernels.on(&Device::Cpu(only)).unwrap();
             if searchers.iter().all(|other| other.variant() != searcher.variant()) {
                 searchers.push(searcher);
             }
@@ -43,9 +47,18 @@ pub fn on_gpu(scheme: &'static Scheme, specialise: When) -> Box<dyn Searcher> {
     Kernels::of(scheme).on(&Device::Gpu(gpu(specialise))).unwrap()
 }
 
+pub fn runs_on_gpus(kernels: Kernels) -> bool {
+    !matches!(kernels.key().0, Kdf::Custom(_))
+}
+
 /// Every CPU variant, and the GPU's general kernels.
 pub fn everywhere(scheme: &'static Scheme) -> Vec<Box<dyn Searcher>> {
-    on_every_cpu_variant(scheme).into_iter().chain([on_gpu(scheme, When::Never)]).collect()
+    searchers_of(Kernels::of(scheme))
+}
+
+pub fn searchers_of(kernels: Kernels) -> Vec<Box<dyn Searcher>> {
+    let on_gpu = runs_on_gpus(kernels).then(|| kernels.on(&Device::Gpu(gpu(When::Never))).unwrap());
+    cpu_variants_of(kernels).into_iter().chain(on_gpu).collect()
 }
 
 #[test]

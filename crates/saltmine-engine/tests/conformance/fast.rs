@@ -8,7 +8,7 @@ use saltmine_core::{Batch, Column, Formula, Guesses, Hit, Masked, Salt};
 use saltmine_devices::Device;
 use saltmine_devices::{Stop, When};
 use saltmine_engine::kernels::Kernels;
-use saltmine_formats::{SCHEMES, Scheme, Setting};
+use saltmine_formats::{Kdf, SCHEMES, Scheme, Setting};
 use saltmine_search::Searcher;
 
 /// The guesses of a mask, each of whose places is given as its characters.
@@ -25,7 +25,7 @@ pub fn mask(places: &[&str], first: u64, count: usize) -> Guesses {
 }
 
 /// Each of `salts` has the `planted` guesses as its targets.
-fn assert_finds(
+pub fn assert_finds(
     scheme: &Scheme,
     searcher: &dyn Searcher,
     guesses: &Guesses,
@@ -55,12 +55,13 @@ fn assert_finds(
 }
 
 fn salts_for(scheme: &Scheme) -> &'static [&'static [u8]] {
-    if scheme.name.starts_with("ssha") { &[b"salt", b"\0\xff\x80"] } else { &[b""] }
+    if *scheme.kdf.salt_lengths().end() > 0 { &[b"salt", b"\0\xff\x80"] } else { &[b""] }
 }
 
 fn plain_hashes() -> impl Iterator<Item = &'static Scheme> {
-    let is_des = |scheme: &Scheme| ["descrypt", "lm-half", "tripcode"].contains(&scheme.name);
-    SCHEMES.iter().copied().filter(move |scheme| scheme.kdf.is_fast() && !is_des(scheme))
+    SCHEMES.iter().copied().filter(|scheme| {
+        matches!(scheme.kdf, Kdf::Digest(_)) && scheme.extras.encoder.change.is_none()
+    })
 }
 
 /// Digits at the end of `length` characters, so that each word of the message gets to vary.

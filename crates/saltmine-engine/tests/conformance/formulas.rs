@@ -43,7 +43,9 @@ fn assert_agree(product: &Product, schemes: &[&str]) {
         let opened = device.parse::<Choice>().unwrap().open(&options).unwrap();
         let searcher = Kernels::of(scheme).on(&opened[0]).unwrap();
         let settings = match *name {
-            "ssha" => vec![Setting::new(scheme.kdf, "salt"), Setting::new(scheme.kdf, "another")],
+            "ssha" | "smd5" | "mssql2005" => {
+                vec![Setting::new(scheme.kdf, "salt"), Setting::new(scheme.kdf, "another")]
+            }
             "descrypt" => [0x9a6, 0x659].map(|salt| Setting::new(Des::Crypt(salt), "")).into(),
             _ => vec![Setting::new(scheme.kdf, "")],
         };
@@ -122,9 +124,10 @@ fn random_rule(rng: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn random_rules_give_the_same_guesses() {
-    for (count, schemes) in
-        [(6000, &["nt", "ssha"][..]), (500, &["descrypt", "lm-half", "tripcode"])]
-    {
+    for (count, schemes) in [
+        (6000, &["nt", "ssha"][..]),
+        (500, &["descrypt", "lm-half", "tripcode", "mysql-native", "mssql2005"]),
+    ] {
         let (rng, mut rules) = (&mut Rng::with_seed(1), Rules::default());
         (0..count).for_each(|_| rules.push(&random_rule(rng)).unwrap());
         let words = words(rng);

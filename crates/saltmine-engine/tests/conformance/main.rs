@@ -5,6 +5,7 @@
 mod cards;
 mod des;
 mod devices;
+mod expressions;
 mod fast;
 mod finalists;
 mod formulas;

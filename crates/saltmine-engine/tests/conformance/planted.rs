@@ -62,7 +62,10 @@ pub fn scheme(name: &str) -> &'static Scheme {
 }
 
 pub fn known_to_libxcrypt() -> impl Iterator<Item = &'static Scheme> {
-    let is_known = |name: &str| name.ends_with("crypt") && name != "battcrypt";
+    let is_known = |name: &str| {
+        name == "sunmd5"
+            || name.ends_with("crypt") && name != "battcrypt" && !name.contains("-bcrypt")
+    };
     SCHEMES.iter().copied().filter(move |scheme| is_known(scheme.name))
 }
 

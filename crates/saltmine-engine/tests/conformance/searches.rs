@@ -1,10 +1,11 @@
 //! Searches find exactly the passwords that libxcrypt hashed.
 
-use crate::devices::{everywhere, on_every_cpu_variant, on_gpu};
+use crate::devices::{everywhere, on_every_cpu_variant, on_gpu, runs_on_gpus};
 use crate::planted::{Planted, known_to_libxcrypt, password, salt, scheme};
 use fastrand::Rng;
 use saltmine_core::{Batch, Guesses, Hit, Salt};
 use saltmine_devices::{Error, Result, Stop, When};
+use saltmine_engine::kernels::Kernels;
 use saltmine_engine::kernels::selftest::{self, cheap_setting};
 use saltmine_formats::{Hash, SCHEMES, Setting};
 use saltmine_search::Searcher;
@@ -27,7 +28,7 @@ fn every_scheme_passes_the_selftest_on_every_cpu_variant() {
 
 #[test]
 fn every_scheme_passes_the_selftest_on_the_gpu() {
-    for &scheme in SCHEMES {
+    for &scheme in SCHEMES.iter().filter(|scheme| runs_on_gpus(Kernels::of(scheme))) {
         let found = selftest::check(scheme, &*on_gpu(scheme, When::Never));
         assert!(matches!(found, Ok(150..)), "{scheme:?}: {found:?}");
     }
@@ -140,6 +141,8 @@ fn a_stop_ends_a_hash_that_would_take_hours() {
     for (name, setting) in [
         ("sha512crypt", "$6$rounds=999999999$salt"),
         ("pbkdf2-sha512", "pbkdf2_sha512$4000000000$salt"),
+        ("sha1crypt", "$sha1$4000000000$salt"),
+        ("sunmd5", "$md5,rounds=4000000000$salt$"),
         ("phpass", "$P$Ssaltsalt"),
         ("bcrypt", "$2b$30$abcdefghijklmnopqrstuu"),
         ("yescrypt", "$y$j75/yzzzz$salt"),

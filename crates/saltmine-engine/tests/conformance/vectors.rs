@@ -1,10 +1,12 @@
 //! Hashes that other programs made, and the encodings of passwords.
 
-use crate::devices::everywhere;
+use crate::devices::{everywhere, searchers_of};
 use crate::planted::{Planted, password, scheme};
 use fastrand::Rng;
+use saltmine_engine::kernels::Kernels;
 use saltmine_engine::kernels::selftest::cheap_setting;
 use saltmine_formats::{Hash, Kdf, SCHEMES};
+use std::collections::HashMap;
 
 /// Each row's password and hash, and the hash's text.
 fn vectors() -> impl Iterator<Item = (Vec<u8>, Hash, &'static str)> {
@@ -33,19 +35,19 @@ fn every_spelling_is_read_and_matches_only_its_password() {
 
 #[test]
 fn every_device_finds_them() {
-    for &scheme in SCHEMES {
-        let own = vectors().filter(|(_, hash, _)| hash.scheme.name == scheme.name);
-        let vector =
-            (scheme.vector.password.into(), Hash::parse_as(scheme, scheme.vector.hash).unwrap().0);
-        let mut cases = Vec::from_iter(own.map(|(password, hash, _)| (password, hash)));
-        // The finalists have tests of their own, which spare PoCL the costliest.
-        cases.extend((!scheme.extras.is_research_design).then_some(vector));
-        if !cases.is_empty() {
-            let planted = Planted::of_parsed(cases);
-            everywhere(scheme)
-                .iter()
-                .for_each(|searcher| planted.assert_found_by(&**searcher, true));
-        }
+    // The finalists have tests of their own, which spare PoCL the costliest.
+    let own = SCHEMES.iter().filter(|scheme| !scheme.extras.is_research_design).map(|scheme| {
+        (scheme.vector.password.into(), Hash::parse_as(scheme, scheme.vector.hash).unwrap().0)
+    });
+    let mut families: HashMap<_, Vec<(Vec<u8>, Hash)>> = HashMap::new();
+    for case in vectors().map(|(password, hash, _)| (password, hash)).chain(own) {
+        families.entry(Kernels::of_hash(&case.1).key()).or_default().push(case);
+    }
+    for cases in families.into_values() {
+        let (kernels, planted) = (Kernels::of_hash(&cases[0].1), Planted::of_parsed(cases));
+        searchers_of(kernels)
+            .iter()
+            .for_each(|searcher| planted.assert_found_by(&**searcher, true));
     }
 }
 

@@ -14,8 +14,8 @@ const PREFIXES: [&str; 4] = ["$2b$", "$2a$", "$2x$", "$2y$"];
 /// What each of those stands for.
 const VARIANTS: [Variant; 4] =
     [Variant::Correct, Variant::Guarded, Variant::SignExtending, Variant::Mended];
-const USUAL: Bcrypt = Bcrypt { cost: 5, variant: Variant::Correct };
-const EXTRAS: Extras = Extras {
+pub const USUAL: Bcrypt = Bcrypt { cost: 5, variant: Variant::Correct };
+pub const EXTRAS: Extras = Extras {
     costs: Some(CostScale { range: COSTS, usual: USUAL.cost }),
     new: |_, cost, random| Setting::new(Bcrypt { cost, ..USUAL }, random),
     ..Extras::NONE
@@ -65,7 +65,7 @@ static SHA256_IN_HEX: Encoder = Encoder {
     ..Encoder::AS_TYPED
 };
 
-fn read(text: &str) -> Result<Reading, Malformed> {
+pub fn read(text: &str) -> Result<Reading, Malformed> {
     let (cost, rest) = text::field(BCRYPT.after_prefix(text)?);
     let variant =
         VARIANTS[PREFIXES.iter().position(|prefix| text.starts_with(prefix)).unwrap_or(0)];
@@ -75,13 +75,13 @@ fn read(text: &str) -> Result<Reading, Malformed> {
     Ok(Reading::new(Bcrypt { cost: cost.parse().unwrap_or(0), variant }, salt, digest))
 }
 
-fn write(Hash { setting, digest, .. }: &Hash) -> String {
+pub fn write(Hash { setting, digest, .. }: &Hash) -> String {
     let Bcrypt { cost, variant } = Bcrypt::of(setting.kdf);
     let [salt, digest] = [&setting.salt, digest].map(|bytes| BCRYPT64.encode(bytes));
     format!("{}{cost:02}${salt}{digest}", PREFIXES[variant as usize])
 }
 
-fn advice(kdf: Kdf) -> Option<Advice> {
+pub fn advice(kdf: Kdf) -> Option<Advice> {
     match Bcrypt::of(kdf) {
         Bcrypt { variant: Variant::SignExtending, .. } => {
             Some(Advice::Outdated("`$2x$` keeps a bug that weakens passwords outside ASCII"))

@@ -48,6 +48,32 @@ pub static BIGCRYPT: Scheme = Scheme {
     extras: Extras { new, claims: |_, text| is_bigcrypt(text), parts, ..Extras::NONE },
 };
 
+/// Its text is also bigcrypt's for 9 to 16 characters.
+pub static CRYPT16: Scheme = Scheme {
+    name: "crypt16",
+    summary: "Ultrix and Tru64",
+    prefixes: &[],
+    kdf: Kdf::Des(Des::Sixteen(0)),
+    read: |_, text| {
+        let digest = read_blocks(text.get(2..).unwrap_or_default())
+            .and_then(|digest| text::exactly("digest", digest, 16));
+        Ok(Reading::new(Des::Sixteen(read_salt(text)?), b"", digest))
+    },
+    write,
+    advice: BIGCRYPT.advice,
+    vector: Vector {
+        source: "passlib 1.7.4",
+        password: "letmein",
+        hash: "0AqLHjFV7g516cd8L3u4hVxI",
+    },
+    extras: Extras {
+        new,
+        claims: |_, _| false,
+        fits: |_, text| text.len() == 2 + 2 * SEGMENT_DIGITS && is_bigcrypt(text),
+        ..Extras::NONE
+    },
+};
+
 pub static BSDICRYPT: Scheme = Scheme {
     name: "bsdicrypt",
     summary: "BSD/OS, old NetBSD and macOS, and PHP's crypt",

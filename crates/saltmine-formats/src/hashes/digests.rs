@@ -75,6 +75,18 @@ pub static SHA512: Scheme = row(
         hash: "2bff41c452ebfe8922e3e8f3042f85e1078de1869bc9d36054a32a1618fe1ecab5adfd8cf201e87960382f7eef7ec7aab119a17cab6adbb93c5da6e4f03c0178",
     },
 );
+pub static SMD5: Scheme = row(
+    "smd5",
+    "LDAP, Dovecot",
+    &["{SMD5}"],
+    &[],
+    (Function::Md5, Form::Salted),
+    Vector {
+        source: "passlib 1.7.4",
+        password: "letmein",
+        hash: "{SMD5}0XwFxfV6t33LzaA/kflNHjTmHOM=",
+    },
+);
 pub static SSHA: Scheme = row(
     "ssha",
     "the default of OpenLDAP",
@@ -112,7 +124,7 @@ pub static SSHA512: Scheme = row(
     },
 );
 
-static CHARACTERS: Encoder = Encoder {
+pub static CHARACTERS: Encoder = Encoder {
     name: "characters",
     reported: Some(|guess| vec![characters(guess).as_bytes().into()]),
     takes_unicode: true,
@@ -132,7 +144,7 @@ const fn row(
         new: |scheme, _, random| {
             Setting::new(scheme.kdf, if is_salted(scheme) { &random[..8] } else { &[] })
         },
-        claims: |scheme, text| text::after_tag(text, scheme.prefixes).is_some(),
+        claims,
         fits: |scheme, text| {
             !is_salted(scheme)
                 && text.len() == 2 * Digest::of(scheme.kdf).function.bytes()
@@ -142,6 +154,13 @@ const fn row(
     };
     let kdf = Kdf::Digest(Digest { function, form });
     Scheme { name, summary, prefixes, kdf, read, write, advice, vector, extras }
+}
+
+/// AIX and Spring have some of the same tags.
+fn claims(scheme: &Scheme, text: &str) -> bool {
+    text::after_tag(text, scheme.prefixes).is_some_and(|rest| {
+        !(is_salted(scheme) && rest.contains('$') || super::rehashed::is_springs(text))
+    })
 }
 
 fn is_salted(scheme: &Scheme) -> bool {

@@ -5,7 +5,7 @@ use crate::sources::System;
 use crate::{Advice, Extras, Hash, Kdf, Malformed, Reading, Scheme, Setting, Vector, text};
 
 const LONGEST_SALT: usize = Kind::Md5.longest_salt();
-const DIGEST_ORDER: [usize; 16] = [12, 6, 0, 13, 7, 1, 14, 8, 2, 15, 9, 3, 5, 10, 4, 11];
+pub const DIGEST_ORDER: [usize; 16] = [12, 6, 0, 13, 7, 1, 14, 8, 2, 15, 9, 3, 5, 10, 4, 11];
 const ADVICE: Advice =
     Advice::Outdated("its cost is fixed, and a GPU makes millions of guesses a second");
 

@@ -1,17 +1,35 @@
 //! The stored hashes: one module for each scheme, or for a few that are written alike.
 
+pub mod aix;
+pub mod any_function;
 pub mod argon2;
+pub mod aspnet;
 pub mod atlassian;
 pub mod bcrypt;
+pub mod cisco;
 pub mod descrypt;
 pub mod digests;
+pub mod dovecot;
 pub mod finalists;
+pub mod frameworks;
 pub mod lm;
+pub mod macos;
 pub mod md5crypt;
+pub mod mosquitto;
+pub mod mssql;
+pub mod mysql;
+pub mod oracle;
+pub mod other_digests;
 pub mod pbkdf2;
 pub mod phpass;
+pub mod postgres;
+pub mod prehashed_bcrypt;
+pub mod product;
+pub mod rehashed;
 pub mod scram;
 pub mod scrypt;
+pub mod sha1crypt;
 pub mod shacrypt;
+pub mod sunmd5;
 pub mod tripcode;
 pub mod yescrypt;

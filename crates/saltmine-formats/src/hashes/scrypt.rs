@@ -13,6 +13,7 @@ const HASHCAT: &str = "SCRYPT:";
 const CISCO: &str = "$9$";
 const DJANGO: &str = "scrypt$";
 const WERKZEUG: &str = "scrypt:";
+const SPRING: [&str; 2] = ["{scrypt}$", "{scrypt@SpringSecurity_v5_8}$"];
 /// The only length that crypt and Cisco have, and the only one of Django and Werkzeug.
 const CRYPT_DIGEST_BYTES: usize = 32;
 const FRAMEWORK_DIGEST_BYTES: usize = 64;
@@ -21,7 +22,7 @@ const CISCO_COSTS: [u32; 3] = [14, 1, 1];
 pub static SCRYPT: Scheme = Scheme {
     name: "scrypt",
     summary: "libxcrypt, libsodium, passlib, Django, Werkzeug, Cisco type 9",
-    prefixes: &[CRYPT, PHC, CISCO, DJANGO, WERKZEUG, HASHCAT],
+    prefixes: &[CRYPT, PHC, CISCO, DJANGO, WERKZEUG, HASHCAT, SPRING[0], SPRING[1]],
     kdf: scrypt([14, 8, 1], CRYPT_DIGEST_BYTES),
     read,
     write,
@@ -36,6 +37,10 @@ pub static SCRYPT: Scheme = Scheme {
         costs: Some(CostScale { range: 4..=24, usual: 14 }),
         new: |_, log_n, random| {
             Setting::new(scrypt([log_n, 8, 1], CRYPT_DIGEST_BYTES), text::CRYPT64.encode(&random))
+        },
+        claims: |scheme, text| {
+            scheme.after_prefix(text).is_ok()
+                && !(text.starts_with(CRYPT) && super::mosquitto::is_padded(text))
         },
         best_on: &[System::Router],
         ..Extras::NONE
@@ -75,6 +80,11 @@ fn read(scheme: &Scheme, text: &str) -> Result<Reading, Malformed> {
             salt,
             text::exact_hex("digest", digest, long),
         ),
+        (prefix, [costs, salt, digest, ..]) if SPRING.contains(&prefix) => {
+            let costs = u32::from_str_radix(costs, 16)
+                .map_err(|_| Malformed::Rule("its costs are unreadable"))?;
+            read_encoded([costs >> 16, costs >> 8 & 255, costs & 255], (salt, digest))?
+        }
         (_, [n, r, p, salt, digest]) => read_encoded(read_costs([n, r, p])?, (salt, digest))?,
     })
 }

@@ -28,7 +28,11 @@ pub static SHA256CRYPT: Scheme = Scheme {
         password: "Summer2019!",
         hash: "$5$rounds=1000$salt$By7hu1t.IUeTY5lQucmeHTqzlES1mER2BZmi7RVeeM2",
     },
-    extras: Extras { aliases: &["7400"], ..EXTRAS },
+    extras: Extras {
+        aliases: &["7400"],
+        claims: |_, text| text.starts_with("$5$") && !super::mysql::has_sha256_salt(text),
+        ..EXTRAS
+    },
 };
 
 pub static SHA512CRYPT: Scheme = Scheme {
@@ -44,11 +48,16 @@ pub static SHA512CRYPT: Scheme = Scheme {
         password: "Summer2019!",
         hash: "$6$rounds=1000$salt$A.tQXAFXEQ652oWV6/Xl2dW7EYCXl9U7XgpP2ROWhQbN76Sku51ZC073Ziqq954UpgMW2q4o1Qs1Wjdj0/Pl..",
     },
-    extras: Extras { aliases: &["1800"], best_on: &[System::Router], ..EXTRAS },
+    extras: Extras {
+        aliases: &["1800"],
+        claims: |_, text| text.starts_with("$6$") && !super::mosquitto::is_padded(text),
+        best_on: &[System::Router],
+        ..EXTRAS
+    },
 };
 
 /// Digests are written in triples of bytes, each rotated further than the last.
-fn digest_order(kind: Kind) -> Vec<usize> {
+pub fn digest_order(kind: Kind) -> Vec<usize> {
     let (bytes, rotation) = if kind == Kind::Sha256 { (32, 2) } else { (64, 1) };
     let third = bytes / 3;
     let triple = |i: usize| [2, 1, 0].map(|j| i + (j + i * rotation) % 3 * third);

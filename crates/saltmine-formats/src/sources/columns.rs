@@ -4,18 +4,9 @@ use super::LONGEST_LINE;
 use super::entry::Entry;
 use super::field::{self, Beside, Field, Holds, Likeness};
 use super::headings::*;
-use super::{Details, Kind, ReadOptions, System, windows};
+use super::{Details, Kind, ReadOptions, System, products, windows};
 use csv::ByteRecord;
 use saltmine_core::Fingerprint;
-
-/// MySQL's and MariaDB's own accounts, which their makers document as locked.
-const BUILT_IN: [&[u8]; 4] = [b"mariadb.sys", b"mysql.sys", b"mysql.session", b"mysql.infoschema"];
-/// Their plugins that let a blank password in, and those that take none.
-const PASSWORD_PLUGINS: [&str; 5] =
-    ["", "mysqlnativepassword", "mysqloldpassword", "cachingsha2password", "sha256password"];
-const OTHER_PLUGINS: [&str; 4] = ["unixsocket", "authsocket", "mysqlnologin", "namedpipe"];
-const MYSQL_BLANK: &str = "MySQL lets a blank password in unless a plugin checks it; export the \
-                           columns plugin and authentication_string too";
 
 pub fn plain(heading: &[u8]) -> String {
     String::from_utf8_lossy(heading).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
@@ -33,7 +24,7 @@ pub fn is_heading(fields: &[&[u8]]) -> bool {
     }
 }
 
-fn is_null(cell: &[u8]) -> bool {
+pub fn is_null(cell: &[u8]) -> bool {
     matches!(cell, b"" | b"NULL" | b"null" | br"\N")
 }
 
@@ -67,7 +58,7 @@ pub struct Columns {
     pub main: Option<usize>,
     /// The others that may hold one, each with how much its text must look like a hash to count.
     others: Vec<(usize, Likeness)>,
-    name: Option<usize>,
+    pub name: Option<usize>,
     salts: Vec<usize>,
     /// The columns of `FULL_NAMES`, `NAME_PARTS` and `OTHER_FACTS`.
     facts: [Vec<usize>; 3],
@@ -85,6 +76,18 @@ impl Columns {
         let table = Self { headings, ..Self::default() };
         let given = |heading: &String| table.named(&[&plain(heading.as_bytes())]);
         let usual = || [table.named(HASHES), table.named(PLAIN)].concat();
+        // MariaDB keeps all of an account under `Priv`.
+        let usual = || {
+            [
+                usual(),
+                table
+                    .named(&["priv"])
+                    .into_iter()
+                    .filter(|_| table.has(&["user", "host"]))
+                    .collect(),
+            ]
+            .concat()
+        };
         let hashes = options.hash_column.as_ref().map_or_else(usual, given);
         let rows = if hashes.len() > 1 { rows() } else { Vec::new() };
         let has_hashes = |column: &&usize| {
@@ -102,13 +105,13 @@ impl Columns {
             [_, name, _] => vec![name],
             _ => [table.named(LOGINS), table.named(OTHER_NAMES)].concat(),
         };
+        let salts =
+            || Vec::from_iter((0..table.headings.len()).filter(|&i| is_salt(&table.headings[i])));
         Self {
             main,
             others,
             name: options.name_column.as_ref().map_or_else(names, given).first().copied(),
-            salts: Vec::from_iter(
-                (0..table.headings.len()).filter(|&i| is_salt(&table.headings[i])),
-            ),
+            salts: options.salt_column.as_ref().map_or_else(salts, given),
             facts: [FULL_NAMES, NAME_PARTS, OTHER_FACTS].map(|list| table.named(list)),
             marks: [LOCKED, ACTIVE, LOCK_TIMES, STATES, &["useraccountcontrol"]]
                 .map(|list| table.named(list)),
@@ -116,14 +119,31 @@ impl Columns {
         }
     }
 
-    /// Fails if it has passwords and lacks the column of names that was asked for.
+    /// Fails if it has passwords and lacks the column of names or of salts that was asked for.
     pub fn check(&self, options: &ReadOptions) -> Result<(), NoColumn> {
-        match &options.name_column {
-            Some(heading) if self.main.is_some() && self.name.is_none() => {
-                Err(NoColumn(heading.clone()))
-            }
-            _ => Ok(()),
-        }
+        let asked = [
+            (&options.name_column, self.name.is_some()),
+            (&options.salt_column, !self.salts.is_empty()),
+        ];
+        let lacking =
+            asked.into_iter().find_map(|(heading, is_there)| heading.clone().filter(|_| !is_there));
+        lacking.filter(|_| self.main.is_some()).map_or(Ok(()), |heading| Err(NoColumn(heading)))
+    }
+
+    /// Takes the passwords from another column.
+    pub fn take_as_main(&mut self, main: Option<usize>) {
+        self.others.retain(|(column, _)| Some(*column) != main);
+        self.main = main;
+    }
+
+    /// Whether it has all of `headings`.
+    pub fn has(&self, headings: &[&str]) -> bool {
+        headings.iter().all(|heading| self.headings.iter().any(|own| own == heading))
+    }
+
+    /// The salt in `row`.
+    pub fn salt<'a>(&self, row: &'a ByteRecord) -> Option<&'a [u8]> {
+        self.salts.iter().filter_map(|&salt| row.get(salt)).find(|salt| !is_null(salt))
     }
 
     /// Whether its names can be nothing but accounts'.
@@ -138,7 +158,8 @@ impl Columns {
         headings.iter().flat_map(with).collect()
     }
 
-    fn cell<'a>(&self, row: &'a ByteRecord, headings: &[&str]) -> Option<&'a [u8]> {
+    /// The cell under the first of `headings` that it has.
+    pub fn cell<'a>(&self, row: &'a ByteRecord, headings: &[&str]) -> Option<&'a [u8]> {
         row.get(*self.named(headings).first()?)
     }
 
@@ -193,8 +214,8 @@ impl Columns {
 
     /// The same for a row that is known to be whole, without its owner's marks.
     pub fn passwords<'a>(&self, row: &'a ByteRecord, name: Option<&'a [u8]>) -> Vec<Entry<'a>> {
-        if name.is_some_and(|name| BUILT_IN.contains(&name)) {
-            return vec![Entry::new(name, Field::NoHash).locked_if(true)];
+        if let Some(entries) = products::entries(self, row, name) {
+            return entries;
         }
         let (mut entries, mut texts) = (Vec::new(), foldhash::HashSet::default());
         let main = self.main.map(|main| (main, Likeness::None));
@@ -212,7 +233,7 @@ impl Columns {
             }
         }
         if entries.is_empty() && self.main.is_some() {
-            entries.push(Entry::new(name, self.without_password(row)));
+            entries.push(Entry::new(name, Field::Absent));
         }
         entries
     }
@@ -224,61 +245,23 @@ impl Columns {
         name: Option<&'a [u8]>,
     ) -> Entry<'a> {
         let (heading, text) = (&*self.headings[column], &row[column]);
-        let salt = self.salts.iter().filter_map(|&salt| row.get(salt)).find(|salt| !is_null(salt));
+        let salt = self.salt(row);
         let holds = if PLAIN.contains(&heading) { Holds::Password } else { Holds::Anything };
         // A nameless row is an account all the same.
         let mut entry = field::read_beside(
             name.or(Some(b"")),
             text,
             holds,
-            Beside { salt, is_named: salt.is_some() },
+            Beside { salt, is_named: salt.is_some(), ..Beside::default() },
         );
-        match (heading, &entry.field) {
-            _ if NT.contains(&heading) && text.len() == 32 => {
-                entry.field = windows::entry(name, b"", text).field
-            }
-            ("lmhash", _) if text.len() == 32 => {
-                entry.field = windows::entry(name, text, b"").field
-            }
-            // Meteor hashes a digest of the password.
-            ("bcrypt", _) => entry.field = Field::unsupported("Meteor's bcrypt of SHA-256"),
-            (_, Field::Unreadable(_, Likeness::None | Likeness::Unmarked)) if text.len() >= 16 => {
-                if let Some(algorithm) =
-                    self.cell(row, ALGORITHMS).filter(|cell| (1..=60).contains(&cell.len()))
-                {
-                    entry.field = Field::unsupported(&format!(
-                        "its algorithm, {},",
-                        algorithm.escape_ascii()
-                    ));
-                }
-            }
-            _ => {}
+        if let Some(field) = products::field(self, row, heading, text, &entry.field) {
+            entry.field = field;
+            entry
+                .unmarked
+                .take_if(|_| entry.field.likeness() == Likeness::Marked && salt.is_none());
         }
         let kind = if is_history(heading) { Kind::History } else { Kind::User };
         Entry { name, kind, column: Fingerprint::of(heading).0, ..entry }
-    }
-
-    /// Only MySQL takes a blank for a password.
-    fn without_password(&self, row: &ByteRecord) -> Field<'static> {
-        let has = |heading: &str| self.headings.iter().any(|own| own == heading);
-        let is_mysql = has("authenticationstring") || has("user") && (has("host") || has("plugin"));
-        let is_role = self.cell(row, &["isrole"]).is_some_and(|cell| cell == b"Y");
-        match self.cell(row, &["plugin"]).map(plain) {
-            _ if !is_mysql => Field::Absent,
-            _ if is_role => Field::NoHash,
-            Some(plugin) if OTHER_PLUGINS.contains(&&*plugin) => Field::NoHash,
-            Some(plugin)
-                if PASSWORD_PLUGINS.contains(&&*plugin)
-                    && has("authenticationstring")
-                    && (has("password") || !plugin.is_empty()) =>
-            {
-                Field::Empty
-            }
-            Some(plugin) if !PASSWORD_PLUGINS.contains(&&*plugin) => {
-                Field::Untestable("a plugin checks its password elsewhere".into())
-            }
-            _ => Field::Untestable(MYSQL_BLANK.into()),
-        }
     }
 }
 

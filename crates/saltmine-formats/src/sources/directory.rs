@@ -6,7 +6,9 @@ use super::field::{self, Field, Holds, Likeness};
 use super::headings::LOCKED_STATES;
 use super::windows;
 use super::{Details, Kind, System};
-use crate::hashes::digests::SSHA;
+use crate::construction;
+use crate::hashes::digests::{SMD5, SSHA};
+use crate::kdf::digest::Digest;
 use crate::{Hash, Setting};
 use data_encoding::BASE64;
 use foldhash::HashMap;
@@ -50,6 +52,8 @@ enum Form {
     Nt,
     Lm,
     FormerNt,
+    /// Salts, each with the MD5 of itself and an NT hash.
+    FormerSamba,
     /// Among other settings, as `credentials=…`.
     Binding,
     /// Keys that the server derives from the same password as its other attributes.
@@ -78,20 +82,14 @@ fn form_of(attribute: &str, value: &[u8]) -> Option<Form> {
         "ntpwdhistory" => Form::FormerNt,
         "lmpwdhistory" => Form::Unsupported("a history of LM hashes", Kind::History),
         // Zeros are what Samba writes for none.
-        "sambapasswordhistory" if value.iter().any(|&digit| digit != b'0') => {
-            Form::Unsupported("Samba's salted history", Kind::History)
-        }
+        "sambapasswordhistory" if value.iter().any(|&digit| digit != b'0') => Form::FormerSamba,
         "olcsyncrepl" | "olcdbidassertbind" | "olcdbaclbind" => Form::Binding,
         "krbprincipalkey" | "krb5key" | "supplementalcredentials" => Form::Kerberos,
         _ if is_switch || value == AD_FILLER => return None,
         _ if endings.iter().any(|ending| attribute.ends_with(ending)) => Form::Unknown,
-        _ if matches!(value, [b'{' | b'$', ..]) && is_sound_hash(value) => Form::Unknown,
+        _ if matches!(value, [b'{' | b'$', ..]) && field::is_sound_hash(value) => Form::Unknown,
         _ => return None,
     })
-}
-
-fn is_sound_hash(value: &[u8]) -> bool {
-    matches!(field::read(None, value, Holds::Anything).field, Field::Hashes { doubt: None, .. })
 }
 
 struct Password {
@@ -219,6 +217,11 @@ impl Record {
             Form::FormerNt => {
                 return value.chunks(16).map(|nt| former(windows::entry(name, b"", nt))).collect();
             }
+            Form::FormerSamba => {
+                let used =
+                    value.chunks(64).filter(|entry| entry.iter().any(|&digit| digit != b'0'));
+                return used.map(|entry| former(samba_history(name, entry))).collect();
+            }
             Form::Binding => {
                 return Vec::from_iter(
                     credentials(value).map(|text| Entry::new(name, Field::plain(text))),
@@ -244,6 +247,19 @@ fn tagged<'a>(name: Option<&'a [u8]>, value: &'a [u8]) -> Entry<'a> {
         Field::Plain(..) => field::read(name, value, Holds::Password),
         _ => entry,
     }
+}
+
+/// Where the salt is zeros, the NT hash follows as it is.
+fn samba_history<'a>(name: Option<&'a [u8]>, entry: &'a [u8]) -> Entry<'a> {
+    let (salt, digest) = entry.split_at(entry.len().min(32));
+    if salt.iter().all(|&digit| digit == b'0') {
+        return windows::entry(name, b"", digest);
+    }
+    let (scheme, digest) = (
+        construction::known("md5(raw(salt).raw(md4(utf16(password))))"),
+        String::from_utf8_lossy(digest),
+    );
+    Entry::new(name, Field::of(construction::hash(scheme, b"", &digest, Some(salt)), digest))
 }
 
 /// OpenLDAP writes `time#syntax#length#password`, and 389-ds a time that ends in `Z`.
@@ -277,16 +293,20 @@ fn authentication(value: &[u8]) -> Field<'_> {
     let text = str::from_utf8(value).unwrap_or_default();
     let decoded = |text: &str| BASE64.decode(text.as_bytes()).ok();
     match Vec::from_iter(text.split('$').map(str::trim))[..] {
-        ["SHA1", salt, digest] => match (decoded(salt), decoded(digest)) {
-            (Some(salt), Some(digest)) if digest.len() == 20 => {
-                Field::certain(Hash::of(&SSHA, Setting::new(SSHA.kdf, salt), digest), text)
+        [function @ ("SHA1" | "MD5"), salt, digest] => {
+            let scheme = if function == "MD5" { &SMD5 } else { &SSHA };
+            match (decoded(salt), decoded(digest)) {
+                (Some(salt), Some(digest))
+                    if digest.len() == Digest::of(scheme.kdf).function.bytes() =>
+                {
+                    Field::certain(Hash::of(scheme, Setting::new(scheme.kdf, salt), digest), text)
+                }
+                _ => Field::Unreadable(
+                    "damaged authPassword: it is not a salt and a digest in base 64".into(),
+                    Likeness::Marked,
+                ),
             }
-            _ => Field::Unreadable(
-                "damaged authPassword: it is not a salt and a SHA-1 in base 64".into(),
-                Likeness::Marked,
-            ),
-        },
-        ["MD5", _, _] => Field::unsupported("RFC 3112's salted MD5"),
+        }
         _ => Field::unsupported("this scheme of authPassword"),
     }
 }

@@ -19,10 +19,6 @@ pub enum Doubt {
     NoLm,
     /// Shaped like a pwdump line, without its closing colons.
     Pwdump,
-    /// bigcrypt and crypt16 look alike.
-    Crypt16,
-    /// `$5$` with the salt of MySQL's variant.
-    MySql,
     /// A hash without a marker, where passwords may stand as they are.
     PerhapsPlain,
     /// The same, where it looks typed or stands among such text.
@@ -31,7 +27,7 @@ pub enum Doubt {
 
 macro_rules! unsettled {
     ($($text:expr),+) => {
-        concat!($($text),+, ". To settle it, give a test account a common password and export again")
+        concat!($($text),+, ". To settle it, name a test account and its password with --known")
     };
 }
 
@@ -42,7 +38,10 @@ macro_rules! of_digits {
             32 => unsettled!("32 hex digits may be NT, MD5, LM, MD4 or htdigest", $more),
             40 => unsettled!("40 hex digits may be SHA-1, RIPEMD-160 or SHA-1 twice", $more),
             64 => unsettled!("64 hex digits may be SHA-256, SHA3-256 or BLAKE2s", $more),
-            _ => unsettled!("128 hex digits may be SHA-512, SHA3-512 or Whirlpool", $more),
+            56 => unsettled!("56 hex digits may be SHA-224 or SHA3-224", $more),
+            96 => unsettled!("96 hex digits may be SHA-384 or SHA3-384", $more),
+            128 => unsettled!("128 hex digits may be SHA-512, SHA3-512 or Whirlpool", $more),
+            _ => unsettled!("it may be a key that PBKDF2 or scrypt derived", $more),
         }
     };
 }
@@ -59,26 +58,24 @@ impl Doubt {
             }
             Self::NoLm => "it stands for the empty password or for no LM hash; export the NT hash",
             Self::Pwdump => unsettled!("it may be a pwdump line, or a digest and its salt"),
-            Self::Crypt16 => unsettled!("it may be bigcrypt, or crypt16, which is not supported"),
-            Self::MySql => "it may be MySQL's sha256_password, which is not supported",
             Self::PerhapsPlain => {
-                unsettled!("it may be a plain password, or a DES hash without a marker")
+                unsettled!("it may be a plain password, or a hash without a marker")
             }
             Self::LikelyPlain => {
-                "it may be a plain password, or a DES hash without a marker; set it again as a hash"
+                "it may be a plain password, or a hash without a marker; set it again as a hash"
             }
         }
     }
 
     /// Whether naming the scheme ends it. That says nothing of a salt.
     pub(super) fn yields_to_scheme(self) -> bool {
-        !matches!(self, Self::SaltBeside(_) | Self::SaltColumn(_) | Self::SecondSalt | Self::MySql)
+        !matches!(self, Self::SaltBeside(_) | Self::SaltColumn(_) | Self::SecondSalt)
     }
 
     /// Whether it ends once another account of its column has opened as `hash`.
     pub fn yields_to(self, hash: &Hash) -> bool {
         match self {
-            Self::LikelyPlain | Self::MySql => false,
+            Self::LikelyPlain => false,
             Self::SaltColumn(_) => !hash.setting.salt.is_empty(),
             _ => true,
         }

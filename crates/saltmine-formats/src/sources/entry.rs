@@ -30,6 +30,17 @@ pub struct Entry<'a> {
     pub details: Option<Details>,
     /// Whether an entry of the same name in another file would hold the real hash.
     pub is_stand_in: bool,
+    /// Its password field, if nothing says how that was made.
+    pub unmarked: Option<Unmarked<'a>>,
+}
+
+/// A text that may be a digest.
+#[derive(Clone, Copy)]
+pub struct Unmarked<'a> {
+    /// That text.
+    pub text: &'a str,
+    /// What stands beside it and may be its salt.
+    pub salt: Option<&'a [u8]>,
 }
 
 impl<'a> Entry<'a> {
@@ -44,10 +55,12 @@ impl<'a> Entry<'a> {
             weaker: None,
             details: None,
             is_stand_in: false,
+            unmarked: None,
         }
     }
 
-    pub(crate) fn untestable(name: Option<&'a [u8]>, cause: impl Into<Cow<'static, str>>) -> Self {
+    /// One that cannot be tested.
+    pub fn untestable(name: Option<&'a [u8]>, cause: impl Into<Cow<'static, str>>) -> Self {
         Self::new(name, Field::Untestable(cause.into()))
     }
 

@@ -1,7 +1,7 @@
 //! What the text of a password field is: a hash, a mark, a password, or perhaps any of them.
 
-use super::entry::Entry;
-use super::{Doubt, readings};
+use super::entry::{Entry, Unmarked};
+use super::{Doubt, readings, spellings};
 use crate::hashes::descrypt::has_no_marker;
 use crate::text::after_tag;
 use crate::{Hash, Unreadable};
@@ -11,7 +11,14 @@ use zeroize::Zeroizing;
 /// What Solaris and FreeBSD put before the hash of a locked account. Linux puts `!`.
 const LOCK_MARKS: [&str; 5] = ["*LK*", "*AL*", "*LOCKED*", "*NP*", "*RETIRED*"];
 /// What directories and frameworks put before a string of `crypt`, which names its scheme itself.
-const WRAPPERS: [&str; 10] = [
+const WRAPPERS: &[&str] = &[
+    "{CRYPT-MD5}",
+    "{CRYPT-SHA256}",
+    "{CRYPT-SHA512}",
+    "{GOST_YESCRYPT}",
+    "{argon2@SpringSecurity_v5_8}",
+    "{ldap}",
+    "#jbcrypt:",
     "{CRYPT}",
     "{DES-CRYPT}",
     "{MD5-CRYPT}",
@@ -25,11 +32,11 @@ const WRAPPERS: [&str; 10] = [
 ];
 /// These wrap only what begins with `$`, and mean a hash of their own otherwise.
 const SOMETIMES_WRAPPERS: [&str; 3] = ["{MD5}", "{SMD5}", "bcrypt$"];
-/// Dovecot's tags, each with the usual one.
-const RESPELLINGS: [(&str, &str); 3] =
-    [("{SHA1}", "{SHA}"), ("{LDAP-MD5}", "{MD5}"), ("{PLAIN-MD5}", "$dynamic_0$")];
-const PLAIN_TAGS: [&str; 5] = ["{PLAIN}", "{CLEAR}", "{CLEARTEXT}", "{PLAIN-TRUNC}", "{NOOP}"];
+const PLAIN_TAGS: [&str; 6] =
+    ["plain$$", "{PLAIN}", "{CLEAR}", "{CLEARTEXT}", "{PLAIN-TRUNC}", "{NOOP}"];
 const DELEGATING_TAGS: [&str; 5] = ["{SASL}", "{KERBEROS}", "{K5KEY}", "{UNIX}", "{RADIUS}"];
+/// The passwords of one account.
+const MOST_HASHES: usize = 32;
 /// Nothing shorter is a string of `crypt`.
 const SHORTEST_CRYPT: usize = 13;
 /// Django marks an account without a password by `!` and this many random characters.
@@ -103,11 +110,51 @@ pub struct Beside<'a> {
     pub salt: Option<&'a [u8]>,
     /// Whether a heading calls it one.
     pub is_named: bool,
+    /// Whether it stands before the field, as a realm does.
+    pub is_before: bool,
+    /// The account's name, which salts some hashes.
+    pub name: &'a [u8],
 }
 
 impl<'a> Field<'a> {
     pub(crate) fn certain(hash: Hash, text: impl Into<Cow<'a, str>>) -> Self {
         Self::Hashes { hashes: vec![hash], text: text.into(), doubt: None, warning: None }
+    }
+
+    /// That of `text`, which is `hash` unless it is damaged.
+    pub(crate) fn of(hash: Result<Hash, Unreadable>, text: impl Into<Cow<'a, str>>) -> Self {
+        Self::any_of([hash], text)
+    }
+
+    /// The same for several hashes, each of which would let its password in.
+    pub(crate) fn any_of(
+        hashes: impl IntoIterator<Item = Result<Hash, Unreadable>>,
+        text: impl Into<Cow<'a, str>>,
+    ) -> Self {
+        match hashes.into_iter().take(MOST_HASHES + 1).collect::<Result<Vec<Hash>, _>>() {
+            Ok(hashes) if hashes.is_empty() => Self::NoHash,
+            Ok(hashes) if hashes.len() > MOST_HASHES => {
+                Self::Untestable(format!("it has more than {MOST_HASHES} passwords").into())
+            }
+            Ok(hashes) => Self::Hashes { hashes, text: text.into(), doubt: None, warning: None },
+            Err(cause) => Self::Unreadable(cause.to_string().into(), Likeness::Marked),
+        }
+    }
+
+    /// The same, apart from the text that it was read from.
+    pub(crate) fn into_owned(self) -> Field<'static> {
+        match self {
+            Self::Hashes { hashes, text, doubt, warning } => {
+                Field::Hashes { hashes, text: text.into_owned().into(), doubt, warning }
+            }
+            Self::Plain(password, how) => Field::Plain(password, how),
+            Self::Reversible => Field::Reversible,
+            Self::Empty => Field::Empty,
+            Self::NoHash => Field::NoHash,
+            Self::Absent => Field::Absent,
+            Self::Unreadable(cause, likeness) => Field::Unreadable(cause, likeness),
+            Self::Untestable(cause) => Field::Untestable(cause),
+        }
     }
 
     pub(crate) fn plain(password: &[u8]) -> Self {
@@ -121,7 +168,7 @@ impl<'a> Field<'a> {
     /// How much it looks like a hash.
     pub fn likeness(&self) -> Likeness {
         match self {
-            Self::Hashes { doubt: None | Some(Doubt::MySql | Doubt::SecondSalt), .. }
+            Self::Hashes { doubt: None | Some(Doubt::SecondSalt), .. }
             | Self::Plain(..)
             | Self::Reversible => Likeness::Marked,
             Self::Hashes { .. } => Likeness::Unmarked,
@@ -140,12 +187,34 @@ pub fn is_marked(text: &[u8]) -> bool {
     text.len() > SHORTEST_CRYPT && likeness(text) == Likeness::Marked
 }
 
+/// Whether `text` is certainly a hash, and one that can be tested.
+pub fn is_sound_hash(text: &[u8]) -> bool {
+    matches!(read(None, text, Holds::Anything).field, Field::Hashes { doubt: None, .. })
+}
+
 /// The entry whose password field is `text`.
 pub fn read<'a>(name: Option<&'a [u8]>, text: &'a [u8], holds: Holds) -> Entry<'a> {
     read_beside(name, text, holds, Beside::default())
 }
 
 pub fn read_beside<'a>(
+    name: Option<&'a [u8]>,
+    bytes: &'a [u8],
+    holds: Holds,
+    beside: Beside<'a>,
+) -> Entry<'a> {
+    let entry = read_text(name, bytes, holds, Beside { name: name.unwrap_or_default(), ..beside });
+    let is_open = matches!(entry.field, Field::Hashes { .. } | Field::Unreadable(..))
+        && entry.field.likeness() < Likeness::Marked;
+    let unmarked = |text: &'a str| match text.split_once(':') {
+        Some((text, salt)) => Unmarked { text, salt: Some(salt.as_bytes()) },
+        None => Unmarked { text, salt: beside.salt.filter(|salt| !salt.is_empty()) },
+    };
+    let text = str::from_utf8(bytes).ok().filter(|text| is_open && text.len() >= 10);
+    Entry { unmarked: text.map(|text| unmarked(bare(text).0)), ..entry }
+}
+
+fn read_text<'a>(
     name: Option<&'a [u8]>,
     bytes: &'a [u8],
     holds: Holds,
@@ -217,9 +286,10 @@ fn hashes_in<'a>(text: &'a str, holds: Holds, beside: Beside<'_>) -> Option<Fiel
     if let Some(field) = readings::of_digest(text, beside) {
         return Some(field);
     }
-    let respelled = |(tag, usual): &(&str, &str)| Some([usual, after_tag(text, &[tag])?].concat());
-    let usual = RESPELLINGS.iter().find_map(respelled);
-    Some(match Hash::parse(usual.as_deref().unwrap_or(text)) {
+    if let Some(field) = spellings::read(text, beside.name) {
+        return Some(field);
+    }
+    Some(match Hash::parse(text) {
         Ok((hash, warning)) => readings::of_hash(hash, text, warning, holds, beside),
         Err(cause @ Unreadable::Damaged { scheme, .. }) if has_no_marker(scheme) => match holds {
             Holds::Crypt => Field::Unreadable(cause.to_string().into(), Likeness::Unmarked),
@@ -231,7 +301,7 @@ fn hashes_in<'a>(text: &'a str, holds: Holds, beside: Beside<'_>) -> Option<Fiel
         }
         Err(Unreadable::Unknown) => match tag_of(text) {
             Some(tag) => Field::unsupported(&format!("the scheme {tag}")),
-            None => readings::of_tripcode(text).filter(|_| holds != Holds::Crypt)?,
+            None => readings::of_word(text, beside.name).filter(|_| holds != Holds::Crypt)?,
         },
         Err(cause) => Field::Unreadable(cause.to_string().into(), Likeness::Marked),
     })
@@ -247,7 +317,7 @@ fn tag_of(text: &str) -> Option<&str> {
 
 fn unwrapped(text: &str) -> &str {
     let sometimes = || after_tag(text, &SOMETIMES_WRAPPERS).filter(|rest| rest.starts_with('$'));
-    after_tag(text, &WRAPPERS).or_else(sometimes).unwrap_or(text)
+    after_tag(text, WRAPPERS).or_else(sometimes).unwrap_or(text)
 }
 
 /// The hash in a field, whether it was wrapped as `crypt`'s, and whether it is marked as locked.

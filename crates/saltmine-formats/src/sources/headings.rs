@@ -16,6 +16,15 @@ pub const HASHES: &[&str] = &[
     "rolpassword",
     "password",
     "passwd",
+    "passwort",
+    "kennwort",
+    "motdepasse",
+    "contrasena",
+    "senha",
+    "wachtwoord",
+    "haslo",
+    "secretdata",
+    "hashedsaltedvalue",
     "nthash",
     "ntlmhash",
     "ntlm",
@@ -31,10 +40,23 @@ pub const NT: &[&str] = &["nthash", "ntlmhash", "ntlm"];
 pub const PLAIN: &[&str] =
     &["plainpassword", "plaintextpassword", "passwordplain", "clearpassword", "cleartextpassword"];
 /// Those that can mean nothing but an account's name.
-pub const LOGINS: &[&str] =
-    &["username", "userlogin", "login", "loginname", "samaccountname", "usename", "rolname"];
+pub const LOGINS: &[&str] = &[
+    "username",
+    "userlogin",
+    "login",
+    "loginname",
+    "samaccountname",
+    "usename",
+    "rolname",
+    "benutzername",
+];
 pub const OTHER_NAMES: &[&str] = &[
     "user",
+    "lowername",
+    "benutzer",
+    "utilisateur",
+    "usuario",
+    "nickname",
     "account",
     "accountname",
     "uid",
@@ -64,6 +86,7 @@ pub const LOCKED: &[&str] = &[
     "issuspended",
     "banned",
     "inactive",
+    "prohibitlogin",
 ];
 pub const ACTIVE: &[&str] =
     &["active", "isactive", "enabled", "isenabled", "accountenabled", "rolcanlogin", "canlogin"];

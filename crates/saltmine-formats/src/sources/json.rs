@@ -5,7 +5,7 @@ use super::columns::{Columns, Owner, plain};
 use super::entry::{Entry, Sink};
 use super::field::{self, Field, Holds, Likeness};
 use super::source::{Bid, Source};
-use super::{Kind, ReadOptions, headings};
+use super::{Kind, ReadOptions, headings, products};
 use csv::ByteRecord;
 use serde::de::{Deserializer as _, MapAccess, Visitor};
 use serde_json::Deserializer;
@@ -13,27 +13,22 @@ use serde_json::value::RawValue;
 use std::io::{self, Read};
 
 /// Each level reads what is below it once more.
-const DEEPEST: usize = 32;
+pub const DEEPEST: usize = 32;
 /// The keys under which everything is an account.
 const USERS: [&str; 5] = ["users", "accounts", "logins", "members", "people"];
-/// What marks the credentials of programs that have a format of their own.
-const FORMATS: [(&str, &str); 3] = [
-    ("\"secretData\"", "Keycloak's hash"),
-    ("\"hashedSaltedValue\"", "Keycloak's hash"),
-    ("\"storedKey\"", "MongoDB's SCRAM"),
-];
 
 pub static SOURCE: Source = Source {
     name: "JSON",
     bid: |input| Bid::Syntax.only_if(is_json(&input.head)),
     read: |input, sink| {
-        let options = input.options;
-        read(input.text()?, options, sink)
+        let (options, mut text) = (input.options, Vec::new());
+        input.text()?.read_to_end(&mut text)?;
+        read(&text, options, sink)
     },
 };
 
 /// A marker such as `{SSHA}` also begins with a brace.
-fn is_json(head: &[u8]) -> bool {
+pub fn is_json(head: &[u8]) -> bool {
     let mut signs = head.iter().filter(|byte| !byte.is_ascii_whitespace()).copied();
     matches!(
         [signs.next(), signs.next()],
@@ -41,13 +36,10 @@ fn is_json(head: &[u8]) -> bool {
     )
 }
 
-fn read(mut file: impl Read, options: &ReadOptions, sink: Sink<'_>) -> io::Result<()> {
-    let mut text = Vec::new();
-    file.read_to_end(&mut text)?;
+pub fn read(text: &[u8], options: &ReadOptions, sink: Sink<'_>) -> io::Result<()> {
     let values: Vec<&RawValue> =
-        Deserializer::from_slice(&text).into_iter().collect::<Result<_, _>>()?;
-    let mut walk =
-        Walk { text: &text, counted: (0, 1), options, sink, given: 0, has_enough: false };
+        Deserializer::from_slice(text).into_iter().collect::<Result<_, _>>()?;
+    let mut walk = Walk { text, counted: (0, 1), options, sink, given: 0, has_enough: false };
     walk.list(
         &values,
         &Place { key: "", is_member: false, owner: &Owner::default(), is_named: false, depth: 0 },
@@ -252,7 +244,11 @@ impl Walk<'_> {
             let (before, own_heading) = (self.given, plain(key.as_bytes()));
             let inner =
                 Place { key, is_member: true, owner: &owner, is_named, depth: place.depth + 1 };
-            if self.value(value, &inner)? && is_users {
+            let is_mongodb = key == "credentials" && value.get().contains("\"SCRAM-SHA-");
+            let credentials = is_mongodb.then(|| serde_json::from_str(value.get()).ok()).flatten();
+            if let Some(field) = credentials.and_then(|all| products::mongodb(&all, owner.name?)) {
+                self.give(object, &owner, "", Entry::new(None, field));
+            } else if self.value(value, &inner)? && is_users {
                 self.list(&[value], &Place { key: place.key, ..inner })?;
             }
             if self.given == before
@@ -276,7 +272,27 @@ impl Walk<'_> {
 /// What to say of a list or an object that stands for a password and gave none, unless it is empty.
 fn unknown_credential(value: &RawValue) -> Option<Field<'static>> {
     let text = value.get();
-    let format = FORMATS.iter().find(|(key, _)| text.contains(key)).map(|(_, format)| *format);
     let is_empty = text[1..text.len() - 1].trim().is_empty();
-    (!is_empty).then(|| Field::unsupported(format.unwrap_or("a credential in this form")))
+    // Keycloak lists a second factor among them.
+    let has_no_password = text.contains("\"secretData\"");
+    (!is_empty && !has_no_password).then(|| Field::unsupported("a credential in this form"))
+}
+
+/// JSON that is written for another language's file, with each value on the line that it had there.
+#[derive(Default)]
+pub struct Transcript {
+    pub text: String,
+    breaks: usize,
+}
+
+impl Transcript {
+    /// Moves on to `line`, counted from 1.
+    pub fn reach(&mut self, line: usize) {
+        self.text.extend((self.breaks + 1..line).map(|_| '\n'));
+        self.breaks = self.breaks.max(line.saturating_sub(1));
+    }
+
+    pub fn string(&mut self, text: &str) {
+        self.text += &serde_json::Value::from(text).to_string();
+    }
 }

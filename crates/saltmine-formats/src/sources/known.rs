@@ -28,11 +28,10 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"\x03\xd9\xa2\x9a", "a KeePass vault", LOCKED),
     (b"LUKS\xba\xbe", "a LUKS volume", LOCKED),
     (b"{\\rtf", "an RTF document", NO_LIST),
-    (b"SQLite format 3\0", "an SQLite database", AS_CSV),
-    (b"PGDMP", "a PostgreSQL archive", AS_CSV),
-    (b"bplist00", "a property list, as macOS keeps users in", "that is not supported"),
-    (b"<?xml", "XML", AS_CSV),
-    (b"<!DOCTYPE", "HTML or XML", AS_CSV),
+    (b"PGDMP", "a PostgreSQL archive", "turn it into SQL with `pg_restore -f -`"),
+    (b"<!DOCTYPE html", "HTML", AS_CSV),
+    (b"<!DOCTYPE HTML", "HTML", AS_CSV),
+    (b"<!doctype html", "HTML", AS_CSV),
     (b"<html", "HTML", AS_CSV),
 ];
 /// The same, where text could begin so too.
@@ -44,24 +43,6 @@ const BINARY_SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"\x30\x80", "a key or certificate in DER or PKCS#12", LOCKED),
     (b"\x30\x81", "a key or certificate in DER or PKCS#12", LOCKED),
     (b"\x30\x82", "a key or certificate in DER or PKCS#12", LOCKED),
-];
-const SQL_STARTS: [&str; 16] = [
-    "CREATE USER ",
-    "CREATE ROLE ",
-    "CREATE TABLE ",
-    "CREATE DATABASE ",
-    "ALTER USER ",
-    "ALTER ROLE ",
-    "INSERT INTO ",
-    "DROP TABLE ",
-    "SET default_",
-    "SET statement_",
-    "SET SQL_",
-    "BEGIN TRANSACTION",
-    "PRAGMA ",
-    "/*!",
-    "/*M!",
-    "\\restrict ",
 ];
 
 pub static SOURCE: Source = Source {
@@ -110,7 +91,6 @@ fn named(head: &[u8], is_binary: bool) -> Option<(String, &'static str)> {
     let start = later.unwrap_or(head.trim_ascii_start());
     let row = binary.or_else(|| SIGNATURES.iter().find(|row| begins(start, row)));
     let (what, remedy) = row.map(|(_, what, remedy)| (*what, *remedy)).or_else(|| {
-        let statement = lines(head).find(|line| !line.starts_with(b"--"))?;
         if head.get(4..8) == Some(b"\xef\xcd\xab\x89") {
             Some(("an ESE database, such as ntds.dit", AS_PWDUMP))
         } else if is_binary && is_openpgp(head) {
@@ -118,8 +98,7 @@ fn named(head: &[u8], is_binary: bool) -> Option<(String, &'static str)> {
         } else if lines(head).take(4).any(|line| line.starts_with(b"Key: (protected-private-key")) {
             Some(("a GnuPG key", LOCKED))
         } else {
-            let is_sql = SQL_STARTS.iter().any(|start| statement.starts_with(start.as_bytes()));
-            is_sql.then_some(("SQL", AS_CSV))
+            None
         }
     })?;
     Some((what.into(), remedy))
@@ -138,7 +117,7 @@ fn by_type(head: &[u8]) -> Option<(String, &'static str)> {
     let kind = infer::get(head)?;
     let remedy = match kind.extension() {
         "gz" | "xz" | "zst" | "bz2" | "lz4" | "tar" => "unpack it first",
-        "xlsx" | "ods" => "save a table of accounts as CSV",
+        "ods" => "save a table of accounts as CSV or XLSX",
         "zip" | "rar" => "give it by its name, since a pipe cannot be read by seeking",
         "7z" | "docx" | "pptx" | "odt" | "odp" => LOCKED,
         _ => NO_LIST,

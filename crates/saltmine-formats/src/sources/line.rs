@@ -4,10 +4,10 @@
 use super::entry::{Entry, Sink};
 use super::field::{self, Beside, Field, Holds, Likeness};
 use super::settings::Settings;
-use super::source::{Bid, Source};
-use super::{Details, System, columns, readings, windows};
-use crate::Hash;
-use saltmine_core::input::Lines;
+use super::source::{Bid, Input, Source};
+use super::{Details, System, columns, console, readings, services, spellings, windows};
+use crate::hashes::{cisco::ASA, oracle::ORACLE10};
+use crate::{Hash, Scheme};
 use std::io;
 use std::net::Ipv6Addr;
 use std::ops::ControlFlow::Continue;
@@ -18,19 +18,22 @@ const NO_ACCOUNT: &str = "the line is in no known layout of accounts";
 pub static SOURCE: Source = Source {
     name: "a list of hashes",
     bid: |_| Ok(Bid::Lines),
-    read: |input, sink| read(input.lines()?, false, sink),
+    read: |input, sink| read(input, false, sink),
 };
 
 pub static CONFIGURATION: Source = Source {
     name: "a configuration",
     bid: |input| Bid::Keywords.only_if(super::settings::is_configuration(&input.head)),
-    read: |input, sink| read(input.lines()?, true, sink),
+    read: |input, sink| read(input, true, sink),
 };
 
 /// In a file that `is_configuration`, a line that is about no password is no account.
-fn read(mut lines: Lines, is_configuration: bool, sink: Sink<'_>) -> io::Result<()> {
+fn read(input: Input<'_>, is_configuration: bool, sink: Sink<'_>) -> io::Result<()> {
+    let (is_console, is_htdigest, only) =
+        (console::is_console(&input.head), input.is_called("htdigest"), input.options.only);
+    let mut with_nt = foldhash::HashSet::default();
     let (mut number, mut is_first, mut settings) = (0, true, Settings::default());
-    lines.visit(|line| {
+    input.lines()?.visit(|line| {
         number += 1;
         let Some(line) = line else { return sink(number, Entry::too_long(None)) };
         // Joining files that were saved on Windows leaves their marks inside.
@@ -39,7 +42,20 @@ fn read(mut lines: Lines, is_configuration: bool, sink: Sink<'_>) -> io::Result<
         if line.is_empty() || line.starts_with(b"#") {
             return Continue(());
         }
-        let fields = fields(line);
+        let plain = is_console.then(|| console::uncoloured(line));
+        let shown = plain.as_deref().and_then(console::account);
+        let (line, fields) = (shown.unwrap_or(line), fields(shown.unwrap_or(line)));
+        // A Kerberos key is of the same password as the NT hash before it.
+        let is_repeated =
+            shown.is_some() && !with_nt.insert(fields[0].to_vec()) && windows::is_kerberos(&fields);
+        if is_repeated || is_console && shown.is_none() && !has_hash(&fields) {
+            return Continue(());
+        }
+        if let Some(entry) =
+            services::account(line).or_else(|| vouched(line, &fields, is_htdigest, only))
+        {
+            return sink(number, entry);
+        }
         if std::mem::take(&mut is_first) && columns::is_heading(&fields) {
             return Continue(());
         }
@@ -48,6 +64,35 @@ fn read(mut lines: Lines, is_configuration: bool, sink: Sink<'_>) -> io::Result<
         }
         sink(number, Settings::account(line).unwrap_or_else(|| entry(line, &fields)))
     })
+}
+
+/// The entry of a line that only its file's name or the scheme that was asked for explains.
+fn vouched<'a>(
+    line: &'a [u8],
+    fields: &[&'a [u8]],
+    is_htdigest: bool,
+    only: Option<&'static Scheme>,
+) -> Option<Entry<'a>> {
+    match *fields {
+        [name, realm, digest] if is_htdigest => {
+            let digest = String::from_utf8_lossy(digest);
+            Some(
+                Entry::new(
+                    Some(name),
+                    Field::of(spellings::htdigest(name, realm, &digest), digest),
+                )
+                .on(System::Apache),
+            )
+        }
+        // hashcat has these digests before the names that salt them.
+        [digest, _]
+            if digest.len() == 16 && only.is_some_and(|only| [&ORACLE10, &ASA].contains(&only)) =>
+        {
+            let text = str::from_utf8(line).ok()?;
+            Some(Entry::new(None, Field::certain(Hash::read(only?, text).ok()?, text)))
+        }
+        _ => None,
+    }
 }
 
 fn has_hash(fields: &[&[u8]]) -> bool {
@@ -111,7 +156,7 @@ fn entry<'a>(line: &'a [u8], fields: &[&'a [u8]]) -> Entry<'a> {
     match *fields {
         // A digest is no name, so what follows is its salt.
         [digest, second, ..] if readings::is_digest(digest) && !field::is_marked(second) => {
-            let beside = Beside { salt: Some(second), is_named: false };
+            let beside = Beside { salt: Some(second), ..Beside::default() };
             let text = if fields.len() == 2 { line } else { digest };
             field::read_beside(None, text, Holds::Anything, beside)
         }
@@ -161,10 +206,15 @@ fn unix_entry<'a>(
 /// A name and then `second`, in a layout that says nothing of either.
 fn listed_entry<'a>(name: Option<&'a [u8]>, second: &'a [u8], rest: &[&'a [u8]]) -> Entry<'a> {
     let other = rest.iter().copied().find(|field| !field.is_empty());
-    let read = |text, salt| {
-        field::read_beside(name, text, Holds::Anything, Beside { salt, is_named: false })
+    let read = |text, salt, is_before| {
+        field::read_beside(
+            name,
+            text,
+            Holds::Anything,
+            Beside { salt, is_before, ..Beside::default() },
+        )
     };
-    let entry = read(second, other);
+    let entry = read(second, other, false);
     let is_later = |text: &&&[u8]| readings::is_digest(text) || field::is_marked(text);
     let is_word =
         |name: &[u8]| !name.iter().any(|byte| byte.is_ascii_whitespace() || b"\"'".contains(byte));
@@ -172,14 +222,14 @@ fn listed_entry<'a>(name: Option<&'a [u8]>, second: &'a [u8], rest: &[&'a [u8]])
         (Likeness::Marked, _) => entry,
         (Likeness::Unmarked, _) if readings::is_digest(second) => entry,
         // The second field is then a salt, a realm or a number.
-        (_, Some(later)) => Entry { column: 1, ..read(later, Some(second)) },
+        (_, Some(later)) => Entry { column: 1, ..read(later, Some(second), true) },
         (Likeness::Unmarked, _) => entry,
         (Likeness::None, _) if name.is_none_or(is_word) => entry,
         _ => Entry::new(None, Field::Unreadable(NO_ACCOUNT.into(), Likeness::None)),
     }
 }
 
-fn fields(mut rest: &[u8]) -> Vec<&[u8]> {
+pub fn fields(mut rest: &[u8]) -> Vec<&[u8]> {
     let mut fields = Vec::with_capacity(10);
     loop {
         let (field, after) = rest.split_at(Hash::field_length(rest));

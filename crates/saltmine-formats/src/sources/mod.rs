@@ -3,7 +3,9 @@
 //! Each source bids on a file's first bytes, and the surest reads it. A source passes its password
 //! fields to `field.rs`, saying only what its layout promises: a string of `crypt`, a password, or nothing.
 
+mod aligned;
 mod columns;
+mod console;
 mod directory;
 mod doubt;
 mod entry;
@@ -14,19 +16,31 @@ mod json;
 mod known;
 mod ldif;
 mod line;
+mod macos;
+mod mysql;
 mod options;
+mod products;
 mod readings;
+mod rows;
+mod services;
 mod settings;
 pub(crate) mod source;
+mod spellings;
+mod spreadsheet;
+mod sql;
+mod sqlite;
 mod stanza;
 mod table;
 mod windows;
+mod xml;
+mod yaml;
 
 pub use doubt::Doubt;
-pub use entry::{Entry, Sink};
+pub use entry::{Entry, Sink, Unmarked};
 pub use facts::{Details, Kind, System};
 pub use field::{Field, Likeness};
 pub use options::{ReadOptions, Unwanted, Wanted};
+pub use readings::may_be_salt;
 
 use crate::files::{rar, zip};
 use source::{Bid, Input, Source};
@@ -36,7 +50,7 @@ use std::path::Path;
 
 /// The limit on a line of a file of accounts, in bytes.
 pub const LONGEST_LINE: usize = 16 << 10;
-/// The limit on such a file, in bytes. A locked file may have any size.
+/// The limit on such a file, in bytes. A locked file, SQL and SQLite may have any size.
 pub const LARGEST_FILE: u64 = 1 << 30;
 /// The limit on the accounts of one job.
 pub const MOST_ACCOUNTS: usize = 5_000_000;
@@ -45,7 +59,14 @@ static SOURCES: &[&Source] = &[
     &rar::SOURCE,
     &zip::SOURCE,
     &known::SOURCE,
+    &sqlite::SOURCE,
+    &spreadsheet::SOURCE,
+    &macos::SOURCE,
+    &sql::SOURCE,
     &json::SOURCE,
+    &xml::SOURCE,
+    &yaml::SOURCE,
+    &aligned::SOURCE,
     &ldif::SOURCE,
     &stanza::SOURCE,
     &line::CONFIGURATION,

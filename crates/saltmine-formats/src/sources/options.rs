@@ -1,9 +1,10 @@
 //! What the operator says of some files, and which of a field's hashes that leaves.
 
-use super::{Doubt, readings};
+use super::{Doubt, Entry, Field, Likeness, Unmarked, readings};
+use crate::hashes::descrypt::CRYPT16;
 use crate::hashes::digests::NT;
 use crate::hashes::lm::{LM, LM_HALF};
-use crate::{Hash, Parts, Scheme};
+use crate::{Hash, Parts, Salting, Scheme, construction};
 
 /// How to read files.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +15,8 @@ pub struct ReadOptions {
     pub hash_column: Option<String>,
     /// The same for the accounts' names.
     pub name_column: Option<String>,
+    /// The same for their salts.
+    pub salt_column: Option<String>,
     /// Whether to keep the text of every hash, which doubles an account's memory.
     pub keeps_text: bool,
 }
@@ -41,6 +44,37 @@ pub struct Wanted {
 }
 
 impl ReadOptions {
+    /// Reads the unmarked text of `entry` as the scheme that was asked for, where no reading is of that.
+    pub fn apply_scheme(&self, entry: &mut Entry<'_>) {
+        let Some((only, Unmarked { text, salt })) =
+            self.only.zip(entry.unmarked.take_if(|_| self.only.is_some()))
+        else {
+            return;
+        };
+        let whole =
+            salt.map_or(text.into(), |salt| format!("{text}:{}", String::from_utf8_lossy(salt)));
+        let hash = match (&entry.field, only.extras.salting) {
+            (Field::Hashes { hashes, .. }, Salting::Own)
+                if hashes.iter().any(|hash| hash.scheme == only) =>
+            {
+                return;
+            }
+            (_, Salting::Own) => match Hash::read(only, &whole).or_else(|_| Hash::read(only, text))
+            {
+                Ok(hash) => Ok(hash),
+                Err(_) => return,
+            },
+            (field, _)
+                if field.likeness() == Likeness::None
+                    && construction::digest_in(text).is_none() =>
+            {
+                return;
+            }
+            _ => construction::hash(only, entry.name.unwrap_or_default(), text, salt),
+        };
+        entry.field = Field::of(hash, whole);
+    }
+
     /// Narrows a field's `hashes` and its `doubt`, given its entry's [`weaker`](super::Entry::weaker) hash.
     pub fn wanted(
         &self,
@@ -65,7 +99,7 @@ impl ReadOptions {
             return Err(Unwanted::Pointless(Doubt::NoLm));
         }
         // Going through all of LM's halves would halve the guesses at what is more likely MD5.
-        let is_alone = hashes.len() == 1;
+        let is_alone = hashes.iter().filter(|hash| *hash.scheme != CRYPT16).count() == 1;
         let with_parts = |hash: Hash| {
             let parts = weaker.as_ref().or(is_alone.then_some(&hash)).and_then(Hash::parts);
             (hash, parts)

@@ -1,8 +1,10 @@
 //! Passwords among the settings of Cisco's IOS and its kin, of Junos and of GRUB.
 
-use super::System;
 use super::entry::Entry;
 use super::field::{self, Field, Holds};
+use super::{System, products, readings};
+use crate::hashes::digests::{NT, SHA256};
+use crate::{Hash, text};
 
 /// Cisco's type 7 is an XOR with this, from an offset that the text begins with.
 const TYPE_7_KEY: &[u8] = b"dsfd;kfoA,.iyewrkldJKDHSUBsgvca69834ncxv9873254k;fg87";
@@ -38,6 +40,10 @@ pub fn is_configuration(head: &[u8]) -> bool {
         }
         [b"ip" | b"ipv6", b"route", _, _, ..] | [b"system", b"{"] | [b"ASA", b"Version", _] => true,
         [b"set" | b"config", b"system", _, ..] | [b"menuentry", _, .., b"{"] => true,
+        [b"PIX", b"Version", _]
+        | [b"requirepass" | b"dbfilename" | b"appendonly" | b"protected-mode" | b"aclfile", _] => {
+            true
+        }
         [b"line", b"vty" | b"con", ..] | [b"Current", b"configuration", ..] => true,
         _ => false,
     };
@@ -139,8 +145,8 @@ fn secret_among<'a>(name: Option<&'a [u8]>, words: &[&'a [u8]]) -> Option<Entry<
         [] => return None,
     };
     let is_asa = |word: &&[u8]| [&b"encrypted"[..], b"nt-encrypted", b"pbkdf2"].contains(word);
-    if given.iter().skip(1).any(is_asa) {
-        return Some(Entry::new(name, Field::unsupported("Cisco ASA's hash")));
+    if let Some(at) = given.iter().skip(1).position(is_asa) {
+        return Some(of_firewall(name, given[at], given[at + 1]));
     } else if let Some(field) = given.first_chunk().and_then(|[kind, text]| typed(kind, text)) {
         return Some(Entry::new(name, field));
     } else if let Some(hash) = given.iter().find(|word| field::is_marked(word)) {
@@ -158,11 +164,46 @@ fn secret_among<'a>(name: Option<&'a [u8]>, words: &[&'a [u8]]) -> Option<Entry<
     })
 }
 
-/// The field of Cisco's types that are no hashes of ours.
+/// The entry of a `hash` that an ASA marks as of some `kind`.
+fn of_firewall<'a>(name: Option<&'a [u8]>, hash: &'a [u8], kind: &[u8]) -> Entry<'a> {
+    let text = String::from_utf8_lossy(hash);
+    // Only a user's hash has a salt.
+    let user = name.filter(|name| ![&b"enable"[..], b"passwd"].contains(name)).unwrap_or_default();
+    let field = match kind {
+        _ if hash.starts_with(b"*") || kind == b"pbkdf2" => {
+            return field::read(name, hash, Holds::Anything);
+        }
+        b"encrypted" => match readings::of_firewall(&text, user) {
+            Ok(hashes) => Field::any_of(hashes.into_iter().map(Ok), text),
+            Err(cause) => Field::of(Err(cause), text),
+        },
+        _ => Field::of(
+            Hash::read(&NT, &hex::encode(text::decode_base64("hash", &text).unwrap_or_default())),
+            text,
+        ),
+    };
+    Entry::new(name, field)
+}
+
+/// The password in `text` that stands alone, if it is type 7 for one. Few other digits undo to a text.
+pub fn likely_type_7(text: &str) -> Option<Field<'static>> {
+    let is_shaped =
+        || text.len() >= 10 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'F'));
+    let is_typed = |password: &Vec<u8>| password.iter().all(|byte| (b' '..=b'~').contains(byte));
+    let password = undo_type_7(Some(text.as_bytes()).filter(|_| text < "16" && is_shaped())?)
+        .filter(is_typed)?;
+    Some(Field::Plain(password.into(), TYPE_7))
+}
+
+/// The field of Cisco's types that have no marker.
 fn typed(kind: &[u8], text: &[u8]) -> Option<Field<'static>> {
     Some(match kind {
         b"0" => Field::plain(text),
-        b"4" => Field::unsupported("Cisco's type 4"),
+        b"4" => {
+            let digest =
+                text::decode(&text::HIGH_FIRST64, "digest", &String::from_utf8_lossy(text), 32);
+            products::written(Hash::read(&SHA256, &hex::encode(digest.unwrap_or_default())))
+        }
         b"6" => Field::unsupported("Cisco's type 6"),
         b"7" => undo_type_7(text)
             .map_or(Field::Reversible, |password| Field::Plain(password.into(), TYPE_7)),

@@ -1,13 +1,13 @@
 //! The contract of a source, which turns one kind of file into accounts.
 
-use super::{LARGEST_FILE, LONGEST_LINE, ReadOptions, Sink};
-use saltmine_core::input::{Allowance, Lines, decoded};
+use super::{LARGEST_FILE, LONGEST_LINE, ReadOptions, Sink, mysql};
+use saltmine_core::input::{Allowance, Lines, Unpacked, decoded};
 use std::io::{self, Cursor, Read};
 use std::ops::ControlFlow::Break;
 use std::path::Path;
 
 /// How much of a file decides its layout.
-const HEAD_BYTES: u64 = 64 << 10;
+pub const HEAD_BYTES: u64 = 64 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Source {
@@ -25,6 +25,8 @@ pub enum Bid {
     Lines,
     /// A row of headings.
     Columns,
+    /// Keys with more keys indented below them.
+    Indentation,
     /// The words of a configuration.
     Keywords,
     /// A record that opens, and a named value in it.
@@ -33,10 +35,14 @@ pub enum Bid {
     Syntax,
     /// The mark of a kind of file.
     Signature,
+    /// The same, for a kind that holds accounts and is no text.
+    Database,
     /// An archive behind something else, such as a self-extractor's program.
     Embedded,
     /// An archive from the first byte on, whatever it holds.
     Container,
+    /// An archive whose parts are those of a workbook.
+    Workbook,
 }
 
 impl Bid {
@@ -53,6 +59,8 @@ pub struct Input<'a> {
     pub options: &'a ReadOptions,
     /// Where it lies, if it can be read by seeking.
     pub path: Option<&'a Path>,
+    /// Its name, without the ending of any compression.
+    name: &'a Path,
     bytes: u64,
     rest: Box<dyn Read + Send>,
 }
@@ -68,16 +76,32 @@ impl<'a> Input<'a> {
         on_disk: Option<(&'a Path, u64)>,
         options: &'a ReadOptions,
     ) -> io::Result<Self> {
-        let limited = Allowance::new(LARGEST_FILE, too_large).limit(reader);
-        let (mut rest, mut head) = (Box::new(decoded(limited, None)), Vec::new());
-        (&mut rest).take(HEAD_BYTES).read_to_end(&mut head)?;
+        let Unpacked { reader, was_packed, .. } = Unpacked::new(reader)?;
+        let (mut rest, mut head) = (Box::new(decoded(reader, None)), Vec::new());
+        (&mut rest).take(HEAD_BYTES).read_to_end(&mut head).map_err(|cause| match was_packed {
+            true => io::Error::other(format!("it cannot be unpacked: {cause}")),
+            false => cause,
+        })?;
         let (path, bytes) = on_disk.unzip();
-        Ok(Self { head, options, path, bytes: bytes.unwrap_or(0), rest })
+        let name =
+            path.and_then(|path| if was_packed { path.file_stem() } else { path.file_name() });
+        let (name, path) = (Path::new(name.unwrap_or_default()), path.filter(|_| !was_packed));
+        Ok(Self { head, options, path, name, bytes: bytes.unwrap_or(0), rest })
+    }
+
+    /// Whether its start has `text`.
+    pub fn mentions(&self, text: &str) -> bool {
+        memchr::memmem::find(&self.head, text.as_bytes()).is_some()
+    }
+
+    /// Whether its name has `word`.
+    pub fn is_called(&self, word: &str) -> bool {
+        self.name.to_string_lossy().contains(word)
     }
 
     /// Whether its name ends in a dot and then `ending`, in any case.
     pub fn is_named(&self, ending: &str) -> bool {
-        self.path.and_then(Path::extension).is_some_and(|own| own.eq_ignore_ascii_case(ending))
+        self.name.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
     }
 
     /// Refuses a file that is too large to be taken as text.
@@ -85,10 +109,33 @@ impl<'a> Input<'a> {
         if self.bytes > LARGEST_FILE { Err(too_large()) } else { Ok(()) }
     }
 
-    /// All of it.
-    pub fn text(self) -> io::Result<impl Read + Send + use<>> {
+    /// All of it, at any size, for a source that keeps little.
+    pub fn stream(self) -> impl Read + Send + use<> {
+        Cursor::new(self.head).chain(self.rest)
+    }
+
+    /// All of it, within the limit on a file.
+    pub fn text(self) -> io::Result<Box<dyn Read + Send>> {
         self.check_size()?;
-        Ok(Cursor::new(self.head).chain(self.rest))
+        let has_raw_salts = self.mentions("$A$") || self.mentions("sha256_password");
+        let mut text = Allowance::new(LARGEST_FILE, too_large).limit(self.stream());
+        if !has_raw_salts {
+            return Ok(Box::new(text));
+        }
+        let mut all = Vec::new();
+        text.read_to_end(&mut all)?;
+        Ok(Box::new(Cursor::new(mysql::with_salts_in_hex(&all))))
+    }
+
+    /// All of it in memory, unless it has more than so many `mebibytes`, the most for its `kind`.
+    pub fn whole(self, mebibytes: u64, kind: &str) -> io::Result<Vec<u8>> {
+        let (most, mut all) = (mebibytes << 20, Vec::new());
+        if self.bytes > most || self.stream().take(most + 1).read_to_end(&mut all)? as u64 > most {
+            return Err(io::Error::other(format!(
+                "it is larger than {mebibytes} MiB, the most for {kind}"
+            )));
+        }
+        Ok(all)
     }
 
     /// The same, unless its lines end in CR alone, which a CSV reader would take for one row.

@@ -1,13 +1,14 @@
 //! Files with a paragraph for each account: AIX's stanzas, and the records that `psql -x` and
 //! `mysql --vertical` print.
 
-use super::columns::NoColumn;
-use super::columns::{Columns, plain};
+use super::columns::{Columns, NoColumn, is_heading, plain};
 use super::entry::{Entry, Sink};
 use super::field::{self, Field, Holds};
+use super::headings::{HASHES, LOGINS};
 use super::source::{Bid, Source};
 use super::{ReadOptions, System};
 use csv::ByteRecord;
+use saltmine_core::Fingerprint;
 use saltmine_core::input::Lines;
 use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -30,6 +31,8 @@ enum Style {
     Aix,
     Psql,
     MySql,
+    /// `psql -Ax` has no line before a record, so the first key, of this fingerprint, opens each.
+    Unaligned(Fingerprint),
 }
 
 impl Style {
@@ -41,7 +44,22 @@ impl Style {
                 .windows(2)
                 .any(|two| style.opening(two[0]).is_some() && style.attribute(two[1]).is_some())
         };
-        [Self::Aix, Self::Psql, Self::MySql].into_iter().find(is_its_start)
+        let unaligned = || {
+            let key = |line: &&[u8]| {
+                Some(plain(
+                    Self::Psql.attribute(line).filter(|(_, value)| !value.contains(&b'|'))?.0,
+                ))
+            };
+            let keys = Vec::from_iter(lines.iter().map_while(key));
+            let has = |headings: &[&str]| keys.iter().any(|key| headings.contains(&&**key));
+            // A table's first line would have both.
+            let is_table = lines
+                .first()
+                .is_some_and(|line| is_heading(&Vec::from_iter(line.split(|&byte| byte == b'|'))));
+            (has(HASHES) && has(LOGINS) && !is_table)
+                .then(|| Self::Unaligned(Fingerprint::of(&keys[0])))
+        };
+        [Self::Aix, Self::Psql, Self::MySql].into_iter().find(is_its_start).or_else(unaligned)
     }
 
     /// The name that `line` opens a paragraph with, if it opens one. A record's is empty.
@@ -49,6 +67,9 @@ impl Style {
         match self {
             Self::Aix => {
                 line.strip_suffix(b":").filter(|name| !name.iter().any(|b| b": \t=".contains(b)))
+            }
+            Self::Unaligned(first) => {
+                (Fingerprint::of(plain(self.attribute(line)?.0)) == first).then_some(b"")
             }
             Self::Psql => line.starts_with(b"-[ RECORD ").then_some(b""),
             Self::MySql => {
@@ -61,7 +82,7 @@ impl Style {
     fn attribute(self, line: &[u8]) -> Option<(&[u8], &[u8])> {
         let separator = match self {
             Self::Aix => b'=',
-            Self::Psql => b'|',
+            Self::Psql | Self::Unaligned(_) => b'|',
             Self::MySql => b':',
         };
         let (key, value) = line.split_at(memchr::memchr(separator, line)?);
@@ -101,10 +122,10 @@ fn read(mut lines: Lines, style: Style, options: &ReadOptions, sink: Sink<'_>) -
         };
         if let Some(name) = style.opening(line) {
             let (keys, values) = Default::default();
-            return close(
-                open.replace(Paragraph { line: number, name: name.into(), keys, values }),
-                sink,
-            );
+            close(open.replace(Paragraph { line: number, name: name.into(), keys, values }), sink)?;
+            if !matches!(style, Style::Unaligned(_)) {
+                return Continue(());
+            }
         }
         match (style.attribute(line), &mut open) {
             _ if style.is_filler(line) => {}

@@ -1,11 +1,11 @@
 //! CSV exports of a user table, and the tables that databases' shells print.
 
 use super::ReadOptions;
-use super::columns::NoColumn;
-use super::columns::{Columns, plain};
+use super::columns::{Columns, NoColumn, plain};
 use super::entry::Sink;
 use super::field::{self, Likeness};
-use super::source::{Bid, Source};
+use super::rows::guessed_headings;
+use super::source::{Bid, HEAD_BYTES, Source};
 use csv::{ByteRecord, ReaderBuilder, Terminator, Trim};
 use std::io::{self, Read};
 
@@ -20,9 +20,10 @@ const LONGEST_ROW: u64 = 4 << 20;
 fn is_decoration(row: &ByteRecord) -> bool {
     let text = row.as_slice();
     let is_count = text.starts_with(b"(")
-        && (text.ends_with(b" rows)") || text.ends_with(b" row)"))
+        && [&b" rows)"[..], b" row)", b" affected)"].iter().any(|end| text.ends_with(end))
         || text.ends_with(b" sec)");
-    is_count && row.len() == 1 || text.iter().all(|byte| b"-+=".contains(byte))
+    let is_comment = text.starts_with(b"#");
+    (is_count || is_comment) && row.len() == 1 || text.iter().all(|byte| b"-+=".contains(byte))
 }
 
 fn reader<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
@@ -53,6 +54,13 @@ pub static SOURCE: Source = Source {
     },
 };
 
+/// Reads `text` if it is a table of accounts, as one of a spreadsheet's may be.
+pub fn read_if_any(text: &[u8], options: &ReadOptions, sink: Sink<'_>) -> io::Result<()> {
+    let header = Header::find(&text[..text.len().min(HEAD_BYTES as usize)], options)
+        .map_err(io::Error::other)?;
+    header.map_or(Ok(()), |header| header.read(text, sink))
+}
+
 struct Header {
     delimiter: u8,
     /// The lines and the bytes up to the end of the headings.
@@ -81,7 +89,8 @@ impl Header {
             bytes += line.len();
             // Whatever stands above the headings is passed over, so no account may.
             let fields = line.split(|&byte| byte == b':');
-            if fields.clone().count() >= PASSWD_FIELDS
+            let is_parted = fields.clone().next().is_some_and(|first| first.contains(&b'|'));
+            if !is_parted && fields.clone().count() >= PASSWD_FIELDS
                 || fields.take(4).any(|text| is_hash(text.trim_ascii()))
             {
                 break;
@@ -105,7 +114,9 @@ impl Header {
                     return Ok(Some(Self { delimiter, lines, bytes, columns }));
                 }
             }
-            if has_hash && !line.contains(&b':') {
+            if let Some(header) = has_hash.then(|| Self::guess(head, line, options)).flatten() {
+                return Ok(Some(header));
+            } else if has_hash && !line.contains(&b':') {
                 return Err(BadHeader::NoHeadings(lines, example));
             }
             titles += usize::from(!line.trim_ascii().is_empty());
@@ -114,6 +125,27 @@ impl Header {
             }
         }
         Ok(None)
+    }
+
+    /// That of a table without headings, as `psql -At` prints it, if its hashes are marked. A salt in
+    /// another column could not be told.
+    fn guess(head: &[u8], line: &[u8], options: &ReadOptions) -> Option<Self> {
+        let before_colon = line.split(|&byte| byte == b':').next()?;
+        DELIMITERS.into_iter().filter(|delimiter| before_colon.contains(delimiter)).find_map(
+            |delimiter| {
+                let rows = reader(head, delimiter).into_byte_records().flatten();
+                let rows = Vec::from_iter(
+                    rows.filter(|row| row.len() > 1 && !is_decoration(row)).take(100),
+                );
+                let columns = Columns::new(guessed_headings(&rows)?, Vec::new, options);
+                columns.main.and(columns.name).map(|_| Self {
+                    delimiter,
+                    lines: 0,
+                    bytes: 0,
+                    columns,
+                })
+            },
+        )
     }
 
     /// Reads the rows of `file`, from its start.

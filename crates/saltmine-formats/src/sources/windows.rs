@@ -105,13 +105,7 @@ pub fn line_entry<'a>(line: &'a [u8], fields: &[&'a [u8]]) -> Option<Entry<'a>> 
         [_, b"CLEARTEXT", _, ..] => {
             Entry::new(name, Field::plain(line.splitn(3, |&byte| byte == b':').nth(2)?))
         }
-        [_, kind, _]
-            if [&b"aes128-cts"[..], b"aes256-cts", b"des-cbc"]
-                .iter()
-                .any(|start| kind.starts_with(start)) =>
-        {
-            Entry::new(name, Field::unsupported("a Kerberos key"))
-        }
+        _ if is_kerberos(fields) => Entry::new(name, Field::unsupported("a Kerberos key")),
         [_, id, lm, nt, ref rest @ ..]
             if id.len() < 13 && id.iter().all(u8::is_ascii_digit) && could_be(lm, nt) =>
         {
@@ -135,6 +129,12 @@ pub fn line_entry<'a>(line: &'a [u8], fields: &[&'a [u8]]) -> Option<Entry<'a>> 
         _ => return None,
     };
     Some(entry.on(System::Windows))
+}
+
+/// Whether `fields` are a name, a kind of Kerberos key and that key.
+pub fn is_kerberos(fields: &[&[u8]]) -> bool {
+    let kinds = [&b"aes128-cts"[..], b"aes256-cts", b"des-cbc"];
+    matches!(fields, [_, kind, _] if kinds.iter().any(|start| kind.starts_with(start)))
 }
 
 /// Whether these are NetNTLM's challenge and responses, in version 2 or 1.

@@ -68,7 +68,7 @@ fn measure<H: BlockHash>(
     tuning: Tuning,
 ) -> Result<Trial> {
     let looping = specialised::<H>(kind, gpu, lengths, &tuning)?;
-    let state_bytes = programs::state_bytes::<H>(lengths.longest);
+    let state_bytes = programs::state_bytes::<H>(kind, lengths.longest);
     // SAFETY: `specialised.h` reads its batch only for several lengths, and these are one.
     let rate = unsafe { looping.measure(gpu, state_bytes, &tuning) }?;
     Ok(Trial { tuning, rate, usage: looping.kernel.usage, launches: None })
@@ -104,7 +104,7 @@ impl<H: BlockHash> Kernels<H> {
         let round = H::DIGEST_BYTES + kind.longest_salt() + 2 * longest;
         let sizes = Sizes {
             // A specialised kernel loads as many words for each of its lengths.
-            state: programs::state_bytes::<H>(longest.max(MAX_SPECIALISED)),
+            state: programs::state_bytes::<H>(kind, longest.max(MAX_SPECIALISED)),
             start: start::bytes(kind, longest),
             round: round.next_multiple_of(H::BLOCK_BYTES),
         };

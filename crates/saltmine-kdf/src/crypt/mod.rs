@@ -26,9 +26,11 @@ const PATTERNS: usize = 8;
 /// The kernels of a `family`.
 pub fn fast_path(family: Crypt) -> Box<dyn FastPath> {
     match family.kind {
-        Kind::Md5 | Kind::Apr1 | Kind::Phpass => Box::new(Looping::<Md5>(family, PhantomData)),
-        Kind::Sha256 => Box::new(Looping::<Sha256>(family, PhantomData)),
-        Kind::Sha512 => Box::new(Looping::<Sha512>(family, PhantomData)),
+        Kind::Md5 | Kind::Apr1 | Kind::Aix | Kind::Phpass => {
+            Box::new(Looping::<Md5>(family, PhantomData))
+        }
+        Kind::Sha256 | Kind::MySql => Box::new(Looping::<Sha256>(family, PhantomData)),
+        Kind::Sha512 | Kind::Drupal => Box::new(Looping::<Sha512>(family, PhantomData)),
     }
 }
 
@@ -50,7 +52,7 @@ impl<H: BlockHash> FastPath for Looping<H> {
 
 /// The ways in which rounds differ. With none, each hashes the digest and then the password.
 fn pattern_bits(kind: Kind) -> usize {
-    if kind == Kind::Phpass { 0 } else { DIGEST_LAST | WITH_SALT | SECOND_PASSWORD }
+    if kind.has_even_rounds() { 0 } else { DIGEST_LAST | WITH_SALT | SECOND_PASSWORD }
 }
 
 fn rounds(setting: &Setting) -> usize {

@@ -10,22 +10,24 @@ use saltmine_search::gpu::batch_source;
 use saltmine_search::gpu::split::IN_STEP;
 use std::fmt::Write;
 
-/// The room for the salt in a lane's state, in bytes.
-const SALT_ROOM: usize = 16;
-
 pub const HASHES_PER_THREAD: Knob = Knob { name: "hashes-per-thread", values: &[1, 2] };
 pub const CONSTANTS_IN_TABLE: Knob = Knob { name: "constants-in-table", values: &[0, 1] };
 pub const REGISTER_CAP: Knob = Knob { name: "register-cap", values: &[0, 64, 128] };
 
+/// The room for the salt in a lane's state, in bytes.
+fn salt_room(kind: Kind) -> usize {
+    kind.longest_salt().max(16)
+}
+
 /// The bytes of one lane's state between launches: digest, salt and password.
-pub fn state_bytes<H: BlockHash>(longest_password: usize) -> usize {
-    H::DIGEST_BYTES + SALT_ROOM + longest_password.next_multiple_of(H::Scalar::BYTES)
+pub fn state_bytes<H: BlockHash>(kind: Kind, longest_password: usize) -> usize {
+    H::DIGEST_BYTES + salt_room(kind) + longest_password.next_multiple_of(H::Scalar::BYTES)
 }
 
 fn common<H: BlockHash>(kind: Kind, style: Style) -> Source {
     H::traced(batch_source(), style)
         .define("PATTERN_BITS", pattern_bits(kind))
-        .define("SALT_ROOM", SALT_ROOM)
+        .define("SALT_ROOM", salt_room(kind))
         .code(include_str!("state.h"))
 }
 

@@ -63,7 +63,7 @@ impl Cipher {
     pub fn of(family: Des) -> &'static Self {
         match family {
             Des::Crypt(_) | Des::Big(_) => &CRYPT,
-            Des::Extended { .. } => &EXTENDED,
+            Des::Extended { .. } | Des::Sixteen(_) => &EXTENDED,
             Des::Tripcode => &TRIPCODE,
             Des::Lm | Des::LmHalf => &LM,
         }

@@ -6,6 +6,7 @@ mod cpu;
 mod formulas;
 mod gpu;
 mod lm_halves;
+pub mod oracle10;
 mod rounds;
 mod sieve;
 
@@ -35,6 +36,12 @@ impl Bitslice {
         let inner = by_encryptions(inner);
         match self.0 {
             Des::Tripcode => adjusted_unless(inner, tripcode::in_shift_jis, is_ascii),
+            // The cipher that takes any number of encryptions would fold the rest into its key.
+            Des::Sixteen(_) => adjusted_unless(
+                inner,
+                |guess| guess[..guess.len().min(8)].into(),
+                |block| block.length() <= 8,
+            ),
             Des::Lm | Des::LmHalf => in_halves(inner, self.0 == Des::LmHalf),
             _ => inner,
         }

@@ -1,5 +1,5 @@
 // KEY_BYTES of the derived block, from KEY_START on.
-INLINE u64 final_key(word *derived) {
+INLINE u64 final_key(word *derived, Bytes salt) {
     u64 key = 0;
     UNROLL for (u32 i = 0; i < KEY_BYTES; i++) {
         u32 place = KEY_START + i;

@@ -1,7 +1,7 @@
 //! PBKDF2 on SIMD lanes. Each lane has its own lengths, salt and iterations.
 
 use super::iterations;
-use saltmine_core::kdf::pbkdf2::Pbkdf2;
+use saltmine_core::kdf::pbkdf2::{Output, Pbkdf2};
 use saltmine_core::{Batch, Pair, key_of};
 use saltmine_devices::{Cpu, Result, Stop, Timed};
 use saltmine_digests::{BlockHash, Text, compress_blocks, is_worth_unrolling, plain};
@@ -25,7 +25,9 @@ pub fn searcher<H: BlockHash>(cpu: &Cpu) -> Box<dyn Searcher> {
         for pairs in pairs.chunks(width) {
             let blocks = simd.run(Group::<H> { pairs, stop, hash: PhantomData })?;
             let hit = |(pair, block): (&Pair<'_>, Vec<u8>)| {
-                pair.hit(key_of(&Pbkdf2::of(pair.setting().kdf).finish(&block)))
+                pair.hit(key_of(
+                    &Pbkdf2::of(pair.setting().kdf).finish(&block, &pair.setting().salt),
+                ))
             };
             hits.extend(pairs.iter().zip(blocks).filter_map(hit));
         }
@@ -41,6 +43,10 @@ struct Group<'a, H> {
     hash: PhantomData<H>,
 }
 
+fn is_chain(pair: &Pair<'_>) -> bool {
+    Pbkdf2::of(pair.setting().kdf).output == Output::LastHmac
+}
+
 /// HMAC's inner and outer key blocks, and the result of the first iteration.
 fn start<H: BlockHash>(pair: &Pair<'_>) -> [Vec<u8>; 3] {
     let mut key: Vec<u8> = pair.password().collect();
@@ -49,8 +55,9 @@ fn start<H: BlockHash>(pair: &Pair<'_>) -> [Vec<u8>; 3] {
     }
     key.resize(H::BLOCK_BYTES, 0);
     let [inner, outer] = [0x36, 0x5c].map(|pad| Vec::from_iter(key.iter().map(|byte| byte ^ pad)));
-    let (block_number, _) = Pbkdf2::of(pair.setting().kdf).place();
-    let first = plain::digest::<H>(&[&inner, &pair.setting().salt, &block_number.to_be_bytes()]);
+    let block_number = Pbkdf2::of(pair.setting().kdf).place().0.to_be_bytes();
+    let block_number = if is_chain(pair) { &[][..] } else { &block_number };
+    let first = plain::digest::<H>(&[&inner, &pair.setting().salt, block_number]);
     let first = plain::digest::<H>(&[&outer, &first]);
     [inner, outer, first]
 }
@@ -75,7 +82,9 @@ impl<H: BlockHash> Job for Group<'_, H> {
                 state.run(left.min(ITERATIONS_BETWEEN_CHECKS));
                 done += left.min(ITERATIONS_BETWEEN_CHECKS);
             }
-            derived.push((0..H::DIGEST_BYTES).map(|i| state.sum.byte(lane, i)).collect());
+            let last = is_chain(pair).then(|| Text::new(state.last.into(), H::DIGEST_BYTES));
+            let block = last.as_ref().unwrap_or(&state.sum);
+            derived.push((0..H::DIGEST_BYTES).map(|i| block.byte(lane, i)).collect());
         }
         Ok(derived)
     }

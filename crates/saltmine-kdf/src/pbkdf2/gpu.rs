@@ -4,7 +4,7 @@
 use super::iterations;
 use saltmine_core::Kdf;
 use saltmine_core::Setting;
-use saltmine_core::kdf::pbkdf2::{Output, Pbkdf2};
+use saltmine_core::kdf::pbkdf2::{ORACLE_SALT, Output, Pbkdf2};
 use saltmine_core::{Batch, Hit, Span};
 use saltmine_digests::BlockHash;
 use saltmine_search::gpu::split::{
@@ -31,13 +31,18 @@ pub struct SplitKernels<H> {
 
 /// Appends `final_key`, the twin of [`Pbkdf2::finish`].
 fn with_output(source: Source, family: Pbkdf2) -> Source {
+    let bytes = |source: Source, count: u16| {
+        let source = source.define("KEY_START", family.place().1).define("KEY_BYTES", count);
+        source.code(include_str!("bytes.h"))
+    };
     match family.output {
-        Output::Bytes { length, .. } => source
-            .define("KEY_START", family.place().1)
-            .define("KEY_BYTES", length.min(8))
-            .code(include_str!("bytes.h")),
+        Output::Bytes { length, .. } => bytes(source, length.min(8)),
+        Output::Aix | Output::LastHmac => bytes(source, 8),
         Output::Folded => source.code(include_str!("folded.h")),
-        Output::ScramKeys => source.code(include_str!("scram.h")),
+        Output::ScramKeys | Output::ScramServerKey => source
+            .define("IS_SERVER_KEY", u8::from(family.output == Output::ScramServerKey))
+            .code(include_str!("scram.h")),
+        Output::Oracle => source.define("OWN_SALT", ORACLE_SALT).code(include_str!("oracle.h")),
     }
 }
 
@@ -59,6 +64,7 @@ impl<H: BlockHash> Tunable for SplitKernels<H> {
             .define("BODIES", if device.is_card { tuning.get(&BODIES) } else { 1 })
             .define("KEEPS_IN_STEP", tuning.get(&IN_STEP))
             .define("BLOCK_NUMBER", family.place().0)
+            .define("IS_CHAIN", u8::from(family.output == Output::LastHmac))
             .code(saltmine_digests::TEXT_SOURCE)
             .code(include_str!("hmac.h"));
         with_output(hmac, family)

@@ -20,7 +20,7 @@ pub fn fast_path(family: Pbkdf2) -> Box<dyn FastPath> {
         Function::Sha1 => Box::new(Iterating::<Sha1>(family, PhantomData)),
         Function::Sha256 => Box::new(Iterating::<Sha256>(family, PhantomData)),
         Function::Sha512 => Box::new(Iterating::<Sha512>(family, PhantomData)),
-        Function::Md4 | Function::Md5 => Box::new(saltmine_search::ByReference),
+        _ => Box::new(saltmine_search::ByReference),
     }
 }
 

@@ -33,7 +33,7 @@ KERNEL pbkdf2_start(GLOBAL const Batch *batch, Lanes lanes, GLOBAL word *state, 
     begin_keyed(&hasher, key, length, INNER_PAD);
     EACH_WORD KEPT(INNER) = hasher.state[i];
     update(&hasher, salt, salted.length);
-    update(&hasher, &block_number, 4);
+    update(&hasher, &block_number, IS_CHAIN ? 0 : 4);
     finish_keyed(&hasher, key, length, result);
     EACH_WORD KEPT(LAST) = KEPT(SUM) = result[i];
 }
@@ -64,7 +64,7 @@ KERNEL pbkdf2_loop(GLOBAL const Batch *batch, Lanes lanes, GLOBAL word *state, u
             hash_after(keyed, last);
         }
         if (iteration < own_end)
-            EACH_WORD sum[i] ^= last[i];
+            EACH_WORD sum[i] = IS_CHAIN ? last[i] : sum[i] ^ last[i];
         if (KEEPS_IN_STEP)
             keep_in_step();
     }
@@ -78,5 +78,6 @@ KERNEL pbkdf2_finish(GLOBAL const Batch *batch, Lanes lanes, GLOBAL const word *
         return;
     word derived[DIGEST_WORDS];
     EACH_WORD derived[i] = KEPT(SUM);
-    compare(batch, pair_of(batch, lanes, lane), final_key(derived), hits);
+    Pair pair = pair_of(batch, lanes, lane);
+    compare(batch, pair, final_key(derived, salt_bytes(batch, pair)), hits);
 }

@@ -121,6 +121,8 @@ pub(super) fn rounds(kdf: Kdf) -> u32 {
     match kdf {
         Kdf::Crypt(crypt) => crypt.rounds,
         Kdf::Pbkdf2(pbkdf2) => pbkdf2.rounds,
+        Kdf::Expression(expression) => expression.steps(),
+        Kdf::SunMd5(sun) => sun.rounds,
         _ => 0,
     }
 }

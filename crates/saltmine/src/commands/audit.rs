@@ -53,7 +53,10 @@ pub struct Audit {
 impl Audit {
     pub fn run(self, mut invocation: Invocation) -> Result<Exit> {
         self.check_report()?;
-        let accounts = invocation.read(&self.files)?;
+        let mut accounts = invocation.read(&self.files)?;
+        if !self.dry_run && !self.report.json && self.share.get()?.is_none() {
+            crate::known::offer(&mut accounts)?;
+        }
         self.encodings.check(&accounts)?;
         recovered::note_problems(&accounts, |_| None);
         let guesses = self.guesses()?;

@@ -138,7 +138,10 @@ impl Cost {
         let memory = self.memory.iter().copied().max().unwrap_or_default();
         Limits::new(None).check(saltmine_formats::Cost { seconds, memory })?;
         let mut schemes = self.schemes.list().to_vec();
-        schemes.retain(|scheme| scheme.extras.costs.is_some());
+        schemes.retain(|scheme| {
+            scheme.extras.costs.is_some()
+                && (self.schemes.are_named() || !scheme.extras.is_one_products)
+        });
         ensure!(
             !schemes.is_empty(),
             "that scheme has no cost to choose; give one of its hashes to rate"

@@ -105,6 +105,8 @@ impl Crack {
     }
 
     pub fn prepare(&self, read: impl FnOnce() -> Result<Accounts>) -> Result<(Accounts, Attack)> {
+        let from_input = self.attack.lists().chain(&self.files.paths).filter(|path| *path == "-");
+        ensure!(from_input.count() <= 1, "standard input can be only one of the lists and files");
         let named = self.attack.candidates(&self.hints, &self.encodings)?;
         let (candidates, reason) =
             named.context("give --wordlist, --mask or --like, or let `saltmine audit` choose")?;

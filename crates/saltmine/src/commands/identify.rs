@@ -51,6 +51,7 @@ impl Identify {
         for input in self.inputs {
             match fs::metadata(&input) {
                 Ok(_) => accounts.read_file(Path::new(&input))?,
+                Err(_) if input == "-" => accounts.read_file(Path::new(&input))?,
                 Err(error) if matches!(Hash::parse(&input), Err(Unreadable::Unknown)) => {
                     anyhow::bail!("{input}: {error}, and it is not a known kind of hash");
                 }

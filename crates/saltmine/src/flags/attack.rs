@@ -86,6 +86,11 @@ pub struct AttackFlags {
 }
 
 impl AttackFlags {
+    /// The files of words.
+    pub fn lists(&self) -> impl Iterator<Item = &PathBuf> {
+        self.wordlist.iter().chain(&self.combine)
+    }
+
     /// The attack's guesses and why they make weak passwords, if one was named.
     pub fn candidates(
         &self,
@@ -107,8 +112,6 @@ impl AttackFlags {
         if self.wordlist.is_empty() {
             return Ok(mask.map(|mask| (Arc::new(mask) as _, "fits a mask")));
         }
-        let from_input = self.wordlist.iter().chain(&self.combine).filter(|path| *path == "-");
-        ensure!(from_input.count() <= 1, "standard input can be only one of the lists");
         let is_plain = self.rules.is_empty() && self.combine.is_none() && mask.is_none();
         let mut product = Product::new(encodings.wordlist(&self.wordlist)?);
         for path in &self.rules {

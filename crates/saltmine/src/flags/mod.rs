@@ -25,9 +25,17 @@ use std::time::Duration;
 pub static WRAPPER: OnceLock<Option<Arc<dyn Wrapper>>> = OnceLock::new();
 
 pub fn scheme(name: &str) -> Result<&'static Scheme> {
+    if name.contains('(') {
+        return Ok(saltmine_formats::construction::parse(name)?);
+    } else if let Some(refusal) = saltmine_formats::out_of_scope(name) {
+        return Err(refusal.into());
+    }
     saltmine_formats::named(name).with_context(|| {
         let names: Vec<&str> = SCHEMES.iter().map(|scheme| scheme.name).collect();
-        format!("the schemes are {}", names.join(", "))
+        format!(
+            "the schemes are {}, or an expression such as 'sha256(salt.password)'",
+            names.join(", ")
+        )
     })
 }
 
@@ -62,43 +70,53 @@ impl State {
 #[command(next_help_heading = "Reading accounts")]
 pub struct Layout {
     /// Take only hashes of this scheme, and vouch that bare digests are its own. hashcat's mode numbers and
-    /// John's format names serve too
+    /// John's format names serve too, and so does an expression such as 'sha256(salt.password)'
     #[arg(long, value_name = "NAME", value_parser = scheme)]
     scheme: Option<&'static Scheme>,
-    /// In a CSV file, the heading of the hashes, if it is not a usual one
+    /// In a table, the heading of the hashes, if it is not a usual one
     #[arg(long, value_name = "HEADING")]
     hash_column: Option<String>,
-    /// In a CSV file, the heading of the accounts' names
+    /// In a table, the heading of the accounts' names
     #[arg(long, value_name = "HEADING")]
     name_column: Option<String>,
+    /// In a table, the heading of the salts
+    #[arg(long, value_name = "HEADING")]
+    salt_column: Option<String>,
+    /// A test account's password, which settles how its table was hashed. With only NAME, it is asked for
+    #[arg(long, value_name = "NAME:PASSWORD")]
+    known: Vec<String>,
     #[arg(skip)]
     pub keeps_text: bool,
 }
 
 impl Layout {
     pub fn read(&self, files: &[PathBuf]) -> Result<Accounts> {
-        let (hash_column, name_column) = (self.hash_column.clone(), self.name_column.clone());
-        Ok(Accounts::read(
-            files,
-            ReadOptions {
-                only: self.scheme,
-                hash_column,
-                name_column,
-                keeps_text: self.keeps_text,
-            },
-        )?)
+        let options = ReadOptions {
+            only: self.scheme,
+            hash_column: self.hash_column.clone(),
+            name_column: self.name_column.clone(),
+            salt_column: self.salt_column.clone(),
+            keeps_text: self.keeps_text,
+        };
+        self.settle(Accounts::read(files, options)?)
+    }
+
+    /// `accounts` after what `--known` says of them.
+    pub fn settle(&self, mut accounts: Accounts) -> Result<Accounts> {
+        let mut given = self.known.iter().filter(|known| *known != crate::arguments::PLACEHOLDER);
+        given.try_for_each(|known| crate::known::settle(&mut accounts, known)).map(|()| accounts)
     }
 }
 
 #[derive(Args)]
 pub struct Files {
-    /// shadow, passwd, master.passwd, htpasswd, pwdump, LDIF or CSV files, lists of hashes, or ZIP and RAR5 archives
+    /// Exports of accounts, such as shadow, LDIF, CSV, SQL or a configuration; lists of hashes; ZIP and RAR5 archives; folders; or - for standard input
     #[arg(required = true, value_name = "FILE")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub state: State,
     #[command(flatten)]
-    layout: Layout,
+    pub layout: Layout,
 }
 
 impl Files {
@@ -173,6 +191,11 @@ impl Schemes {
     /// The scheme, if just one was named.
     pub fn only(&self) -> Option<&'static Scheme> {
         if let [only] = self.named[..] { Some(only) } else { None }
+    }
+
+    /// Whether any was named.
+    pub fn are_named(&self) -> bool {
+        !self.named.is_empty()
     }
 
     pub fn list(&self) -> &[&'static Scheme] {

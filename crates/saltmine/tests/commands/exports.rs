@@ -4,18 +4,10 @@ use crate::scratch::Scratch;
 use serde_json::Value;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/exports");
-/// The files whose every verdict is right. In the others a format is missing, and `untested` will do.
-const WHOLLY_READ: &str = "cisco-ipv6-route.cfg defuse-pbkdf2-bare.txt defuse-pbkdf2.txt disabled-column.csv \
-    disabled-comment.pwdump freebsd-nt-non-ascii.passwd hash-salt.txt history-machine.csv history-machine.txt \
-    ipanthash.ldif lm-non-ascii.pwdump lm-nt-without-rid.txt netntlmv2-shaped.txt no-password-flag.smbpasswd \
-    olcrootpw-beside-users.ldif olcrootpw.ldif plain-userpassword.ldif psql-null-cell.csv psql-null-cell.txt \
-    salt-column.csv scram-saslprep.txt unicodepwd-beside-userpassword.ldif unicodepwd.ldif user-hash-salt.txt \
-    cisco-ios.cfg junos-set.conf junos.conf pdbedit-Lw.txt atlassian-cwd-user.csv \
-    atlassian-pkcs5s2.txt";
-/// Their lines are listed as untested, without names.
-const UNREAD: &str = "mssql-2012-sqlcmd.txt psql-At.txt redis-users.acl";
 /// Their hashes take minutes, so they get a budget, and it may leave any account untested.
 const COSTLY: &str = "dovecot-every-scheme.passwd";
+/// Nothing but its name says that it holds plain text.
+const UNSURE: &str = "plain.htpasswd dovecot-every-scheme.passwd";
 
 fn is_among(names: &str, file: &str) -> bool {
     names.split(' ').any(|name| file.ends_with(&format!("/{name}")))
@@ -33,22 +25,22 @@ fn audit(file: &str) -> (i32, Vec<Value>) {
 }
 
 #[test]
-fn no_export_gets_a_false_verdict_or_loses_an_account_or_a_mark() {
+fn every_account_of_every_export_gets_its_verdict_and_marks() {
     let table = include_str!("../data/exports/EXPECT.tsv").split('\n').skip(1);
     let rows = Vec::from_iter(
         table.filter(|row| !row.is_empty()).map(|row| Vec::from_iter(row.split('\t'))),
     );
     let files = Vec::from_iter(rows.chunk_by(|a, b| a[0] == b[0]));
-    assert_eq!(files.len(), 91);
+    assert_eq!(files.len(), 107);
     for rows in files {
         let (file, (code, accounts)) = (rows[0][0], audit(rows[0][0]));
         let is_right = |status: &Value, right: &str| {
-            status == right || status == "untested" && !is_among(WHOLLY_READ, file)
+            status == right || status == "untested" && is_among(UNSURE, file)
         };
-        assert!(
-            code != 0
-                && (code != 2 || file.starts_with("refused/") && !is_among(WHOLLY_READ, file)),
-            "{file}: {code}"
+        assert_eq!(
+            code,
+            1 + 2 * i32::from(accounts.iter().all(|account| account["status"] != "weak")),
+            "{file}"
         );
         let mut is_met = vec![false; accounts.len()];
         for row in rows {
@@ -57,10 +49,7 @@ fn no_export_gets_a_false_verdict_or_loses_an_account_or_a_mark() {
                 account["name"] == name || name == format!("line {}", account["line"])
             };
             let own = Vec::from_iter((0..accounts.len()).filter(|&place| is_it(&accounts[place])));
-            assert!(
-                !own.is_empty() || right == "none" || code == 2 || is_among(UNREAD, file),
-                "{file} lost {name}"
-            );
+            assert!(!own.is_empty() || right == "none", "{file} lost {name}");
             for place in own {
                 let account = &accounts[place];
                 is_met[place] = true;

@@ -2,6 +2,7 @@
 
 mod archive;
 mod audit;
+mod constructions;
 mod cost;
 mod crack;
 mod des;
@@ -17,6 +18,7 @@ mod secrets;
 mod shards;
 mod slurm;
 mod soak;
+mod sources;
 mod store;
 mod upgrade;
 mod verdicts;

@@ -24,6 +24,8 @@ pub enum Des {
     Crypt(u32),
     /// bigcrypt's: that again for each further 8 bytes, salted by the digest before.
     Big(u32),
+    /// crypt16's: fewer encryptions for the first 8 bytes, and fewer still for the next 8.
+    Sixteen(u32),
     /// BSDi's, into whose key the whole password is folded.
     Extended {
         /// How many encryptions there are.
@@ -68,7 +70,10 @@ impl Des {
     #[inline]
     pub fn salt(self) -> u32 {
         match self {
-            Self::Crypt(salt) | Self::Big(salt) | Self::Extended { salt, .. } => salt,
+            Self::Crypt(salt)
+            | Self::Big(salt)
+            | Self::Sixteen(salt)
+            | Self::Extended { salt, .. } => salt,
             Self::Tripcode | Self::Lm | Self::LmHalf => 0,
         }
     }
@@ -77,6 +82,7 @@ impl Des {
     pub fn encryptions(self) -> u32 {
         match self {
             Self::Crypt(_) | Self::Big(_) | Self::Tripcode => ENCRYPTIONS,
+            Self::Sixteen(_) => 20,
             Self::Extended { rounds, .. } => rounds,
             Self::Lm | Self::LmHalf => 1,
         }
@@ -87,6 +93,7 @@ impl Des {
         match self {
             Self::Crypt(_) => Self::Crypt(salt),
             Self::Big(_) => Self::Big(salt),
+            Self::Sixteen(_) => Self::Sixteen(salt),
             Self::Extended { rounds, .. } => Self::Extended { rounds, salt },
             unsalted => unsalted,
         }
@@ -103,6 +110,13 @@ impl Derivation for Des {
                     blocks.push(crypt(segment, salt_after(&blocks[last].to_be_bytes())));
                 }
                 blocks
+            }
+            Self::Sixteen(salt) => {
+                let halves =
+                    [(password, self.encryptions()), (password.get(8..).unwrap_or_default(), 5)];
+                halves
+                    .map(|(half, times)| plain::encrypt(plain::key_of(half), 0, salt, times))
+                    .into()
             }
             Self::Extended { rounds, salt } => {
                 let key = fold(password, |key| plain::encrypt(key, key, 0, 1));
@@ -159,6 +173,7 @@ impl Derivation for Des {
         match self {
             Self::Crypt(_) => Some(8),
             Self::Big(_) => Some(8 * MOST_SEGMENTS),
+            Self::Sixteen(_) => Some(16),
             Self::Lm => Some(2 * LM_HALF),
             Self::LmHalf => Some(LM_HALF),
             Self::Extended { .. } | Self::Tripcode => None,
@@ -174,6 +189,6 @@ impl Derivation for Des {
     }
 
     fn is_keyed_by_a_part(&self) -> bool {
-        matches!(self, Self::Big(_) | Self::Lm)
+        matches!(self, Self::Big(_) | Self::Sixteen(_) | Self::Lm)
     }
 }

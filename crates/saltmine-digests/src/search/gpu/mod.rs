@@ -3,6 +3,7 @@
 
 mod masks;
 pub mod programs;
+pub mod sweep;
 
 use crate::functions::Shortcut;
 use parking_lot::Mutex;

@@ -48,6 +48,8 @@ pub fn sweep<H: Shortcut>(Sweeper { varying, used_words, has_one_target }: Sweep
         .define("VARYING", varying)
         .define("USED_WORDS", used_words)
         .define("ROW_WORDS", row::<H>(varying, has_one_target, Default::default()).len())
+        // The shorter hashes lose more by waiting than they gain.
+        .define("KEEPS_IN_STEP", u8::from(H::Scalar::BYTES == 8))
         .define("VALUES_AT_ONCE", H::VALUES_AT_ONCE);
     let test = match has_one_target {
         true => H::traced_shortcut(source, varying).code(include_str!("one_target.h")),

@@ -49,8 +49,7 @@ KERNEL sweep(GLOBAL const Batch *batch, GLOBAL const word *layout, GLOBAL const 
     u32 first = share.first_value + thread / share.lanes * share.slice;
     u32 end = min(first + share.slice, share.end_value);
     ROLLED for (u32 value = first; value < end; value += VALUES_AT_ONCE) {
-        // The shorter hashes lose more by waiting than they gain.
-        if (WORD_BYTES == 8)
+        if (KEEPS_IN_STEP)
             keep_in_step();
         bool are_hits[VALUES_AT_ONCE], has_hit = false;
         EACH_VALUE {

@@ -1,5 +1,6 @@
 //! PBKDF2 as a password hash. Each first prefix is passlib's, and each last hashcat's.
 
+mod products;
 mod spelling;
 
 pub use spelling::is_size;
@@ -14,14 +15,16 @@ const EXTRAS: Extras = Extras { costs: Some(COSTS), new, twin, ..Extras::NONE };
 
 pub static PBKDF2_SHA1: Scheme = Scheme {
     name: "pbkdf2-sha1",
-    summary: "older Django, passlib and Werkzeug",
+    summary: "Dovecot, Spring, older Django, passlib and Werkzeug",
     prefixes: &[
         "$pbkdf2$",
         "$pbkdf2-sha1$",
         "{PBKDF2}",
+        "{pbkdf2}",
         "{PBKDF2-SHA1}",
         "pbkdf2_sha1$",
         "pbkdf2:sha1:",
+        "$p5k2$",
         "sha1:",
     ],
     kdf: usual(Function::Sha1),
@@ -38,13 +41,15 @@ pub static PBKDF2_SHA1: Scheme = Scheme {
 
 pub static PBKDF2_SHA256: Scheme = Scheme {
     name: "pbkdf2-sha256",
-    summary: "Django, passlib, Werkzeug, Cisco type 8",
+    summary: "Django, Keycloak, Grafana, Gitea, Spring, 389-ds, Cisco type 8",
     prefixes: &[
         "$pbkdf2-sha256$",
         "{PBKDF2-SHA256}",
         "pbkdf2_sha256$",
         "pbkdf2:sha256:",
         "$8$",
+        "{PBKDF2_SHA256}",
+        "{pbkdf2@SpringSecurity_v5_8}",
         "sha256:",
     ],
     kdf: usual(Function::Sha256),
@@ -57,20 +62,22 @@ pub static PBKDF2_SHA256: Scheme = Scheme {
         hash: "sha256:999:cGVwcGVyY29ybg==:ZIZArKBbgAdXDok/m4dh48fB7jvc8gpd",
     },
     extras: Extras {
-        aliases: &["10900", "9200", "10000", "20300", "pbkdf2-hmac-sha256", "django"],
+        aliases: &["10900", "10901", "9200", "10000", "20300", "pbkdf2-hmac-sha256", "django"],
         ..EXTRAS
     },
 };
 
 pub static PBKDF2_SHA512: Scheme = Scheme {
     name: "pbkdf2-sha512",
-    summary: "GRUB, passlib, Werkzeug",
+    summary: "macOS, Keycloak, 389-ds, Cisco ASA, GRUB",
     prefixes: &[
         "$pbkdf2-sha512$",
         "{PBKDF2-SHA512}",
         "pbkdf2_sha512$",
         "pbkdf2:sha512:",
         "grub.pbkdf2.sha512.",
+        "$ml$",
+        "$sha512$",
         "sha512:",
     ],
     kdf: usual(Function::Sha512),
@@ -82,8 +89,17 @@ pub static PBKDF2_SHA512: Scheme = Scheme {
         password: "Summer2019!",
         hash: "sha512:999:cGVwcGVyY29ybg==:1UBhXC+5Fjv6vyvUrngGdg==",
     },
-    extras: Extras { aliases: &["12100", "7200", "20200", "pbkdf2-hmac-sha512"], ..EXTRAS },
+    extras: Extras { aliases: &["12100", "7100", "7200", "20200", "pbkdf2-hmac-sha512"], ..EXTRAS },
 };
+
+/// The scheme of a `function` that [has kernels](Pbkdf2::has_kernels).
+pub fn scheme_of(function: Function) -> &'static Scheme {
+    match function {
+        Function::Sha1 => &PBKDF2_SHA1,
+        Function::Sha256 => &PBKDF2_SHA256,
+        _ => &PBKDF2_SHA512,
+    }
+}
 
 const fn usual(function: Function) -> Kdf {
     Kdf::Pbkdf2(Pbkdf2::new(function, COSTS.usual, function.bytes() as u16))

@@ -1,5 +1,7 @@
 //! The ways in which programs write a PBKDF2 hash.
 
+use super::products::Parts;
+use crate::kdf::digest::Function;
 use crate::kdf::pbkdf2::Pbkdf2;
 use crate::text::{self, AnyLength};
 use crate::{Hash, Malformed, Reading, Scheme, Setting};
@@ -33,6 +35,7 @@ impl Code {
 /// What separates iterations, salt and digest in `hash`, and how the last two are written.
 fn layout(hash: &str) -> (char, Code, Code) {
     match hash.as_bytes() {
+        [b'$', b'm', ..] => ('$', Code::Hex, Code::Hex),
         [b'$', b'8', ..] => ('$', Code::Text, Code::Cisco),
         [b'$' | b'{', ..] => ('$', Code::Base64, Code::Base64),
         _ if hash.starts_with("pbkdf2_") => ('$', Code::Text, Code::Base64),
@@ -49,6 +52,9 @@ pub fn is_size(field: &[u8]) -> bool {
 
 pub fn read<'a>(scheme: &Scheme, hash: &'a str) -> Result<Reading, Malformed> {
     let (rest, function) = (scheme.after_prefix(hash)?, Pbkdf2::of(scheme.kdf).function);
+    if let Some(parts) = super::products::parts(&hash[..hash.len() - rest.len()], rest) {
+        return reading(function, parts?);
+    }
     let (separator, salt_code, digest_code) = layout(hash);
     let field = |text: &'a str| text.split_once(separator).unwrap_or((text, ""));
     let (iterations, rest) = match (digest_code, field(rest)) {
@@ -63,16 +69,16 @@ pub fn read<'a>(scheme: &Scheme, hash: &'a str) -> Result<Reading, Malformed> {
         (size, rest) if separator == ':' && is_size(size.as_bytes()) => field(rest),
         fields => fields,
     };
-    let AnyLength { bytes, digest } = AnyLength::new(
-        digest_code.decode("digest", digest)?,
-        SHORTEST_DIGEST,
-        function.bytes() as u16,
-    )?;
-    Ok(Reading::new(
-        Pbkdf2::new(function, iterations, bytes),
-        salt_code.decode("salt", salt)?,
-        digest,
-    ))
+    reading(
+        function,
+        (iterations, salt_code.decode("salt", salt)?, digest_code.decode("digest", digest)?),
+    )
+}
+
+fn reading(function: Function, (iterations, salt, digest): Parts) -> Result<Reading, Malformed> {
+    let AnyLength { bytes, digest } =
+        AnyLength::new(digest, SHORTEST_DIGEST, function.bytes() as u16)?;
+    Ok(Reading::new(Pbkdf2::new(function, iterations, bytes), salt, digest))
 }
 
 /// As passlib writes it.

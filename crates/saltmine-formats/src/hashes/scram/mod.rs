@@ -1,5 +1,6 @@
 //! SCRAM-SHA-256, as PostgreSQL stores it. A digest is the stored key and then the server key.
 
+pub mod others;
 mod saslprep;
 
 use crate::kdf::digest::Function;

@@ -15,11 +15,11 @@ pub fn inputs<H: BlockHash, V: Vector<Scalar = H::Scalar>>(
     salt: Text<H, V>,
 ) -> Inputs<H, V> {
     // The test on the function keeps each from compiling the starts of the others.
-    if const { H::DIGEST_BYTES > Md5::DIGEST_BYTES } {
-        let function = if kind == Kind::Sha256 { Function::Sha256 } else { Function::Sha512 };
-        sha_crypt(function, password, salt)
-    } else if kind == Kind::Phpass {
+    if kind.has_even_rounds() {
         Inputs { digest: hash(&[&salt, &password]), password, salt }
+    } else if const { H::DIGEST_BYTES > Md5::DIGEST_BYTES } {
+        let function = if kind == Kind::Sha512 { Function::Sha512 } else { Function::Sha256 };
+        sha_crypt(function, password, salt)
     } else {
         md5crypt(kind, password, salt)
     }
@@ -71,24 +71,26 @@ fn bits_of(length: usize) -> impl Iterator<Item = bool> {
 /// Appends the C function `start`.
 pub fn describe(kind: Kind, source: Source) -> Source {
     match kind {
-        Kind::Md5 | Kind::Apr1 => {
+        Kind::Md5 | Kind::Apr1 | Kind::Aix => {
             let prefix = Text::<Md5, Wrapping<u32>>::constant(kind.md5_prefix());
-            let words: Vec<String> = prefix.words.iter().map(|word| format!("{word:#x}")).collect();
+            // An array may not be empty.
+            let words = prefix.words.iter().chain(&[Wrapping(0)]);
+            let words = Vec::from_iter(words.map(|word| format!("{word:#x}")));
             source
                 .define("PREFIX_WORDS", words.join(", "))
                 .define("PREFIX_LENGTH", prefix.length)
                 .code(include_str!("md5crypt.h"))
         }
-        Kind::Sha256 | Kind::Sha512 => source.code(include_str!("shacrypt.h")),
-        Kind::Phpass => source.code(include_str!("phpass.h")),
+        Kind::Sha256 | Kind::Sha512 | Kind::MySql => source.code(include_str!("shacrypt.h")),
+        Kind::Phpass | Kind::Drupal => source.code(include_str!("phpass.h")),
     }
 }
 
 /// About how many bytes that hashes for a password of `length`.
 pub fn bytes(kind: Kind, length: usize) -> usize {
     match kind {
-        Kind::Md5 | Kind::Apr1 => 256 + 4 * length,
-        Kind::Sha256 | Kind::Sha512 => 8192 + length * (length + 16),
-        Kind::Phpass => 64 + length,
+        Kind::Md5 | Kind::Apr1 | Kind::Aix => 256 + 4 * length,
+        Kind::Sha256 | Kind::Sha512 | Kind::MySql => 8192 + length * (length + 16),
+        Kind::Phpass | Kind::Drupal => 64 + length,
     }
 }

@@ -5,7 +5,7 @@ mod general;
 mod headed;
 mod programs;
 
-pub use programs::ruled as rule_program;
+pub use programs::{common as cipher_source, ruled as rule_program};
 
 use super::{Cipher, Form, salt};
 use general::General;

@@ -49,7 +49,7 @@ fn traced(cipher: &Cipher, has_lut3: bool) -> String {
     expand + &substitute + &tracer.function("transpose", "u32 *words")
 }
 
-fn common(cipher: &Cipher, device: &Info, aside_bits: u64) -> Source {
+pub fn common(cipher: &Cipher, device: &Info, aside_bits: u64) -> Source {
     let list = |bits: &[u8]| bits.iter().map(u8::to_string).collect::<Vec<_>>().join(", ");
     batch_source()
         .define("ENCRYPTIONS", if cipher.form == Form::Once { "1" } else { "encryptions" })

@@ -1,0 +1,26 @@
+// A sweep's test by a circuit. The block is the password. For one target it compares the word
+// PROBED, so that the steps after that fold away, and the host sorts out the rest.
+
+typedef struct {
+    GLOBAL const Batch *batch;
+    GLOBAL const Salt *own;
+    GLOBAL const u32 *bitmap;
+    u32 mask, aim, salt[SALT_BYTES / 4 + 1];
+} Test;
+
+INLINE Test test_for(GLOBAL const Batch *batch, u32 place, const u32 *digest, const u32 *fixed) {
+    Pair pair = {place, 0};
+    GLOBAL const Salt *own = salt_of(batch, pair);
+    Test test = {batch, own, bitmap_of(batch, own), own->bitmap_mask, digest[PROBED]};
+    load_salt(test.salt, batch, pair);
+    return test;
+}
+
+INLINE bool is_hit(Test test, const u32 *block, const u32 *row) {
+    u32 value[VALUE_WORDS];
+    circuit(value, block, test.salt, 0);
+    if (HAS_ONE_TARGET)
+        return value[PROBED] == test.aim;
+    return passes(test.bitmap, test.mask, value[0]) &&
+           has_key(test.batch, test.own, joined(value[1], value[0]));
+}

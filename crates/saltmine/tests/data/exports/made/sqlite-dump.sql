@@ -1,0 +1,11 @@
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE articles(id int, title text, checksum text);
+INSERT INTO articles VALUES(0,replace('it''s a \ back; slash\n	tab, (paren) -- no comment /* */ $$ "q"','\n',char(10)),'93b885adfe0da089cdf634904fd59f71');
+INSERT INTO articles VALUES(1,replace('it''s a \ back; slash\n	tab, (paren) -- no comment /* */ $$ "q"','\n',char(10)),'55a54008ad1ba589aa210d2629c1df41');
+INSERT INTO articles VALUES(2,replace('it''s a \ back; slash\n	tab, (paren) -- no comment /* */ $$ "q"','\n',char(10)),'9e688c58a5487b8eaf69c9e1005ad0bf');
+CREATE TABLE members(bio text, secret text, id int, login text);
+INSERT INTO members VALUES(replace('it''s a \ back; slash\n	tab, (paren) -- no comment /* */ $$ "q"','\n',char(10)),'$1$qVKSqFW8$.Nmy9ox1ih6C/mZfZypKa.',0,'ann');
+INSERT INTO members VALUES(replace('it''s a \ back; slash\n	tab, (paren) -- no comment /* */ $$ "q"','\n',char(10)),'$1$/UGgqu7q$d.qK41TFBiLJYa8uuILSc.',1,'o''brien');
+INSERT INTO members VALUES(replace('it''s a \ back; slash\n	tab, (paren) -- no comment /* */ $$ "q"','\n',char(10)),'$1$zuRBUbb4$F2MWKSQp7.BMaSzchJOtu0',2,'zora');
+COMMIT;
