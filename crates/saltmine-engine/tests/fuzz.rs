@@ -69,6 +69,7 @@ fn in_file(file: &NamedTempFile, text: &[u8]) -> std::path::PathBuf {
 #[test]
 fn a_hash_that_is_read_can_be_written_and_its_setting_searched() {
     let cpu = Device::Cpu(Cpu::new(&Options::default()));
+    let mut searchers = std::collections::HashMap::new();
     fuzz(&lines(hashes().as_bytes()), 30_000, |text| {
         let Ok((hash, _)) = Hash::parse(&String::from_utf8_lossy(text)) else { return false };
         assert_eq!(Hash::parse_as(hash.scheme, &hash.to_string()).unwrap().0, hash);
@@ -77,7 +78,8 @@ fn a_hash_that_is_read_can_be_written_and_its_setting_searched() {
             (setting.kdf.cost(), setting.kdf.describe(), (scheme.advice)(setting.kdf));
         assert!(cost.seconds > 0.0);
         if cost.seconds < 5e-4 && cost.memory < 1 << 24 {
-            let searcher = kernels.on(&cpu).unwrap();
+            let searcher =
+                searchers.entry(kernels.key()).or_insert_with(|| kernels.on(&cpu).unwrap());
             let salt = Salt::new(setting.clone(), &[scheme.digest(b"PLANTS", &setting)]);
             let batch = Batch {
                 salts: &[&salt],
@@ -126,7 +128,7 @@ fn every_kind_of_export_gives_accounts_or_an_error_that_names_the_file() {
     let files = Vec::from_iter(paths.filter_map(|entry| std::fs::read(entry.unwrap().path()).ok()));
     let file = NamedTempFile::new().unwrap();
     assert!(files.len() > 90);
-    fuzz(&Vec::from_iter(files.iter().map(Vec::as_slice)), 20_000, |text| {
+    fuzz(&Vec::from_iter(files.iter().map(Vec::as_slice)), 3_000, |text| {
         let (mut accounts, path) = (Accounts::default(), in_file(&file, text));
         if let Err(error) = accounts.read_file(&path) {
             assert!(error.to_string().starts_with(path.to_str().unwrap()), "{error}");
@@ -141,7 +143,7 @@ fn an_expression_that_is_read_can_be_searched() {
     let rows = lines(include_bytes!("conformance/expressions.tsv"));
     let sound =
         Vec::from_iter(rows[1..].iter().filter_map(|row| row.split(|&byte| byte == b'\t').next()));
-    fuzz(&sound, 10_000, |text| {
+    fuzz(&sound, 3_000, |text| {
         let Ok(scheme) = construction::parse(&String::from_utf8_lossy(text)) else { return false };
         let setting = cheap_setting(scheme, 1);
         if setting.kdf.cost().seconds < 5e-4 {

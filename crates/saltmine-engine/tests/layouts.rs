@@ -60,7 +60,7 @@ fn only_a_format_that_says_so_makes_an_account_empty_or_without_a_hash() {
         ("users::100:", "users untested"),
         ("fe80::1:2:3:4:5", "fe80 untested"),
         ("std::vector::push_back", "std untested"),
-        ("user a on #0 ~app:*", "- untested"),
+        ("user a on #0 ~app:*", "a untested"),
         ("u:********", "u untested"),
         ("u:!:1:1::/home/u:/bin/ksh", "u untested"),
     ] {
@@ -93,8 +93,7 @@ fn other_files_are_named() {
         (b"PK\x03\x04\x14\0\x01\0", "ZIP"),
         (b"7z\xbc\xaf\x27\x1c\0\x04", "7Z"),
         (b"\x03\xd9\xa2\x9a\x67\xfb\x4b\xb5", "KeePass"),
-        (b"\x1f\x8b\x08\0\0", "gzip"),
-        (b"-- a dump\nCREATE ROLE a;\n", "SQL"),
+        (b"PGDMP\x01\x0e\0", "pg_restore"),
     ] {
         assert!(read(start).unwrap_err().contains(name), "{name}");
     }
@@ -102,21 +101,22 @@ fn other_files_are_named() {
 
 #[test]
 fn a_bare_digest_has_every_reading_that_fits_and_stays_in_doubt() {
+    let sha1s = "sha1/mysql-native/ripemd160/sha1(sha1(password))";
     let sha1 = "5baa61e4c9b93f3f0682250b6cf8331b7ee68fd8";
     for (line, expected) in [
-        (format!("u:{NT}"), "u nt/md5/lm?"),
-        (format!("u:{sha1}:pepper"), "u sha1/ssha?"),
-        (format!("u:{sha1}:u@example.org"), "u sha1?"),
-        (format!("{sha1}:abJnggxhB/yWI"), "- sha1/ssha?"),
+        (format!("u:{NT}"), "u nt/md5/lm/md4/md5(md5(password))?"),
+        (format!("u:{sha1}:pepper"), &format!("u {sha1s}/ssha?")),
+        (format!("u:{sha1}:u@example.org"), &format!("u {sha1s}?")),
+        (format!("{sha1}:abJnggxhB/yWI"), &format!("- {sha1s}/ssha?")),
         (format!("{NT}:{HASH}"), &format!("{NT} md5crypt")),
-        (format!("u:*{}", sha1.to_uppercase()), "u untested"),
+        (format!("u:*{}", sha1.to_uppercase()), "u mysql-native"),
         (format!("u:{NO_LM}"), "u untested"),
         (format!("u:{NO_LM}:{NT}"), "u nt"),
         (format!("u:7:{NT}:{NT}"), "u nt?"),
         (format!("u:7:{NT}::::"), "u lm?"),
-        (format!("u:{NT}:0:0:root:/root:/bin/sh"), "u nt/md5/lm?"),
+        (format!("u:{NT}:0:0:root:/root:/bin/sh"), "u nt/md5/lm/md4/md5(md5(password))?"),
         ("Hashes:\n{SHA}qZk+NkcGgWq6PiVxeFDCbJzQ2J0=".into(), "Hashes untested, - sha1"),
-        (format!("hostname a\nu:{sha1}"), "u sha1?"),
+        (format!("hostname a\nu:{sha1}"), &format!("u {sha1s}?")),
         (format!("login,NTHash\nu,{NT}"), "u nt"),
     ] {
         assert_eq!(summary(&*line), expected, "{line}");
@@ -238,7 +238,10 @@ fn a_configuration_gives_its_passwords_and_nothing_else() {
                 username a password b privilege 15\nusername asa password 8Jo/250lhl6l1M1h encrypted\n\
                 interface e0\n description password 7 none\n ip ospf message-digest-key 1 md5 7 07032458430C100B\n\
                 password encryption aes\nline con 0\n password console\n";
-    assert_eq!(summary(text), "enable =five, a =b, asa untested, ip =letmein, line con 0 =console");
+    assert_eq!(
+        summary(text),
+        "enable =five, a =b, asa cisco-asa/cisco-asa, ip =letmein, line con 0 =console"
+    );
     assert_eq!(
         summary("system {\n radius-server {\n secret \"$9$abcDEF\";\n }\n}"),
         "secret reversible"

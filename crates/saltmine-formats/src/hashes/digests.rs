@@ -124,11 +124,18 @@ pub static SSHA512: Scheme = row(
     },
 );
 
-pub static CHARACTERS: Encoder = Encoder {
+pub const CHARACTERS: Encoder = Encoder {
     name: "characters",
     reported: Some(|guess| vec![characters(guess).as_bytes().into()]),
     takes_unicode: true,
     ..Encoder::AS_TYPED
+};
+
+/// For a hash of capitals. Kernels know only those of ASCII, and programs differ on letters such as `ß`.
+pub const CAPITALS: Encoder = Encoder {
+    name: "capitals",
+    respell: Some(|password| vec![text::capitals(password).into(), password.to_uppercase().into()]),
+    ..CHARACTERS
 };
 
 const fn row(

@@ -1,6 +1,6 @@
 //! SQL Server's logins: a version, 4 bytes of salt, and a digest of UTF-16 and that salt.
 
-use super::digests::CHARACTERS;
+use super::digests::{CAPITALS, CHARACTERS};
 use super::product::{EXTRAS, FAST, work};
 use crate::kdf::digest::Function::{Sha1, Sha512};
 use crate::kdf::expression::Expression;
@@ -87,7 +87,11 @@ const fn row(
             aliases,
             new: |scheme, _, random| Setting::new(scheme.kdf, &random[..SALT_BYTES]),
             claims: |scheme, hash| text::is_hex_after(hash, scheme.prefixes[0], 2 * bytes(scheme)),
-            encoder: &CHARACTERS,
+            encoder: if matches!(term, Term::Hash(_, [Utf16(Upper(_)), ..])) {
+                &CAPITALS
+            } else {
+                &CHARACTERS
+            },
             ..EXTRAS
         },
     }

@@ -1,6 +1,6 @@
 //! The three verifiers of Oracle's database.
 
-use super::digests::CHARACTERS;
+use super::digests::CAPITALS;
 use super::product::{EXTRAS, FAST, FIXED_AND_LOW};
 use crate::kdf::digest::{Digest, Form, Function};
 use crate::kdf::oracle10::{Oracle10, spelled};
@@ -21,7 +21,11 @@ pub static ORACLE10: Scheme = Scheme {
         let parts = johns().or_else(|| hash.split_once(':').map(|(digest, name)| (name, digest)));
         let (name, digest) =
             parts.ok_or(Malformed::Lacks("name of its user, which is its salt"))?;
-        Ok(Reading::new(Oracle10, spelled(name.as_bytes()), text::exact_hex("digest", digest, 8)))
+        Ok(Reading::new(
+            Oracle10,
+            spelled(text::capitals(name).as_bytes()),
+            text::exact_hex("digest", digest, 8),
+        ))
     },
     write: |Hash { setting, digest, .. }| {
         let units =
@@ -44,7 +48,7 @@ pub static ORACLE10: Scheme = Scheme {
                     .rsplit_once('#')
                     .is_some_and(|(_, digest)| text::is_hex_after(digest, "", 16))
         },
-        encoder: &CHARACTERS,
+        encoder: &CAPITALS,
         ..EXTRAS
     },
 };

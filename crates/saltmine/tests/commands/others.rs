@@ -17,8 +17,8 @@ fn identify_takes_a_hash_itself() {
     let scratch = Scratch::new();
     let known = scratch.run("identify abJnggxhB/yWI");
     assert!(known.code == 0 && known.out.contains("descrypt"));
-    let unsupported = scratch.run("identify $sha1$1$salt$digest");
-    assert!(unsupported.code == 1 && unsupported.out.contains("sha1crypt is not supported"));
+    let unsupported = scratch.run("identify $sm3$salt$digest");
+    assert!(unsupported.code == 1 && unsupported.out.contains("sm3crypt is not supported"));
 }
 
 #[test]

@@ -79,7 +79,11 @@ fn what_would_unfold_or_nest_without_end_is_refused() {
         ("b.yaml", format!("a: {}", "[".repeat(100_000)), "b.yaml"),
         ("a.xml", format!("<?xml version='1.0'?>{}", "<a>".repeat(100_000)), "nested more"),
         ("b.xml", "<?xml version='1.0'?><!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>".into(), "DTD"),
-        ("a.json", "[{\"a\":".repeat(100_000), "nested more"),
+        (
+            "a.json",
+            format!("{}1{}", "[{\"a\":".repeat(100_000), "}]".repeat(100_000)),
+            "nested more",
+        ),
         (
             "a.sql",
             format!("CREATE TABLE a (b text);\nINSERT INTO a VALUES {}", "(".repeat(100_000)),
