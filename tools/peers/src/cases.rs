@@ -2,7 +2,7 @@
 
 use crate::cpu_peers::CpuPeer::{self, Argon2, John, Libxcrypt};
 use fastrand::Rng;
-use saltmine_formats::{Hash, Scheme};
+use saltmine_formats::{Hash, Scheme, construction};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy)]
@@ -85,11 +85,44 @@ pub const CASES: &[Case] = &[
     beside(&[John], case("lm-half", 3000, 100_000, 0.0)),
     Case { costs: [Some(725); 2], ..beside(&[John], case("bsdicrypt", 12400, 100_000, 226e6)) },
     beside(&[John], case("tripcode", 16000, 100_000, 6.55e9)),
+    case("mysql-old", 200, 100_000, 0.0),
+    case("mysql-native", 300, 100_000, 0.0),
+    case("mysql-caching-sha2", 7401, 1000, 0.0),
+    case("postgres-md5", 12, 100_000, 0.0),
+    case("mssql2000", 131, 100_000, 0.0),
+    case("mssql2005", 132, 100_000, 0.0),
+    case("mssql2012", 1731, 100_000, 0.0),
+    case("oracle10", 3100, 100_000, 0.0),
+    case("oracle11", 112, 100_000, 0.0),
+    case("oracle12", 12300, 1000, 0.0),
+    case("mongodb-scram-sha1", 24100, 1000, 0.0),
+    case("drupal7", 7900, 1000, 0.0),
+    case("atlassian", 12001, 1000, 0.0),
+    case("django-salted", 124, 100_000, 0.0),
+    case("werkzeug-hmac", 30120, 100_000, 0.0),
+    case("sha1crypt", 15100, 1000, 0.0),
+    case("aix-smd5", 6300, 1000, 0.0),
+    case("aix-ssha1", 6700, 1000, 0.0),
+    case("aix-ssha256", 6400, 1000, 0.0),
+    case("aix-ssha512", 6500, 1000, 0.0),
+    case("macos-salted", 1722, 100_000, 0.0),
+    case("cisco-asa", 2410, 100_000, 0.0),
+    case("cram-md5", 16400, 100_000, 0.0),
+    case("md4", 900, 100_000, 0.0),
+    case("ripemd160", 6000, 100_000, 0.0),
+    case("sha224", 1300, 100_000, 0.0),
+    case("sha384", 10800, 100_000, 0.0),
+    case("sha3-256", 17400, 100_000, 0.0),
+    case("sha3-512", 17600, 100_000, 0.0),
+    case("md5(password.salt)", 10, 100_000, 0.0),
+    case("md5(md5(password).salt)", 2611, 100_000, 0.0),
+    case("sha256(salt.password)", 1420, 100_000, 0.0),
 ];
 
 impl Case {
     pub fn scheme(&self) -> &'static Scheme {
-        saltmine_formats::named(self.name).expect("a case is of a scheme")
+        let built = || construction::parse(self.name).ok();
+        saltmine_formats::named(self.name).or_else(built).expect("a case is of a scheme")
     }
 
     /// So many hashes with random salts and digests, which no guess opens.
@@ -101,6 +134,9 @@ impl Case {
         let (mut hashes, mut settings) = (Vec::new(), BTreeSet::new());
         while hashes.len() < count {
             hash.setting = scheme.new_setting(cost, rng.u128(..).to_le_bytes());
+            if self.name.contains('(') {
+                hash.setting.salt = Vec::from_iter((0..16).map(|_| rng.alphanumeric() as u8));
+            }
             // As in hashcat's own benchmark.
             hash.setting.salt.truncate(if self.name == "sha256crypt" { 8 } else { usize::MAX });
             if !is_salted || settings.insert(hash.setting.clone()) {
@@ -113,7 +149,16 @@ impl Case {
 
     /// The same costs, where hashcat does not read our spelling.
     pub fn for_hashcat(&self, number: usize, hash: &str) -> String {
+        let Hash { setting, digest, .. } = Hash::parse_as(self.scheme(), hash).expect("our own").0;
+        let (digest, salt) = (hex::encode(digest), String::from_utf8_lossy(&setting.salt));
         match self.name {
+            "mysql-native" | "md4" | "ripemd160" | "sha224" | "sha384" => digest,
+            "postgres-md5" | "oracle10" => format!("{digest}:{}", salt.replace('\0', "")),
+            "oracle11" => format!("{digest}:{}", hex::encode(&setting.salt)),
+            "mysql-caching-sha2" => format!("$mysql$A$005*{}*{}", &hash[16..56], &hash[56..]),
+            "oracle12" => hash.trim_start_matches("T:").into(),
+            "macos-salted" => hash.trim_start_matches("$LION$").into(),
+            "cisco-asa" => hash.trim_start_matches("$dynamic_20$").replace('$', ":"),
             "scrypt" => format!("SCRYPT:16384:8:1:{number:012}:{}=", "A".repeat(43)),
             _ => hash.into(),
         }

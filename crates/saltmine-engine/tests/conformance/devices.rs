@@ -3,10 +3,25 @@
 use saltmine_devices::gpu::Gpu;
 use saltmine_devices::{Choice, Cpu, Device, Options, When};
 use saltmine_engine::kernels::Kernels;
-use saltmine_formats::{Kdf, Scheme};
+use saltmine_formats::{Kdf, SCHEMES, Scheme};
 use saltmine_search::Searcher;
 use std::path::Path;
 use std::sync::Arc;
+
+/// Whether a GPU was named, whose machine has time for more programs.
+pub fn is_thorough() -> bool {
+    std::env::var_os("SALTMINE_TEST_GPU").is_some()
+}
+
+/// The schemes whose every program is compiled. Expressions share their C, so a few stand for all.
+pub fn compiled_schemes() -> impl Iterator<Item = &'static Scheme> {
+    let few = ["mssql2005", "mysql-old", "cisco-asa", "sha3-256", "sha1crypt"];
+    let is_expression = |scheme: &Scheme| matches!(scheme.kdf, Kdf::Expression(_));
+    SCHEMES
+        .iter()
+        .copied()
+        .filter(move |scheme| !is_expression(scheme) || few.contains(&scheme.name) || is_thorough())
+}
 
 pub fn gpu(specialise: When) -> Arc<Gpu> {
     gpu_with(specialise, When::Never)

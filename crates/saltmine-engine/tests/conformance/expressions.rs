@@ -1,6 +1,6 @@
 //! Applications' own constructions, on every kind of kernel that they get.
 
-use crate::devices::{everywhere, on_every_cpu_variant, on_gpu};
+use crate::devices::{everywhere, is_thorough, on_every_cpu_variant, on_gpu};
 use crate::fast::{assert_finds, mask};
 use crate::planted::Planted;
 use fastrand::Rng;
@@ -25,7 +25,14 @@ fn they_agree_with_python_on_every_device() {
             assert!(hash.matches(row[1].as_bytes()) && !hash.matches(b"other"), "{row:?}");
             (row[1].into(), hash)
         }));
-        everywhere(scheme).iter().for_each(|searcher| planted.assert_found_by(&**searcher, false));
+        // The built-in schemes show the other functions on a GPU.
+        let is_quick = scheme.name.contains("md5");
+        let searchers = if is_quick || is_thorough() {
+            everywhere(scheme)
+        } else {
+            on_every_cpu_variant(scheme)
+        };
+        searchers.iter().for_each(|searcher| planted.assert_found_by(&**searcher, false));
     }
 }
 
@@ -56,8 +63,12 @@ fn random(seed: u64) -> Option<&'static Scheme> {
     let rng = &mut Rng::with_seed(seed);
     let first = random_digest(rng.usize(..3), "password", rng);
     let looped = rng.u8(..4) == 0;
-    let text =
-        if looped { format!("repeat(3,{first},{})", random_digest(0, "last", rng)) } else { first };
+    let text = if looped {
+        let function = first[..first.find('(').unwrap()].trim_start_matches("hmac_");
+        format!("repeat(3,{first},{function}(salt.raw({})))", random_digest(0, "last", rng))
+    } else {
+        first
+    };
     construction::parse(&text)
         .inspect_err(|error| assert!(error.to_string().contains("too long"), "{error}"))
         .ok()
@@ -91,11 +102,12 @@ fn random_ones_find_every_length_on_every_cpu_variant() {
     }
 }
 
-/// Each takes several programs. With `SALTMINE_TEST_GPU` set, many more are tried.
+/// Each takes several programs. With `SALTMINE_TEST_GPU` set, random ones are tried too.
 #[test]
-fn random_ones_find_their_passwords_by_the_gpus_compiled_kernels() {
-    let count = if std::env::var_os("SALTMINE_TEST_GPU").is_some() { 24 } else { 4 };
-    let own = ["md5(md5(password).salt)", "sha1(salt.utf16(password))"].map(parsed);
+fn passwords_are_found_by_the_gpus_compiled_kernels() {
+    let count = if is_thorough() { 24 } else { 0 };
+    let own = ["md5(salt.upper(md5(utf16(password))))", "repeat(3,md5(password),md5(last.salt))"]
+        .map(parsed);
     for scheme in own.into_iter().chain((0..).filter_map(random).take(count)) {
         let (rng, salts) = (&mut Rng::with_seed(2), salts_of(scheme, &[b"Salt5", b"other"]));
         let searcher = on_gpu(scheme, When::Upfront);

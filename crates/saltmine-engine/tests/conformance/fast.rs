@@ -1,6 +1,6 @@
 //! Masks that devices spell for fast hashes, and crowds of words. The references are RustCrypto's.
 
-use crate::devices::{gpu, on_every_cpu_variant, on_gpu};
+use crate::devices::{gpu, is_thorough, on_every_cpu_variant, on_gpu};
 use crate::planted::scheme;
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -120,7 +120,7 @@ fn masks_are_swept_on_the_gpu() {
     ];
     let (every, gpu) = (Vec::from_iter(4..=56), gpu(When::Upfront));
     for (name, lengths) in some {
-        let more = every.iter().filter(|_| std::env::var_os("SALTMINE_TEST_GPU").is_some());
+        let more = every.iter().filter(|_| is_thorough());
         lengths.iter().chain(more).par_bridge().for_each(|&length| {
             // A searcher compiles one program at a time.
             let searcher = Kernels::of(scheme(name)).on(&Device::Gpu(gpu.clone())).unwrap();

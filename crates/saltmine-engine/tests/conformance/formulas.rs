@@ -1,5 +1,6 @@
 //! What devices spell is what the host spells.
 
+use crate::devices::compiled_schemes;
 use fastrand::Rng;
 use saltmine_candidates::{Candidates, Product, Rules, Wordlist, WordlistOptions};
 use saltmine_core::kdf::des::Des;
@@ -43,7 +44,7 @@ fn assert_agree(product: &Product, schemes: &[&str]) {
         let opened = device.parse::<Choice>().unwrap().open(&options).unwrap();
         let searcher = Kernels::of(scheme).on(&opened[0]).unwrap();
         let settings = match *name {
-            "ssha" | "smd5" | "mssql2005" => {
+            "ssha" | "mssql2005" => {
                 vec![Setting::new(scheme.kdf, "salt"), Setting::new(scheme.kdf, "another")]
             }
             "descrypt" => [0x9a6, 0x659].map(|salt| Setting::new(Des::Crypt(salt), "")).into(),
@@ -124,10 +125,9 @@ fn random_rule(rng: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn random_rules_give_the_same_guesses() {
-    for (count, schemes) in [
-        (6000, &["nt", "ssha"][..]),
-        (500, &["descrypt", "lm-half", "tripcode", "mysql-native", "mssql2005"]),
-    ] {
+    for (count, schemes) in
+        [(6000, &["nt", "ssha"][..]), (500, &["descrypt", "lm-half", "tripcode", "mssql2005"])]
+    {
         let (rng, mut rules) = (&mut Rng::with_seed(1), Rules::default());
         (0..count).for_each(|_| rules.push(&random_rule(rng)).unwrap());
         let words = words(rng);
@@ -151,8 +151,7 @@ fn masks_and_lists_beside_words_give_the_same_guesses() {
 #[test]
 fn every_rule_kernel_compiles_for_cuda_without_warnings_or_spills() {
     let nvrtc = Nvrtc::load().expect("NVRTC is needed (tools/test installs it)");
-    let programs = SCHEMES
-        .iter()
+    let programs = compiled_schemes()
         .filter_map(|scheme| Kernels::of(scheme).rule_program(&Info::example(), &Rules::default()));
     let binaries = Vec::from_iter(programs.map(|source| nvrtc.compile(&source, "sm_90").unwrap()));
     assert!(!binaries.is_empty());

@@ -1,14 +1,14 @@
 //! Every kernel compiles for CUDA. NVRTC needs no GPU.
 
+use crate::devices::compiled_schemes;
 use saltmine_devices::gpu::{Info, Nvrtc};
 use saltmine_engine::kernels::Kernels;
-use saltmine_formats::SCHEMES;
 
 #[test]
 fn every_kernel_compiles_for_cuda_without_warnings_or_spills() {
     let nvrtc = Nvrtc::load().expect("NVRTC is needed (tools/test installs it)");
     let mut seen = std::collections::HashSet::new();
-    for scheme in SCHEMES {
+    for scheme in compiled_schemes() {
         for (name, source) in
             [7, 20].iter().flat_map(|&n| Kernels::of(scheme).programs(&Info::example(), n))
         {

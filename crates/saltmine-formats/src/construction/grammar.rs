@@ -132,7 +132,7 @@ impl<'a> Parser<'a> {
     fn whole(&mut self) -> Result<Kdf> {
         let word = self.word().to_ascii_lowercase().replace('-', "_");
         if let Some(function) = word.strip_prefix("pbkdf2_").and_then(Function::named) {
-            self.take_word(&word);
+            self.take_word(&format!("pbkdf2_{}", function.name()));
             self.expect('(')?;
             let rounds = self.count()?;
             if self.takes(',') {
@@ -245,7 +245,10 @@ impl<'a> Parser<'a> {
                 OTHERS.join(", ")
             )));
         }
-        self.take_word(word);
+        let prefix = if word.starts_with("hmac_") { "hmac_" } else { "" };
+        self.take_word(
+            &function.map_or(word.into(), |function| format!("{prefix}{}", function.name())),
+        );
         self.expect('(')?;
         let term = match (function, word) {
             (Some(function), _) if word.starts_with("hmac_") => {
