@@ -28,6 +28,21 @@ impl BlockHash for Sha1 {
     }
 }
 
+impl Sha1 {
+    /// The same, for a block with many words that are known to be zero. The schedule's rule also holds
+    /// with its distances and its rotation doubled, and from further back more of its terms vanish.
+    pub fn compress_sparse<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
+        let (mut working, mut words) = (*state.first_chunk().expect("five"), block.to_vec());
+        for t in 16..80usize {
+            let times = 1 << (t / 16).ilog2();
+            let back = |places: usize| words[t - times * places];
+            words.push((back(16) ^ back(14) ^ back(8) ^ back(3)).rotate_left(times));
+        }
+        (0..80).for_each(|t| working = step(t, working, words[t]));
+        (0..5).for_each(|i| state[i] = state[i] + working[i]);
+    }
+}
+
 /// A word of the message schedule, from the word that lies so many places `back`.
 #[inline(always)]
 fn extended<W: Word>(back: impl Fn(usize) -> W) -> W {

@@ -106,8 +106,9 @@ fn random_ones_find_every_length_on_every_cpu_variant() {
 #[test]
 fn passwords_are_found_by_the_gpus_compiled_kernels() {
     let count = if is_thorough() { 24 } else { 0 };
-    let own = ["md5(salt.upper(md5(utf16(password))))", "repeat(3,md5(password),md5(last.salt))"]
-        .map(parsed);
+    let own =
+        ["hmac_sha1(salt,upper(md5(utf16(password))))", "repeat(3,md5(password),md5(last.salt))"]
+            .map(parsed);
     for scheme in own.into_iter().chain((0..).filter_map(random).take(count)) {
         let (rng, salts) = (&mut Rng::with_seed(2), salts_of(scheme, &[b"Salt5", b"other"]));
         let searcher = on_gpu(scheme, When::Upfront);

@@ -100,6 +100,15 @@ fn specialised_kernels_agree_with_libxcrypt_on_both_sides_of_a_block() {
 }
 
 #[test]
+fn specialised_kernels_take_mysqls_long_salt_and_drupals_even_rounds() {
+    for scheme in ["mysql-caching-sha2", "drupal7"].map(scheme) {
+        let hash = Hash::parse_as(scheme, scheme.vector.hash).unwrap().0;
+        let planted = Planted::of_parsed([(scheme.vector.password.into(), hash)]);
+        planted.assert_found_by(&*on_gpu(scheme, When::Upfront), false);
+    }
+}
+
+#[test]
 fn a_kernel_for_mixed_lengths_agrees_with_libxcrypt_at_each_of_them() {
     let rng = &mut Rng::with_seed(6);
     for (name, prefix, lengths) in [("sha256crypt", "$5$", 11..=24), ("sha512crypt", "$6$", 0..=16)]

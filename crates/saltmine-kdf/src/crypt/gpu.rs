@@ -84,7 +84,7 @@ struct Kernels<H> {
 impl<H: BlockHash> Kernels<H> {
     fn prove(&self, looping: &Loop, lengths: &[usize], salt_length: usize) -> Result<()> {
         let mut setting = plant::setting(self.family);
-        setting.salt.truncate(salt_length);
+        setting.salt.resize(salt_length, b'z');
         plant::prove(setting, lengths, |batch| {
             let work = Work {
                 batch,

@@ -48,7 +48,10 @@ fn with_output(source: Source, family: Pbkdf2) -> Source {
 
 impl<H: BlockHash> Tunable for SplitKernels<H> {
     const TRIAL_WIDTHS: usize = 16;
-    const PLANTED: &[usize] = &[0, 7, 127];
+
+    fn planted(_: Kdf) -> &'static [usize] {
+        &[0, 7, 127]
+    }
 
     fn trial(family: Kdf) -> Kdf {
         Pbkdf2 { rounds: 1000, ..Pbkdf2::of(family) }.into()

@@ -11,7 +11,9 @@ pub trait Tunable: Sized + Send + Sync + 'static {
     /// How many widths of the [`trial`](Self::trial) take a tenth of a second or so.
     const TRIAL_WIDTHS: usize;
     /// The lengths of the passwords that each build must find before it is used.
-    const PLANTED: &[usize] = &[0, 7, 21];
+    fn planted(_: Kdf) -> &'static [usize] {
+        &[0, 7, 21]
+    }
 
     /// The work that a card is tuned with.
     fn trial(family: Kdf) -> Kdf;
@@ -52,7 +54,7 @@ pub fn tuned<T: Tunable>(family: Kdf, gpu: &Arc<Gpu>) -> Result<Box<dyn Searcher
 
 fn proven<T: Tunable>(family: Kdf, gpu: &Arc<Gpu>, tuning: &Tuning) -> Result<T> {
     let kernels = T::build(family, gpu, tuning)?;
-    plant::prove(plant::setting(family), T::PLANTED, |batch| {
+    plant::prove(plant::setting(family), T::planted(family), |batch| {
         kernels.search(batch, &Stop::default())
     })?;
     Ok(kernels)

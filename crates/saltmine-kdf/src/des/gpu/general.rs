@@ -25,7 +25,11 @@ pub struct General {
 
 impl Tunable for General {
     const TRIAL_WIDTHS: usize = 128;
-    const PLANTED: &[usize] = &[0, 1, 2, 7, 21];
+
+    fn planted(family: Kdf) -> &'static [usize] {
+        // The host cuts crypt16's guesses short.
+        if let Des::Sixteen(_) = Des::of(family) { &[0, 1, 2, 8] } else { &[0, 1, 2, 7, 21] }
+    }
 
     fn trial(family: Kdf) -> Kdf {
         match Des::of(family) {

@@ -66,19 +66,23 @@ fn statement(Step { work, to, .. }: &Step) -> String {
     }
 }
 
-/// Appends `circuit(value, password, salt, last)`, which takes words, and `fixed.h`.
-pub fn with_circuit(source: Source, term: &Term, lengths: Lengths) -> Source {
+/// Appends `prepare` and `circuit`, which take words, and `fixed.h`. The first has the steps that need
+/// none of the [inputs](Input::bit) that are `varying`: the compiler would leave long ones in a loop.
+pub fn with_circuit(source: Source, term: &Term, lengths: Lengths, varying: u64) -> Source {
+    const INPUTS: &str = "u32 *r, const u32 *password, const u32 *salt";
     let circuit = Circuit::new(term, lengths);
+    let lines = |does_vary: bool| {
+        let steps = circuit.steps.iter().filter(|step| (step.needs & varying != 0) == does_vary);
+        String::from_iter(steps.map(|step| format!("    {}\n", statement(step))))
+    };
     let outputs =
-        circuit.output.iter().enumerate().map(|(i, from)| format!("value[{i}] = r[{from}];"));
-    let body = Vec::from_iter(circuit.steps.iter().map(statement).chain(outputs)).join("\n    ");
+        circuit.output.iter().enumerate().map(|(i, from)| format!("    value[{i}] = r[{from}];\n"));
+    let rest = lines(true) + &String::from_iter(outputs);
     source
         .define("PASSWORD_BYTES", lengths.password)
         .define("SALT_BYTES", lengths.salt)
-        .code(&format!(
-            "INLINE void circuit(u32 *value, const u32 *password, const u32 *salt, const u32 *last) {{\n    \
-             u32 r[{}];\n    {body}\n}}\n",
-            circuit.registers()
-        ))
+        .define("REGISTERS", circuit.registers())
+        .code(&format!("INLINE void prepare({INPUTS}) {{\n{}}}\n", lines(false)))
+        .code(&format!("INLINE void circuit(u32 *value, {INPUTS}, const u32 *last) {{\n{rest}}}\n"))
         .code(include_str!("fixed.h"))
 }

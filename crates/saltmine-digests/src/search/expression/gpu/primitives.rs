@@ -4,13 +4,19 @@ use crate::functions::{BlockHash, Md4, Md5, Ripemd160, Sha1, Sha256, Sha512, kec
 use crate::search::expression::layout::{Layout, Primitive};
 use saltmine_core::kdf::expression::Expression;
 use saltmine_devices::gpu::Source;
-use saltmine_lanes::{Scalar, Tracer};
+use saltmine_lanes::{Scalar, Trace, Tracer};
 use saltmine_search::gpu::batch_source;
 
 fn compression<H: BlockHash>(name: &str) -> String {
+    traced::<H>(name, H::compress)
+}
+
+type Compress<S> = fn(&mut [Trace<S>], &[Trace<S>; 16]);
+
+fn traced<H: BlockHash>(name: &str, compress: Compress<H::Scalar>) -> String {
     let (tracer, bits) = (Tracer::begin(), H::Scalar::BITS);
     let mut state = tracer.load_many("state", H::IV.len());
-    H::compress(&mut state, &tracer.load("block"));
+    compress(&mut state, &tracer.load("block"));
     tracer.store("state", &state);
     tracer.function(name, &format!("u{bits} *state, const u{bits} *block"))
 }
@@ -27,8 +33,8 @@ pub fn list<T: std::fmt::LowerHex>(numbers: &[T], suffix: &str) -> String {
     Vec::from_iter(numbers.iter().map(|number| format!("{number:#x}{suffix}"))).join(", ")
 }
 
-/// The start of each program of `expression`.
-pub fn source(expression: Expression) -> Source {
+/// The start of each program of `expression`. With `has_fixed_lengths`, the compiler sees the padding.
+pub fn source(expression: Expression, has_fixed_lengths: bool) -> Source {
     let mut source = batch_source()
         .define("VALUE_WORDS", expression.bytes() / 4)
         .define("SUMS", u8::from(expression.repeat.is_some_and(|repeat| repeat.sums)))
@@ -39,6 +45,7 @@ pub fn source(expression: Expression) -> Source {
         source = source.code(&match Layout::of(function).primitive {
             Primitive::Md4 => compression::<Md4>(take),
             Primitive::Md5 => compression::<Md5>(take),
+            Primitive::Sha1 if has_fixed_lengths => traced::<Sha1>(take, Sha1::compress_sparse),
             Primitive::Sha1 => compression::<Sha1>(take),
             Primitive::Sha256 => compression::<Sha256>(take),
             Primitive::Ripemd160 => compression::<Ripemd160>(take),

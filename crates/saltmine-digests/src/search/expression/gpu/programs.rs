@@ -3,6 +3,7 @@
 use super::fixed::with_circuit;
 use super::general::{with_term, with_texts};
 use super::primitives;
+use crate::search::expression::circuit::Input;
 use crate::search::expression::layout::{Layout, Primitive};
 use saltmine_core::kdf::expression::{Expression, Lengths, Term};
 use saltmine_core::{Derivation, Rulebook};
@@ -40,7 +41,7 @@ pub fn shape(expression: Expression, password: usize, salt: usize) -> Lengths {
 }
 
 fn evaluating(expression: Expression) -> Source {
-    let texts = with_texts(primitives::source(expression), expression);
+    let texts = with_texts(primitives::source(expression, false), expression);
     with_term(texts, "evaluate", hot(expression), expression.bytes())
 }
 
@@ -60,7 +61,8 @@ pub fn general(expression: Expression) -> Source {
 
 /// The kernel `try_words` or `repeat_loop`, for one [`shape`].
 pub fn fixed(expression: Expression, lengths: Lengths) -> Source {
-    with_circuit(primitives::source(expression), hot(expression), lengths).code(kernel(expression))
+    with_circuit(primitives::source(expression, true), hot(expression), lengths, Input::Last.bit(0))
+        .code(kernel(expression))
 }
 
 /// The kernel `try_rules`.
@@ -98,22 +100,27 @@ pub fn sweep(
     Sweeper { lengths, varying, has_one_target }: Sweeper,
 ) -> Source {
     let is_wide = |function| Layout::of(function).primitive == Primitive::Sha512;
-    let is_long = expression.functions().any(is_wide) || hashed_bytes(expression) > 128;
-    with_circuit(primitives::source(expression), expression.first, lengths)
-        .code("typedef u32 word;\n")
-        .define("IS_BIG_ENDIAN", 0)
-        .define("DIGEST_WORDS", GIVEN_WORDS)
-        .define("VARYING", varying)
-        .define("USED_WORDS", lengths.password / 4 + 1)
-        .define("ROW_WORDS", 1)
-        .define("VALUES_AT_ONCE", values_at_once(expression))
-        .define("KEEPS_IN_STEP", u8::from(is_long))
-        .define("HAS_ONE_TARGET", u8::from(has_one_target))
-        .define("PROBED", probed(expression))
-        .code(include_str!("swept.h"))
-        .code(include_str!("../../gpu/sweep.h"))
-        // A sweep's groups have 512 threads.
-        .cap_registers(128)
+    let is_long = expression.functions().any(is_wide) || hashed_bytes(expression) >= 128;
+    with_circuit(
+        primitives::source(expression, true),
+        expression.first,
+        lengths,
+        Input::Password.bit(varying),
+    )
+    .code("typedef u32 word;\n")
+    .define("IS_BIG_ENDIAN", 0)
+    .define("DIGEST_WORDS", GIVEN_WORDS)
+    .define("VARYING", varying)
+    .define("USED_WORDS", lengths.password / 4 + 1)
+    .define("ROW_WORDS", 1)
+    .define("VALUES_AT_ONCE", values_at_once(expression))
+    .define("KEEPS_IN_STEP", u8::from(is_long))
+    .define("HAS_ONE_TARGET", u8::from(has_one_target))
+    .define("PROBED", probed(expression))
+    .code(include_str!("swept.h"))
+    .code(include_str!("../../gpu/sweep.h"))
+    // A sweep's groups have 512 threads.
+    .cap_registers(128)
 }
 
 /// The programs for passwords of `length`, with the word that a long mask would vary.

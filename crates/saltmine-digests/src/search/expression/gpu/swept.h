@@ -5,7 +5,7 @@ typedef struct {
     GLOBAL const Batch *batch;
     GLOBAL const Salt *own;
     GLOBAL const u32 *bitmap;
-    u32 mask, aim, salt[SALT_BYTES / 4 + 1];
+    u32 mask, aim, salt[SALT_BYTES / 4 + 1], registers[REGISTERS];
 } Test;
 
 INLINE Test test_for(GLOBAL const Batch *batch, u32 place, const u32 *digest, const u32 *fixed) {
@@ -13,12 +13,13 @@ INLINE Test test_for(GLOBAL const Batch *batch, u32 place, const u32 *digest, co
     GLOBAL const Salt *own = salt_of(batch, pair);
     Test test = {batch, own, bitmap_of(batch, own), own->bitmap_mask, digest[PROBED]};
     load_salt(test.salt, batch, pair);
+    prepare(test.registers, fixed, test.salt);
     return test;
 }
 
 INLINE bool is_hit(Test test, const u32 *block, const u32 *row) {
     u32 value[VALUE_WORDS];
-    circuit(value, block, test.salt, 0);
+    circuit(value, test.registers, block, test.salt, 0);
     if (HAS_ONE_TARGET)
         return value[PROBED] == test.aim;
     return passes(test.bitmap, test.mask, value[0]) &&
