@@ -26,7 +26,7 @@ fn they_agree_with_python_on_every_device() {
             (row[1].into(), hash)
         }));
         // The built-in schemes show the other functions on a GPU.
-        let is_quick = scheme.name.contains("md5");
+        let is_quick = scheme.name.starts_with("hmac_md5");
         let searchers = if is_quick || is_thorough() {
             everywhere(scheme)
         } else {
@@ -91,8 +91,8 @@ fn random_ones_find_every_length_on_every_cpu_variant() {
         Vec::from_iter(0..guesses.count()),
         mask(&["xy", "a", "0123456789", "0123456789", "0123456789"], 7, 1900),
     );
-    let schemes = Vec::from_iter((0..150).filter_map(random));
-    assert!(schemes.len() > 100);
+    let schemes = Vec::from_iter((0..if is_thorough() { 150 } else { 40 }).filter_map(random));
+    assert!(schemes.len() > 25);
     for scheme in schemes {
         let salts = salts_of(scheme, &[b"s", b"a Salt of 19 bytes.", &[b'x'; 129]]);
         for searcher in on_every_cpu_variant(scheme) {

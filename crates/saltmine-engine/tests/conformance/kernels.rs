@@ -1,16 +1,20 @@
 //! Every kernel compiles for CUDA. NVRTC needs no GPU.
 
-use crate::devices::compiled_schemes;
+use crate::devices::{compiled_schemes, is_thorough};
 use saltmine_devices::gpu::{Info, Nvrtc};
 use saltmine_engine::kernels::Kernels;
+use saltmine_formats::Kdf;
 
 #[test]
 fn every_kernel_compiles_for_cuda_without_warnings_or_spills() {
     let nvrtc = Nvrtc::load().expect("NVRTC is needed (tools/test installs it)");
     let mut seen = std::collections::HashSet::new();
     for scheme in compiled_schemes() {
+        // Only the crypts' programs differ much by length.
+        let lengths: &[usize] =
+            if is_thorough() || matches!(scheme.kdf, Kdf::Crypt(_)) { &[7, 20] } else { &[7] };
         for (name, source) in
-            [7, 20].iter().flat_map(|&n| Kernels::of(scheme).programs(&Info::example(), n))
+            lengths.iter().flat_map(|&n| Kernels::of(scheme).programs(&Info::example(), n))
         {
             if !seen.insert(source.text().to_owned()) {
                 continue;

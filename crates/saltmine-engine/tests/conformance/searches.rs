@@ -1,6 +1,6 @@
 //! Searches find exactly the passwords that libxcrypt hashed.
 
-use crate::devices::{everywhere, on_every_cpu_variant, on_gpu, runs_on_gpus};
+use crate::devices::{compiled_schemes, everywhere, on_every_cpu_variant, on_gpu, runs_on_gpus};
 use crate::planted::{Planted, known_to_libxcrypt, password, salt, scheme};
 use fastrand::Rng;
 use saltmine_core::{Batch, Guesses, Hit, Salt};
@@ -28,7 +28,7 @@ fn every_scheme_passes_the_selftest_on_every_cpu_variant() {
 
 #[test]
 fn every_scheme_passes_the_selftest_on_the_gpu() {
-    for &scheme in SCHEMES.iter().filter(|scheme| runs_on_gpus(Kernels::of(scheme))) {
+    for scheme in compiled_schemes().filter(|scheme| runs_on_gpus(Kernels::of(scheme))) {
         let found = selftest::check(scheme, &*on_gpu(scheme, When::Never));
         assert!(matches!(found, Ok(150..)), "{scheme:?}: {found:?}");
     }

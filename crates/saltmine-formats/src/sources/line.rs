@@ -39,7 +39,9 @@ fn read(input: Input<'_>, is_configuration: bool, sink: Sink<'_>) -> io::Result<
         // Joining files that were saved on Windows leaves their marks inside.
         let indented = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
         let line = indented.trim_ascii();
-        if line.is_empty() || line.starts_with(b"#") {
+        // PgBouncer's comments begin with a semicolon.
+        let is_comment = line.starts_with(b"#") || line.starts_with(b";") && !line.contains(&b':');
+        if line.is_empty() || is_comment {
             return Continue(());
         }
         let plain = is_console.then(|| console::uncoloured(line));

@@ -4,6 +4,7 @@
 //! fields to `field.rs`, saying only what its layout promises: a string of `crypt`, a password, or nothing.
 
 mod aligned;
+mod boxes;
 mod columns;
 mod console;
 mod directory;

@@ -44,7 +44,7 @@ pub fn entries<'a>(
             Field::any_of(spellings::oracles(&all, name?), all)
         }
     } else if columns.has(&["secretdata"]) || columns.has(&["hashedsaltedvalue"]) {
-        if cell("type").is_some_and(|kind| !kind.starts_with("password")) {
+        if cell("type").is_some_and(|kind| !kind.to_lowercase().starts_with("password")) {
             return Some(Vec::new());
         }
         let json = |heading| serde_json::from_str::<Value>(&cell(heading)?).ok();

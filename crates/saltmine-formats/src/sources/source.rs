@@ -1,6 +1,6 @@
 //! The contract of a source, which turns one kind of file into accounts.
 
-use super::{LARGEST_FILE, LONGEST_LINE, ReadOptions, Sink, mysql};
+use super::{LARGEST_FILE, LONGEST_LINE, ReadOptions, Sink, boxes, mysql};
 use saltmine_core::input::{Allowance, Lines, Unpacked, decoded};
 use std::io::{self, Cursor, Read};
 use std::ops::ControlFlow::Break;
@@ -82,6 +82,13 @@ impl<'a> Input<'a> {
             true => io::Error::other(format!("it cannot be unpacked: {cause}")),
             false => cause,
         })?;
+        let mut rest: Box<dyn Read + Send> = rest;
+        if boxes::is_drawn(&head) {
+            let whole =
+                Allowance::new(LARGEST_FILE, too_large).limit(Cursor::new(head).chain(rest));
+            head = boxes::in_ascii(whole)?;
+            rest = Box::new(Cursor::new(head.split_off(head.len().min(HEAD_BYTES as usize))));
+        }
         let (path, bytes) = on_disk.unzip();
         let name =
             path.and_then(|path| if was_packed { path.file_stem() } else { path.file_name() });

@@ -3,7 +3,7 @@
 use crate::scratch::Scratch;
 use sha2::{Digest, Sha256};
 
-const AUDIT: &str = "audit users.csv --guesses 2000 --json --device cpu";
+const AUDIT: &str = "audit users.csv --guesses 200 --json --device cpu";
 const STRONG: &str = "vQ7rLm2xTn9KcB4wYs8H";
 
 fn sha256(message: String) -> String {

@@ -4,21 +4,18 @@ use crate::scratch::Scratch;
 use serde_json::Value;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/exports");
-/// Their hashes take minutes, so they get a budget, and it may leave any account untested.
-const COSTLY: &str = "dovecot-every-scheme.passwd";
+/// Its Argon2 takes minutes, so it gets a budget, which may leave any account untested.
+const COSTLY: &str = "refused/dovecot-every-scheme.passwd";
 /// Nothing but its name says that it holds plain text.
-const UNSURE: &str = "plain.htpasswd dovecot-every-scheme.passwd";
-
-fn is_among(names: &str, file: &str) -> bool {
-    names.split(' ').any(|name| file.ends_with(&format!("/{name}")))
-}
+const UNSURE: &str = "misread/plain.htpasswd";
 
 fn audit(file: &str) -> (i32, Vec<Value>) {
     let (scratch, path) = (Scratch::new(), format!("{FOLDER}/{file}"));
-    let mut command = scratch.command("audit --guesses 2000 --json --device cpu");
+    let mut command = scratch.command("audit --json --device cpu");
+    command.arg(if file.starts_with("misread/") { "--guesses=2000" } else { "--guesses=200" });
+    command.args((file == COSTLY).then_some("--time=6s"));
     let words = std::fs::read_to_string(format!("{path}.words")).unwrap_or_default();
     command.args(words.lines().map(|word| format!("--words={word}")));
-    command.args(is_among(COSTLY, file).then_some("--time=3s"));
     let output = command.arg(path).output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
     (output.status.code().unwrap(), report["accounts"].as_array().cloned().unwrap_or_default())
@@ -35,7 +32,7 @@ fn every_account_of_every_export_gets_its_verdict_and_marks() {
     for rows in files {
         let (file, (code, accounts)) = (rows[0][0], audit(rows[0][0]));
         let is_right = |status: &Value, right: &str| {
-            status == right || status == "untested" && is_among(UNSURE, file)
+            status == right || status == "untested" && [UNSURE, COSTLY].contains(&file)
         };
         assert_ne!(code, 2, "{file}");
         let mut is_met = vec![false; accounts.len()];

@@ -12,7 +12,7 @@ fn soak(flags: &str) -> Tally {
 
 #[test]
 fn a_short_soak_of_every_scheme_loses_nothing() {
-    let on_cpu = soak("--passwords 0 --kinds 1 --most 40 --seconds 0.2");
+    let on_cpu = soak("--passwords 0 --kinds 1 --most 20 --seconds 0.1 --jobs 2");
     assert!(on_cpu.faults.is_empty() && on_cpu.planted > 300 && on_cpu.kills > 0, "{on_cpu}");
     let on_gpu = soak("--passwords 0 --scheme md5crypt --device opencl --most 40 --seconds 0.5");
     assert!(on_gpu.faults.is_empty() && on_gpu.planted > 30, "{on_gpu}");

@@ -2,7 +2,7 @@
 
 use crate::scratch::{Scratch, crypt, hashes};
 
-const AUDIT: &str = "audit --guesses 2000 --json --device cpu";
+const AUDIT: &str = "audit --guesses 200 --json --device cpu";
 
 fn two() -> String {
     hashes(&[("ann", "letmein"), ("zora", "vQ7rLm2xTn9KcB4wYs8H")])

@@ -99,7 +99,8 @@ impl Searcher for GpuSearcher {
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
         let on_host =
             |batch: &Batch<'_>| search_spelled(batch, stop, |part| self.search_words(part, stop));
-        match batch.guesses.formula() {
+        // Only the kernels for words can loop.
+        match batch.guesses.formula().filter(|_| self.expression.repeat.is_none()) {
             Some(Formula::Mask(mask)) => {
                 self.search_mask(mask, batch, stop)?.map_or_else(|| on_host(batch), Ok)
             }
