@@ -34,7 +34,9 @@ fn samples(rng: &mut Rng) -> Vec<Sample> {
     let mut add = |password: &str, text: String, salt: Option<&str>| {
         all.push(Sample { password: password.into(), text, salt: salt.map(Into::into) })
     };
-    for row in include_str!("data/passlib.tsv").lines().skip(1) {
+    // PostgreSQL's are salted by a name that these layouts do not have.
+    let rows = include_str!("data/passlib.tsv").lines().skip(1);
+    for row in rows.filter(|row| !row.starts_with("postgres_md5")) {
         let [_, _, password, text] = Vec::from_iter(row.split('\t'))[..] else { panic!("{row}") };
         add(password, text.into(), None);
     }
@@ -146,7 +148,7 @@ fn no_layout_and_no_suggestion_makes_a_weak_password_safe() {
         assert!(!said.into_iter().flatten().any(|text| text.contains("--scheme")), "{file}");
     }
     let weak = verdicts.iter().filter(|verdict| verdict.status == Status::Weak).count();
-    assert!(weak > 1000 && verdicts.len() > weak + 1000, "{weak} of {}", verdicts.len());
+    assert!(weak > 2000 && verdicts.len() > weak + 500, "{weak} of {}", verdicts.len());
 }
 
 #[test]

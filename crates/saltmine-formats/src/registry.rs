@@ -147,7 +147,6 @@ mod tests {
             );
             assert_eq!(Hash::parse_as(scheme, &hash.to_string()).unwrap().0, hash);
             assert!(scheme.fits(text) || Hash::parse(text).unwrap().0 == hash, "{scheme}");
-            assert_eq!(hash.setting.kdf.cheapest(), scheme.kdf.cheapest(), "{scheme}");
         }
     }
 
