@@ -247,3 +247,10 @@ fn a_configuration_gives_its_passwords_and_nothing_else() {
         "secret reversible"
     );
 }
+
+#[test]
+fn keycloaks_credentials_count_in_any_case() {
+    let realm = include_str!("../../saltmine/tests/data/exports/refused/keycloak-realm.json");
+    let in_capitals = summary(realm.replace(r#": "password""#, r#": "PASSWORD""#));
+    assert!(in_capitals.starts_with("ann pbkdf2-sha256, bruno pbkdf2-sha512"), "{in_capitals}");
+}
