@@ -4,9 +4,9 @@ use fastrand::Rng;
 use saltmine_core::{Batch, Guesses, Salt};
 use saltmine_engine::candidates::{Candidates, Mask, MaskOptions, Rulebook, Rules};
 use saltmine_engine::devices::{Cpu, Device, Options, Stop};
-use saltmine_engine::kernels::Kernels;
 use saltmine_engine::kernels::selftest::cheap_setting;
-use saltmine_engine::schemes::{Hash, MAX_PASSWORD, SCHEMES, construction};
+use saltmine_engine::kernels::{Kernels, Searcher};
+use saltmine_engine::schemes::{Hash, MAX_PASSWORD, SCHEMES, Scheme, Setting, construction};
 use saltmine_engine::{Accounts, Store, pot};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use tempfile::NamedTempFile;
@@ -66,6 +66,13 @@ fn in_file(file: &NamedTempFile, text: &[u8]) -> std::path::PathBuf {
     file.path().into()
 }
 
+fn assert_finds_one(searcher: &dyn Searcher, scheme: &Scheme, setting: &Setting) {
+    let salt = Salt::new(setting.clone(), &[scheme.digest(b"PLANTS", setting)]);
+    let guesses = &Guesses::of_words(&["PLANTS"]);
+    let batch = Batch { salts: &[&salt], guesses, range: 0..1, paired: false };
+    assert_eq!(searcher.search(&batch, &Stop::default()).unwrap().len(), 1);
+}
+
 #[test]
 fn a_hash_that_is_read_can_be_written_and_its_setting_searched() {
     let cpu = Device::Cpu(Cpu::new(&Options::default()));
@@ -80,14 +87,7 @@ fn a_hash_that_is_read_can_be_written_and_its_setting_searched() {
         if cost.seconds < 5e-4 && cost.memory < 1 << 24 {
             let searcher =
                 searchers.entry(kernels.key()).or_insert_with(|| kernels.on(&cpu).unwrap());
-            let salt = Salt::new(setting.clone(), &[scheme.digest(b"PLANTS", &setting)]);
-            let batch = Batch {
-                salts: &[&salt],
-                guesses: &Guesses::of_words(&["PLANTS"]),
-                range: 0..1,
-                paired: false,
-            };
-            assert_eq!(searcher.search(&batch, &Stop::default()).unwrap().len(), 1);
+            assert_finds_one(&**searcher, scheme, &setting);
         }
         true
     });
@@ -147,15 +147,8 @@ fn an_expression_that_is_read_can_be_searched() {
         let Ok(scheme) = construction::parse(&String::from_utf8_lossy(text)) else { return false };
         let setting = cheap_setting(scheme, 1);
         if setting.kdf.cost().seconds < 5e-4 {
-            let salt = Salt::new(setting.clone(), &[scheme.digest(b"PLANTS", &setting)]);
-            let batch = Batch {
-                salts: &[&salt],
-                guesses: &Guesses::of_words(&["PLANTS"]),
-                range: 0..1,
-                paired: false,
-            };
             let searcher = Kernels::of(scheme).on(&cpu).unwrap();
-            assert_eq!(searcher.search(&batch, &Stop::default()).unwrap().len(), 1);
+            assert_finds_one(&*searcher, scheme, &setting);
         }
         true
     });

@@ -196,9 +196,3 @@ pub fn named_numbers<const N: usize>(
 pub fn iterations(text: &str) -> Result<u32, Malformed> {
     text.parse().map_err(|_| Malformed::Rule("the iterations are not a number from 1 to 2^32 - 1"))
 }
-
-/// `text` with each letter as its capital, where that is one letter.
-pub fn capitals(text: &str) -> String {
-    let capital = |letter: char| Some(letter.to_uppercase()).filter(|all| all.len() == 1)?.next();
-    text.chars().map(|letter| capital(letter).unwrap_or(letter)).collect()
-}

@@ -131,10 +131,10 @@ pub const CHARACTERS: Encoder = Encoder {
     ..Encoder::AS_TYPED
 };
 
-/// For a hash of capitals. Kernels know only those of ASCII, and programs differ on letters such as `ß`.
+/// For a hash of capitals. Databases keep `ß` as it is, and other programs make it `SS`.
 pub const CAPITALS: Encoder = Encoder {
     name: "capitals",
-    respell: Some(|password| vec![text::capitals(password).into(), password.to_uppercase().into()]),
+    respell: Some(|password| vec![password.to_uppercase().into()]),
     ..CHARACTERS
 };
 

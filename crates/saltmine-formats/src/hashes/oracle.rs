@@ -21,11 +21,7 @@ pub static ORACLE10: Scheme = Scheme {
         let parts = johns().or_else(|| hash.split_once(':').map(|(digest, name)| (name, digest)));
         let (name, digest) =
             parts.ok_or(Malformed::Lacks("name of its user, which is its salt"))?;
-        Ok(Reading::new(
-            Oracle10,
-            spelled(text::capitals(name).as_bytes()),
-            text::exact_hex("digest", digest, 8),
-        ))
+        Ok(Reading::new(Oracle10, spelled(name.as_bytes()), text::exact_hex("digest", digest, 8)))
     },
     write: |Hash { setting, digest, .. }| {
         let units =

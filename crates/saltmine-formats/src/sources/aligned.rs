@@ -54,7 +54,7 @@ impl Header {
         let headings = cells(lines[at.checked_sub(1)?], &starts).iter().map(plain).collect();
         let rows = || lines[at + 1..].iter().take(100).map(|line| cells(line, &starts)).collect();
         let columns = Columns::new(headings, rows, input.options);
-        columns.main.map(|_| Self { starts: starts.clone(), lines: at + 1, columns })
+        columns.main.map(|_| Self { starts, lines: at + 1, columns })
     }
 }
 

@@ -77,12 +77,12 @@ impl<'a> Input<'a> {
         options: &'a ReadOptions,
     ) -> io::Result<Self> {
         let Unpacked { reader, was_packed, .. } = Unpacked::new(reader)?;
-        let (mut rest, mut head) = (Box::new(decoded(reader, None)), Vec::new());
+        let mut rest: Box<dyn Read + Send> = Box::new(decoded(reader, None));
+        let mut head = Vec::new();
         (&mut rest).take(HEAD_BYTES).read_to_end(&mut head).map_err(|cause| match was_packed {
             true => io::Error::other(format!("it cannot be unpacked: {cause}")),
             false => cause,
         })?;
-        let mut rest: Box<dyn Read + Send> = rest;
         if boxes::is_drawn(&head) {
             let whole =
                 Allowance::new(LARGEST_FILE, too_large).limit(Cursor::new(head).chain(rest));

@@ -1,6 +1,7 @@
 //! Windows hashes a password in upper case, in its system's OEM code page. No hash says which.
 
 use crate::kdf::des::LM_HALF;
+use crate::kdf::expression::capitals;
 use oem_cp::code_table::ENCODING_TABLE_CP_MAP;
 use unicode_normalization::char::decompose_canonical;
 
@@ -10,12 +11,8 @@ pub const PAGES: [u16; 11] = [437, 850, 852, 866, 857, 737, 775, 855, 862, 720, 
 /// `text` in upper case, as far as LM counts: as Windows has it, where `ß` stays, and as programs
 /// have it that follow Unicode.
 pub fn upper_cases(text: &str) -> Vec<Vec<char>> {
-    let single = |letter: char| match letter.to_uppercase() {
-        mut capitals if capitals.len() == 1 => capitals.next().unwrap_or(letter),
-        _ => letter,
-    };
     let mut cases: Vec<Vec<char>> = vec![
-        text.chars().map(single).take(2 * LM_HALF).collect(),
+        capitals(text).chars().take(2 * LM_HALF).collect(),
         text.chars().flat_map(char::to_uppercase).take(2 * LM_HALF).collect(),
     ];
     cases.dedup();
