@@ -4,6 +4,7 @@
 //! |---|---|
 //! | it is made | [`Guesses`], which meet some [`Salt`]s in a [`Batch`] |
 //! | a digest is derived from it | a [`Setting`]: a [`Kdf`] and a salt |
+//! | a locked file tries that as its key | the setting's [`Lock`], on the host |
 //! | the device makes a cheap test | a [`Filter`], which gives a [`Hit`] |
 //! | the host makes the exact one | the whole digest, and a locked file's [`Verifier`] |
 //!
@@ -17,13 +18,16 @@
 //! ```
 
 mod batch;
+pub mod cipher;
 mod cost;
 pub mod crypt64;
+pub mod deflate;
 mod filter;
 mod fingerprint;
 mod guesses;
 pub mod input;
 pub mod kdf;
+mod lock;
 mod malformed;
 mod verifier;
 
@@ -34,6 +38,7 @@ pub use fingerprint::Fingerprint;
 pub use guesses::{Block, Column, Formula, Guesses, Letters, Masked, Rulebook, Ruled, Run};
 pub use guesses::{Sorter, WordGroup, Words, as_unicode, characters};
 pub use kdf::{Derivation, Kdf, Setting};
+pub use lock::{Lock, Locked};
 pub use malformed::Malformed;
 pub use verifier::Verifier;
 

@@ -30,6 +30,9 @@ pub enum Malformed {
     UnknownCost(Vec<&'static str>),
     #[error("its version is not {0}")]
     Version(&'static str),
+    /// It stands for a locked file that cannot be tested.
+    #[error("{0}")]
+    OfFile(String),
     /// It breaks a rule of its own scheme.
     #[error("{0}")]
     Rule(&'static str),

@@ -9,11 +9,16 @@ pub trait Verifier: fmt::Debug + Send + Sync {
     /// Whether `password` opens it. An error is a file that can no longer be read.
     fn opens(&self, password: &[u8], setting: &Setting) -> io::Result<bool>;
 
-    /// Whether it takes several files to have one password, so that perhaps none opens it.
-    fn is_of_several_files(&self) -> bool {
+    /// Whether its password is no longer wanted once its file's other hashes have opened.
+    fn is_dispensable(&self) -> bool {
         false
     }
 
-    /// The hash's text, which also tells it from other content in a store.
+    /// The hash's text.
     fn text(&self, setting: &Setting, digest: &[u8]) -> String;
+
+    /// What tells it from other content in a store.
+    fn identity(&self, setting: &Setting, digest: &[u8]) -> Vec<u8> {
+        self.text(setting, digest).into()
+    }
 }

@@ -176,12 +176,12 @@ impl Hash {
 
     /// What one guess takes.
     pub fn cost(&self) -> Cost {
-        self.setting.kdf.cost()
+        self.setting.cost()
     }
 
-    /// Whether it takes several locked files to have one password, so that perhaps none opens it.
-    pub fn is_of_several_files(&self) -> bool {
-        self.verifier.as_ref().is_some_and(|verifier| verifier.is_of_several_files())
+    /// Whether its password is no longer wanted once its locked file's other hashes have opened.
+    pub fn is_dispensable(&self) -> bool {
+        self.verifier.as_ref().is_some_and(|verifier| verifier.is_dispensable())
     }
 
     /// The hashes of stretches of its password, if those can be attacked on their own.
@@ -222,7 +222,8 @@ impl fmt::Display for Hash {
 
 impl PartialEq for Hash {
     fn eq(&self, other: &Self) -> bool {
-        let content = |hash: &Self| Some(hash.verifier.as_ref()?.text(&hash.setting, &hash.digest));
+        let content =
+            |hash: &Self| Some(hash.verifier.as_ref()?.identity(&hash.setting, &hash.digest));
         (self.scheme, &self.setting, &self.digest) == (other.scheme, &other.setting, &other.digest)
             && content(self) == content(other)
     }

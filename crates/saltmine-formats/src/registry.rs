@@ -1,7 +1,10 @@
 //! The list of schemes.
 
 use crate::Scheme;
-use crate::files::{rar5, zip};
+use crate::files::documents::{odf, office, pdf};
+use crate::files::keys::{openssh, pem, pkcs8, pkcs12, putty};
+use crate::files::rar::{rar3, rar5};
+use crate::files::{keepass, luks, openpgp, sevenzip, zip};
 use crate::hashes::*;
 
 /// Every scheme. Tests, benchmarks and the command line all take them from here.
@@ -102,6 +105,26 @@ pub static SCHEMES: &[&Scheme] = with_vectors(&[
     &scram::others::PASSLIB,
     &prehashed_bcrypt::PASSLIB,
     &prehashed_bcrypt::PASSLIB_FIRST,
+    &sevenzip::SEVENZIP,
+    &rar3::RAR3,
+    &pdf::RC4,
+    &pdf::R5,
+    &pdf::R6,
+    &office::rc4::OFFICE97,
+    &office::rc4::OFFICE2003,
+    &office::aes::OFFICE2007,
+    &office::aes::OFFICE2010,
+    &office::aes::OFFICE2013,
+    &odf::ODF,
+    &keepass::kdb::KDB,
+    &keepass::kdbx::KDBX,
+    &luks::LUKS,
+    &openssh::OPENSSH,
+    &pem::PEM,
+    &pkcs8::PKCS8,
+    &pkcs12::PKCS12,
+    &putty::PUTTY,
+    &openpgp::OPENPGP,
 ]);
 
 /// Fails the build unless each of `schemes` has a test vector from outside the project.

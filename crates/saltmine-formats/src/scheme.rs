@@ -67,6 +67,10 @@ pub struct Extras {
     pub parts: fn(&Hash) -> Option<Parts>,
     /// For a locked file: some content, encrypted under a password and a setting.
     pub lock: Option<Lock>,
+    /// Whether its hashes are read from locked files alone, so that it makes no real one.
+    pub is_of_files: bool,
+    /// A warning about what its line gives away of a locked file, if that is anything.
+    pub line_holds: &'static str,
     /// The system that a file is from if it has this scheme.
     pub implies: Option<System>,
     /// The systems that offer nothing stronger.
@@ -96,6 +100,8 @@ impl Extras {
         namesakes: |_, _| Vec::new(),
         parts: |_| None,
         lock: None,
+        is_of_files: false,
+        line_holds: "",
         implies: None,
         best_on: &[],
         is_research_design: false,

@@ -11,7 +11,8 @@ const PREFIXES: &[(&str, &str)] = &[
     ("$pbkdf2", "PBKDF2 in this spelling"),
     ("pbkdf2:", "PBKDF2 in this spelling"),
     ("0x0300", "SQL Server 2025's hash"),
-    ("$RAR3$", "RAR 3 or 4"),
+    ("$file$", "a mere name for a locked file"),
+    ("$pdf$", "this spelling of a PDF's hash"),
 ];
 
 const CACHED_LOGON: &str = "a cached Windows logon";

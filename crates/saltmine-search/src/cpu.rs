@@ -1,6 +1,6 @@
 //! Searches on the CPU.
 
-use crate::{FastPath, Searcher, in_waves};
+use crate::{FastPath, Searcher, by_digests, in_waves};
 use saltmine_core::{Batch, Hit, Pair, Setting, key_of};
 use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Error, Result, Stop};
@@ -49,6 +49,43 @@ pub fn on_cpu_in_waves(
     on_cpu(variant, width.clone(), move |batch, stop| {
         in_waves(batch, &width, &|wave| keys_of(wave, stop))
     })
+}
+
+struct ByDigests<W, D> {
+    variant: String,
+    width: W,
+    digests: D,
+}
+
+impl<W, D> Searcher for ByDigests<W, D>
+where
+    W: Fn(&Setting) -> usize + Send + Sync,
+    D: Fn(&[Pair<'_>], &Stop) -> Result<Vec<u8>> + Send + Sync,
+{
+    fn width(&self, setting: &Setting) -> usize {
+        (self.width)(setting)
+    }
+
+    fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        by_digests(batch, &self.width, &|wave| self.digests(wave, stop))
+    }
+
+    fn digests(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u8>> {
+        (self.digests)(wave, stop)
+    }
+
+    fn variant(&self) -> String {
+        self.variant.clone()
+    }
+}
+
+/// One that computes whole [digests](Searcher::digests).
+pub fn on_cpu_by_digests(
+    variant: impl Display,
+    width: impl Fn(&Setting) -> usize + Send + Sync + 'static,
+    digests: impl Fn(&[Pair<'_>], &Stop) -> Result<Vec<u8>> + Send + Sync + 'static,
+) -> Box<dyn Searcher> {
+    Box::new(ByDigests { variant: variant.to_string(), width, digests })
 }
 
 /// What stands in where there is no kernel: each core runs the reference.

@@ -4,22 +4,26 @@
 //! [`Searcher`], which tries a batch and returns the guesses that pass their filters.
 
 mod adjusted;
+mod cores;
 mod cpu;
 pub mod gpu;
 pub mod plant;
 mod prehashed;
 mod spelled;
 mod unicode;
+mod unlocking;
 mod waves;
 
 pub use adjusted::{Adjust, Wrapped, adjusted, adjusted_unless};
-pub use cpu::{ByReference, on_cpu, on_cpu_in_waves};
+pub use cores::Cores;
+pub use cpu::{ByReference, on_cpu, on_cpu_by_digests, on_cpu_in_waves};
 pub use prehashed::AfterPrehash;
 pub use spelled::{search_sorted, search_spelled};
 pub use unicode::{for_each_unicode, with_characters_on_host, with_respellings};
-pub use waves::{in_waves, interleave_within};
+pub use unlocking::Unlocking;
+pub use waves::{by_digests, by_reference, in_waves, interleave_within};
 
-use saltmine_core::{Batch, Hit, Rulebook, Setting};
+use saltmine_core::{Batch, Hit, Pair, Rulebook, Setting};
 use saltmine_devices::gpu::{Gpu, Info, Source, Trial};
 use saltmine_devices::{Cpu, Result, Stop};
 use std::sync::Arc;
@@ -49,6 +53,12 @@ pub trait Searcher: Send + Sync {
 
     /// Every pair in `batch` that passes its salt's filter, in any order.
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>>;
+
+    /// What the work of a `wave` gives, whole and end to end, whatever locks its settings have. All
+    /// have the same work. If that takes memory, there are no more than its [`width`](Self::width).
+    fn digests(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u8>> {
+        by_reference(wave, Cores::One, stop)
+    }
 
     /// The variant in use, for people.
     fn variant(&self) -> String;

@@ -86,7 +86,9 @@ pub fn with_respellings(
         let (mut hits, mut waiting) = (inner.search(batch, stop)?, Vec::new());
         let plain_hits = hits.len();
         for_each_unicode(batch, stop, |guess, text| {
-            waiting.extend(respell(text).into_iter().map(|word| (guess, word)));
+            let words =
+                respell(text).into_iter().filter(|word| word.len() <= saltmine_core::MAX_PASSWORD);
+            waiting.extend(words.map(|word| (guess, word)));
             if waiting.len() >= RESPELLED_AT_ONCE {
                 hits.extend(search_in_place_of(inner, batch, &std::mem::take(&mut waiting), stop)?);
             }

@@ -1,7 +1,8 @@
-//! How the memory-hard schemes take a batch: in waves of hashes that share their costs.
+//! How the memory-hard schemes and those of locked files take a batch: in waves of hashes that share their costs.
 
-use saltmine_core::{Batch, Cost, Hit, Kdf, Pair, Setting};
-use saltmine_devices::{Error, Result};
+use crate::Cores;
+use saltmine_core::{Batch, Cost, Hit, Kdf, Pair, Setting, key_of};
+use saltmine_devices::{Error, Result, Stop};
 use std::collections::BTreeMap;
 
 /// How many hashes of `cost` one thread may interleave, given its share of memory.
@@ -34,6 +35,34 @@ pub fn in_waves(
         }
     }
     Ok(hits)
+}
+
+/// The same, given the whole `digests` of each wave.
+pub fn by_digests(
+    batch: &Batch<'_>,
+    width: &dyn Fn(&Setting) -> usize,
+    digests: &dyn Fn(&[Pair<'_>]) -> Result<Vec<u8>>,
+) -> Result<Vec<Hit>> {
+    in_waves(batch, &|setting| wave_size(setting, width(setting)), &|wave| {
+        let all = digests(wave)?;
+        Ok(all.chunks(all.len() / wave.len()).map(key_of).collect())
+    })
+}
+
+/// How many hashes a wave may have on a device of this `width`. Several widths hide a wave's overhead.
+pub(crate) fn wave_size(setting: &Setting, width: usize) -> usize {
+    if setting.kdf.cost().memory > 0 { width } else { 8 * width }
+}
+
+/// The whole digests of a `wave`, without any kernel.
+pub fn by_reference(wave: &[Pair<'_>], cores: Cores, stop: &Stop) -> Result<Vec<u8>> {
+    let digests = cores.gather(wave.len(), &|lane, digests| {
+        let Setting { kdf, salt, .. } = wave[lane].setting();
+        if stop.check().is_ok() {
+            digests.extend(kdf.derive(&wave[lane].parts.concat(), salt));
+        }
+    });
+    stop.check().map(|()| digests)
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use saltmine_devices::Stop;
 use saltmine_engine::{
-    Account, Accounts, Attack, Event, Outcome, Progress, Recovery, Setup, Store, Target,
+    Account, Accounts, Attack, End, Event, Outcome, Progress, Recovery, Setup, Store, Target,
 };
 use saltmine_formats::{MAX_PASSWORD, SCHEMES};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -56,6 +56,9 @@ pub fn run(
     meter.bar.finish_and_clear();
     let outcome = outcome?;
     printed?;
+    if outcome.end == End::OutOfTime {
+        meter.tell_forecast();
+    }
     closing_notes(accounts, &outcome);
     Ok(outcome)
 }
@@ -115,6 +118,8 @@ struct Meter {
     /// When the recent counts of hashes were reached.
     recent: VecDeque<(Duration, u64)>,
     first_result: Option<Duration>,
+    /// The latest rate, and the seconds that all guesses take at it.
+    forecast: Option<(f64, f64)>,
     has_forecast: bool,
 }
 
@@ -129,6 +134,7 @@ impl Meter {
             targets,
             recent: VecDeque::new(),
             first_result: None,
+            forecast: None,
             has_forecast: is_audit,
         })
     }
@@ -157,17 +163,21 @@ impl Meter {
         }
         self.bar.set_message(message);
 
-        // A batch job sees no bar, and should not learn only later that it can never finish.
-        if let Some(left) = progress.seconds_left
-            && !self.has_forecast
-            && progress.elapsed > first_result + SETTLING
+        self.forecast = progress.seconds_left.map(|left| (rate, elapsed + left));
+        if progress.elapsed > first_result + SETTLING / 2 && progress.is_measured
+            || progress.elapsed > first_result + SETTLING
         {
+            self.tell_forecast();
+        }
+    }
+
+    /// A batch job sees no bar, and should not learn only later that it can never finish.
+    fn tell_forecast(&mut self) {
+        if let Some((rate, seconds)) = self.forecast.filter(|_| !self.has_forecast) {
             self.has_forecast = true;
+            let (rate, time) = (output::rate(rate), output::seconds(seconds));
             self.bar.suspend(|| {
-                note(format_args!(
-                    "Expected time to try every guess: {}.",
-                    output::seconds(elapsed + left)
-                ))
+                note(format_args!("Rate: {rate}. Expected time to try every guess: {time}."))
             });
         }
     }

@@ -46,7 +46,8 @@ impl Filter {
         let digests = digests.iter().map(AsRef::as_ref);
         let mut sorted_keys = Vec::from_iter(digests.clone().map(key_of));
         sorted_keys.sort_unstable();
-        let chance = |digest: &[u8]| 1.0 / (1u128 << (8 * digest.len().min(8))) as f64;
+        let chance =
+            |digest: &[u8]| kdf.leniency() + 1.0 / (1u128 << (8 * digest.len().min(8))) as f64;
         let by_chance: f64 = digests.clone().map(chance).sum();
         let shortcuts = kdf.is_fast().then(|| Shortcuts {
             bitmap: Bitmap::new(&sorted_keys),
@@ -124,7 +125,7 @@ mod tests {
 
     #[test]
     fn the_stated_rate_is_the_share_of_wrong_guesses_that_pass() {
-        let kdf = Kdf::ZipCrypto(ZipCrypto { headers: 1 });
+        let kdf = Kdf::ZipCrypto(ZipCrypto::of_headers(1));
         let filter = Filter::new(kdf, &[[7], [200]]);
         let key = |number: u32| key_of(&kdf.derive(number.to_string().as_bytes(), b"twelve bytes"));
         let passed = (0..128_000).filter(|&number| filter.passes(key(number))).count();

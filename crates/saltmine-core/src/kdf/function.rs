@@ -35,6 +35,15 @@ macro_rules! functions {
                 match self { $(Self::$function => <$reference>::digest(message).to_vec(),)+ }
             }
 
+            /// The digest of all that `write` passes to its argument.
+            pub fn digest_of_pieces(self, write: &mut dyn FnMut(&mut dyn FnMut(&[u8]))) -> Vec<u8> {
+                match self { $(Self::$function => {
+                    let mut hasher = <$reference>::new();
+                    write(&mut |piece| hasher.update(piece));
+                    hasher.finalize().to_vec()
+                })+ }
+            }
+
             /// Its HMAC (RFC 2104).
             pub fn hmac(self, key: &[u8], message: &[u8]) -> Vec<u8> {
                 match self {

@@ -1,24 +1,33 @@
 //! Key derivations: the work that turns a password into a digest, as typed values. Each comes with
 //! its *reference*, the plainest correct code, which confirms hits and which every kernel must match.
 
+pub mod aes_kdf;
 pub mod argon2;
 pub mod bcrypt;
+pub mod bcrypt_pbkdf;
 pub mod crypt;
 pub mod custom;
 pub mod des;
 pub mod digest;
 pub mod expression;
 pub mod finalist;
+pub mod first_block;
 mod function;
+pub mod long_hash;
 pub mod oracle10;
 pub mod pbkdf2;
+pub mod pdf6;
 pub mod prehashed;
+pub mod rc4_check;
+pub mod rehash;
 pub mod smix;
+pub mod stripes;
 pub mod sunmd5;
 pub mod zipcrypto;
 
-use crate::{Cost, Malformed};
+use crate::{Cost, Locked, Malformed};
 use std::ops::{Deref, RangeInclusive};
+use std::sync::Arc;
 
 /// What each kind of [`Kdf`] tells of itself.
 pub trait Derivation {
@@ -71,6 +80,11 @@ pub trait Derivation {
     fn is_keyed_by_a_part(&self) -> bool {
         false
     }
+
+    /// The share of wrong guesses that give the right digest, where that only says that something looks sound.
+    fn leniency(&self) -> f64 {
+        0.0
+    }
 }
 
 macro_rules! kdfs {
@@ -122,6 +136,14 @@ kdfs!(
     oracle10::Oracle10,
     prehashed::Prehashed,
     sunmd5::SunMd5,
+    rehash::Rehash,
+    long_hash::LongHash,
+    aes_kdf::AesKdf,
+    bcrypt_pbkdf::BcryptPbkdf,
+    stripes::Stripes,
+    pdf6::Pdf6,
+    rc4_check::Rc4Check,
+    first_block::FirstBlock,
     custom::Custom
 );
 
@@ -132,17 +154,20 @@ pub struct Setting {
     pub kdf: Kdf,
     /// The salt, as that takes it.
     pub salt: Vec<u8>,
+    /// The file that the work gives a key for. The digest then only says whether that opens it.
+    pub lock: Option<Arc<Locked>>,
 }
 
 impl Setting {
     /// One that has yet to be [checked](Self::check).
     pub fn new(kdf: impl Into<Kdf>, salt: impl Into<Vec<u8>>) -> Self {
-        Self { kdf: kdf.into(), salt: salt.into() }
+        Self { kdf: kdf.into(), salt: salt.into(), lock: None }
     }
 
     /// Refuses what cannot be computed. Whether it costs too much is for the caller to judge.
     pub fn check(&self) -> Result<(), Malformed> {
         self.kdf.check()?;
+        self.further().try_for_each(Self::check)?;
         match (self.salt.len(), self.kdf.salt_lengths().into_inner()) {
             (found, (least, _)) if found < least => {
                 Err(Malformed::TooShort { field: "salt", least })
@@ -154,7 +179,23 @@ impl Setting {
 
     /// The digest of `password`, by the reference.
     pub fn derive(&self, password: &[u8]) -> Vec<u8> {
-        self.kdf.derive(password, &self.salt)
+        match &self.lock {
+            Some(locked) => locked.digest(password, &locked.keys(password, self)).into(),
+            None => self.kdf.derive(password, &self.salt),
+        }
+    }
+
+    /// The derivations that its lock needs after its own.
+    pub fn further(&self) -> impl Iterator<Item = &Self> {
+        self.lock.iter().flat_map(|locked| &locked.further).map(|salt| &salt.setting)
+    }
+
+    /// What one guess takes, with those.
+    pub fn cost(&self) -> Cost {
+        self.further().map(|setting| setting.kdf.cost()).fold(self.kdf.cost(), |all, one| Cost {
+            seconds: all.seconds + one.seconds,
+            memory: all.memory.max(one.memory),
+        })
     }
 
     /// Every digest that some system writes for `password` under this setting, the usual one first.

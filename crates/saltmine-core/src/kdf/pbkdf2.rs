@@ -39,7 +39,7 @@ pub enum Output {
 /// A function, its iterations, and what follows them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pbkdf2 {
-    /// SHA-1, SHA-256 or SHA-512.
+    /// SHA-1, SHA-256 or SHA-512; or for a file's key also RIPEMD-160, SHA-224 or SHA-384.
     pub function: Function,
     /// The iterations.
     pub rounds: u32,
@@ -65,6 +65,11 @@ impl Pbkdf2 {
             Function::Sha1 => pbkdf2_hmac::<sha1::Sha1>(password, salt, self.rounds, &mut key),
             Function::Sha256 => pbkdf2_hmac::<Sha256>(password, salt, self.rounds, &mut key),
             Function::Sha512 => pbkdf2_hmac::<sha2::Sha512>(password, salt, self.rounds, &mut key),
+            Function::Sha224 => pbkdf2_hmac::<sha2::Sha224>(password, salt, self.rounds, &mut key),
+            Function::Sha384 => pbkdf2_hmac::<sha2::Sha384>(password, salt, self.rounds, &mut key),
+            Function::Ripemd160 => {
+                pbkdf2_hmac::<ripemd::Ripemd160>(password, salt, self.rounds, &mut key)
+            }
             _ => panic!("{self:?} is not sound"),
         }
         key
@@ -135,6 +140,10 @@ impl Derivation for Pbkdf2 {
 
     fn check(&self) -> Result<(), Malformed> {
         let has_kernel = match (self.function, self.output) {
+            (
+                Function::Ripemd160 | Function::Sha224 | Function::Sha384,
+                Output::Bytes { start, length: 1.. },
+            ) => usize::from(start) % self.function.bytes() == 0,
             (function, _) if !Self::has_kernels(function) => false,
             (function, Output::Bytes { length, .. }) => {
                 length > 0 && self.place().1 + usize::from(length.min(8)) <= function.bytes()

@@ -31,6 +31,7 @@ INLINE u32 shared_address(const void *place) { return __cvta_generic_to_shared(p
 INLINE u32 clz(u32 x) { return __clz(x); }
 INLINE u32 group_index() { return blockIdx.x; }
 INLINE u32 index_in_group() { return threadIdx.x; }
+INLINE u32 group_size() { return blockDim.x; }
 INLINE void sync_group() { __syncthreads(); }
 INLINE u32 thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 INLINE u32 claim_next(u32 *counter) { return atomicAdd(counter, 1); }
@@ -54,6 +55,7 @@ typedef uint4 Cell;
 INLINE u32 shared_address(SHARED const void *place) { return (u32)(size_t)place; }
 INLINE u32 group_index() { return get_group_id(0); }
 INLINE u32 index_in_group() { return get_local_id(0); }
+INLINE u32 group_size() { return get_local_size(0); }
 INLINE void sync_group() { barrier(CLK_LOCAL_MEM_FENCE); }
 INLINE u32 thread_index() { return get_global_id(0); }
 INLINE u32 claim_next(GLOBAL u32 *counter) { return atomic_inc(counter); }

@@ -18,7 +18,7 @@ use shortcut::minus;
 pub use text::{Text, compress_blocks, hash, place};
 
 use saltmine_devices::gpu::Source;
-use saltmine_lanes::{Interleave, Scalar, Style, Tracer, Vector, Word};
+use saltmine_lanes::{Interleave, Scalar, Style, Trace, Tracer, Vector, Word};
 
 /// C for messages of any length, which may follow [`BlockHash::traced`].
 pub const TEXT_SOURCE: &str = include_str!("text.h");
@@ -74,3 +74,21 @@ pub trait BlockHash: Copy + Send + Sync + 'static {
 pub const fn is_worth_unrolling<V: Vector>() -> bool {
     size_of::<V>() / V::INTERLEAVE >= 32
 }
+
+/// The first states of SHA-224 and SHA-384 (FIPS 180-4). The former's is the low halves.
+#[rustfmt::skip]
+pub const SHORTER_IV: [u64; 8] = [
+    0xcbbb9d5dc1059ed8, 0x629a292a367cd507, 0x9159015a3070dd17, 0x152fecd8f70e5939,
+    0x67332667ffc00b31, 0x8eb44a8768581511, 0xdb0c2e0d64f98fa7, 0x47b5481dbefa4fa4,
+];
+
+/// The C function `name(state, block)` that does what `compress` does.
+pub fn traced_compression<H: BlockHash>(name: &str, compress: Compress<H::Scalar>) -> String {
+    let (tracer, bits) = (Tracer::begin(), H::Scalar::BITS);
+    let mut state = tracer.load_many("state", H::IV.len());
+    compress(&mut state, &tracer.load("block"));
+    tracer.store("state", &state);
+    tracer.function(name, &format!("u{bits} *state, const u{bits} *block"))
+}
+
+type Compress<S> = fn(&mut [Trace<S>], &[Trace<S>; 16]);

@@ -83,15 +83,16 @@ impl Accounts {
                     Recovery { password: password.to_vec(), reason: reason.into(), guesses: 0 };
                 (Credential::Plain(recovery.into()), None)
             }
-            Field::NoHash => (
-                Credential::NoHash,
-                (kind == Kind::Archive).then(|| "the archive is not encrypted".into()),
-            ),
+            Field::NoHash => (Credential::NoHash, None),
+            Field::HasNone(why) => (Credential::NoHash, Some(why.into())),
+            Field::NeedsNone(how) => (Credential::Empty, Some(how.into())),
             Field::Reversible => (Credential::Reversible, None),
             Field::Empty => (Credential::Empty, None),
             Field::Untestable(cause) => (Credential::Untestable(cause), None),
         };
-        if let (Kind::Archive, Credential::Hash { target, .. }) = (kind, &credential) {
+        if let Credential::Hash { target, .. } = &credential
+            && details.as_ref().is_some_and(|details| details.may_be_volume)
+        {
             // The volumes of a set share their passwords, and so their accounts.
             let first = *self.archives.entry(*target).or_insert(self.list.len());
             if let Some(account) = self.list.get_mut(first) {

@@ -47,9 +47,14 @@ pub struct Accounts {
 }
 
 impl Accounts {
+    /// None yet, and files are to be read with these `options`.
+    pub fn new(options: ReadOptions) -> Self {
+        Self { options, ..Self::default() }
+    }
+
     /// Reads `paths`, which may be folders, or `-` for standard input. A passwd entry gives way to the entry of the same name in a shadow file.
     pub fn read(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Self> {
-        let mut accounts = Self { options, ..Self::default() };
+        let mut accounts = Self::new(options);
         paths.iter().try_for_each(|path| accounts.read_file(path.as_ref()))?;
         accounts.targets = HashMap::default();
         accounts.archives.clear();

@@ -9,7 +9,9 @@ use saltmine_core::{Kdf, Rulebook};
 use saltmine_devices::gpu::{Info, Source};
 use saltmine_devices::{Device, Result};
 use saltmine_formats::{Encoder, Hash, Scheme};
-use saltmine_search::{AfterPrehash, ByReference, FastPath, adjusted, with_respellings};
+use saltmine_search::{
+    AfterPrehash, ByReference, Cores, FastPath, Unlocking, adjusted, with_respellings,
+};
 
 /// A family of key derivations behind an encoder. Hashes that agree in these share a [`Searcher`],
 /// whatever their schemes.
@@ -17,17 +19,21 @@ use saltmine_search::{AfterPrehash, ByReference, FastPath, adjusted, with_respel
 pub struct Kernels {
     family: Kdf,
     encoder: &'static Encoder,
+    /// Whether they derive keys for locks.
+    unlocks: bool,
 }
 
 impl Kernels {
     /// Those of new hashes of `scheme`.
     pub fn of(scheme: &Scheme) -> Self {
-        Self { family: scheme.kdf.cheapest(), encoder: scheme.extras.encoder }
+        let unlocks = scheme.new_setting(scheme.least_cost(), [0; 16]).lock.is_some();
+        Self { family: scheme.kdf.cheapest(), encoder: scheme.extras.encoder, unlocks }
     }
 
     /// Those of `hash`.
     pub fn of_hash(hash: &Hash) -> Self {
-        Self { family: hash.setting.kdf.cheapest(), encoder: hash.scheme.extras.encoder }
+        let (family, unlocks) = (hash.setting.kdf.cheapest(), hash.setting.lock.is_some());
+        Self { family, encoder: hash.scheme.extras.encoder, unlocks }
     }
 
     fn fast_path(self) -> Box<dyn FastPath> {
@@ -46,6 +52,14 @@ impl Kernels {
             Kdf::Argon2(family) => saltmine_kdf::argon2::fast_path(family),
             Kdf::Pbkdf2(family) => saltmine_kdf::pbkdf2::fast_path(family),
             Kdf::ZipCrypto(family) => saltmine_kdf::zipcrypto::fast_path(family),
+            Kdf::Rehash(family) => saltmine_kdf::rehash::fast_path(family),
+            Kdf::LongHash(family) => saltmine_kdf::long_hash::fast_path(family),
+            Kdf::AesKdf(family) => saltmine_kdf::aes_kdf::fast_path(family),
+            Kdf::BcryptPbkdf(family) => saltmine_kdf::bcrypt_pbkdf::fast_path(family),
+            Kdf::Stripes(family) => saltmine_kdf::stripes::fast_path(family),
+            Kdf::Pdf6(_) => saltmine_kdf::pdf6::fast_path(),
+            Kdf::Rc4Check(family) => saltmine_kdf::rc4_check::fast_path(family),
+            Kdf::FirstBlock(family) => saltmine_kdf::first_block::fast_path(family),
             Kdf::Finalist(family) => saltmine_finalists::fast_path(family.kind),
             Kdf::Custom(_) => Box::new(ByReference),
         }
@@ -53,9 +67,14 @@ impl Kernels {
 
     /// Their search on `device`, which has found a planted password if that is a GPU.
     pub fn on(self, device: &Device) -> Result<Box<dyn Searcher>> {
-        let mut searcher = match device {
-            Device::Cpu(cpu) => self.fast_path().on_cpu(cpu),
-            Device::Gpu(gpu) => self.fast_path().on_gpu(gpu)?,
+        let own = device.clone();
+        let open = move |family: Kdf| match &own {
+            Device::Cpu(cpu) => Ok(Self { family, ..self }.fast_path().on_cpu(cpu)),
+            Device::Gpu(gpu) => Self { family, ..self }.fast_path().on_gpu(gpu),
+        };
+        let mut searcher = match self.unlocks {
+            true => Box::new(Unlocking::new(self.family, Cores::of(device), open)?),
+            false => open(self.family)?,
         };
         if let Some(change) = self.encoder.change {
             searcher = adjusted(searcher, change);
@@ -82,7 +101,7 @@ impl Kernels {
     }
 
     /// What tells them from others.
-    pub fn key(self) -> (Kdf, &'static str) {
-        (self.family, self.encoder.name)
+    pub fn key(self) -> (Kdf, &'static str, bool) {
+        (self.family, self.encoder.name, self.unlocks)
     }
 }

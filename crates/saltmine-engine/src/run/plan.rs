@@ -94,8 +94,8 @@ impl Class {
 /// only fall into more groups than they need.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Key {
-    /// The encoder's fingerprint, the work, and whether it follows.
-    kind: (u64, Kdf, bool),
+    /// The encoder's fingerprint, the work, whether it has a lock, and whether it follows.
+    kind: (u64, Kdf, bool, bool),
     /// The salt's length and fingerprint.
     salt: (u32, u64),
 }
@@ -112,7 +112,7 @@ pub fn plan(
         let [encoder, salt] = [scheme.extras.encoder.name.as_bytes(), &setting.salt]
             .map(|bytes| Fingerprint::of(bytes).0);
         Key {
-            kind: (encoder, setting.kdf, followers.contains(&target)),
+            kind: (encoder, setting.kdf, setting.lock.is_some(), followers.contains(&target)),
             salt: (setting.salt.len() as u32, salt),
         }
     };

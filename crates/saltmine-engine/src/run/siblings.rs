@@ -40,7 +40,7 @@ impl<'a> Siblings<'a> {
                     false => left.push(other),
                 }
             }
-            if left.iter().all(|&other| hashes[other].is_of_several_files()) {
+            if left.iter().all(|&other| hashes[other].is_dispensable()) {
                 all.moot.extend(left);
             }
         }

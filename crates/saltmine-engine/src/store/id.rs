@@ -4,7 +4,9 @@
 
 use saltmine_formats::kdf::des::Des;
 use saltmine_formats::kdf::digest::Form;
+use saltmine_formats::kdf::long_hash::LongHash;
 use saltmine_formats::kdf::prehashed::Prehashed;
+use saltmine_formats::kdf::rc4_check::{Document, Rc4Check};
 use saltmine_formats::kdf::{pbkdf2, smix};
 use saltmine_formats::{Hash, Kdf};
 use serde::{Deserialize, Serialize};
@@ -46,7 +48,21 @@ pub fn stored_costs(kdf: Kdf) -> [u32; 6] {
         }
         Kdf::Prehashed(Prehashed::MongoDb(cost) | Prehashed::Passlib(cost)) => padded(&[cost]),
         Kdf::SunMd5(sun) => padded(&[sun.rounds]),
-        Kdf::ZipCrypto(_) | Kdf::Oracle10(_) | Kdf::Custom(_) => [0; 6],
+        Kdf::Rehash(rehash) => padded(&[rehash.rounds, rehash.function.bytes() as u32]),
+        Kdf::LongHash(LongHash::SevenZip(cost) | LongHash::Rar3(cost)) => padded(&[cost]),
+        Kdf::LongHash(LongHash::OpenPgp { function, bytes, .. }) => {
+            padded(&[bytes, function.bytes() as u32])
+        }
+        Kdf::AesKdf(aes) => padded(&[aes.rounds]),
+        Kdf::BcryptPbkdf(bcrypt) => padded(&[bcrypt.rounds]),
+        Kdf::Rc4Check(Rc4Check { document, key_bytes }) => padded(&[
+            key_bytes.into(),
+            matches!(document, Document::Pdf { is_owners: true, .. }).into(),
+        ]),
+        Kdf::FirstBlock(first) => padded(&[first.key_bytes.into()]),
+        Kdf::Stripes(_) | Kdf::Pdf6(_) | Kdf::ZipCrypto(_) | Kdf::Oracle10(_) | Kdf::Custom(_) => {
+            [0; 6]
+        }
     }
 }
 
@@ -56,10 +72,10 @@ pub(super) fn digest_of(
     Hash { scheme, setting, digest, verifier }: &Hash,
 ) -> [u8; 32] {
     let costs = stored_costs(setting.kdf).map(u32::to_le_bytes);
-    let content = verifier.as_ref().map(|verifier| verifier.text(setting, digest));
+    let content = verifier.as_ref().map(|verifier| verifier.identity(setting, digest));
     let parts = [scheme.name.as_bytes(), costs.as_flattened(), &setting.salt, digest];
     let mut sha = Sha256::new_with_prefix(purpose);
-    for part in parts.into_iter().chain(content.as_ref().map(String::as_bytes)) {
+    for part in parts.into_iter().chain(content.as_deref()) {
         sha.update((part.len() as u32).to_le_bytes());
         sha.update(part);
     }

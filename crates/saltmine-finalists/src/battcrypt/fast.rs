@@ -63,7 +63,7 @@ impl OnCore for Battcrypt {
         let working = from_fn(|hash| bytemuck::cast(states[hash].working));
         let mut ciphers = Ciphers { states: [PI; N], chains: [[0; 2]; N], working };
         let keys = from_fn(|hash| from_fn(|i| states[hash].key[i % (KEY_BYTES / 4)]));
-        blowfish::expand::<R, N, false>(&mut ciphers.states, &keys, &keys);
+        blowfish::expand::<R, N, 0>(&mut ciphers.states, &keys, &keys);
 
         let (mut masks, mut extra) = ([[[0; 2]; BLOCK_BYTES / 8]; N], working);
         for results in memory.iter_mut().chain([&mut extra]) {

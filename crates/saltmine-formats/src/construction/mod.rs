@@ -145,7 +145,7 @@ fn reading(scheme: &Scheme, digest: &str, salt: Vec<u8>) -> Result<Reading, Malf
 }
 
 /// As hashcat takes it.
-fn write(Hash { setting: Setting { kdf, salt }, digest, .. }: &Hash) -> String {
+fn write(Hash { setting: Setting { kdf, salt, .. }, digest, .. }: &Hash) -> String {
     let digest = hex::encode(digest);
     match str::from_utf8(salt) {
         _ if *kdf.salt_lengths().end() == 0 => digest,

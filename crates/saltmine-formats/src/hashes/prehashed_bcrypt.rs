@@ -81,7 +81,7 @@ pub static PASSLIB: Scheme = Scheme {
         })
     },
     write: |Hash { scheme, setting, digest, .. }| {
-        let Setting { kdf, salt } = Prehashed::of(setting.kdf).slow_setting(&setting.salt);
+        let Setting { kdf, salt, .. } = Prehashed::of(setting.kdf).slow_setting(&setting.salt);
         format!(
             "{}{}${}${}",
             scheme.prefixes[0],

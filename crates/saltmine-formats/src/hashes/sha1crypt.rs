@@ -17,7 +17,7 @@ pub static SHA1CRYPT: Scheme = Scheme {
     kdf: Kdf::Pbkdf2(USUAL),
     read: |scheme, hash| {
         let [rounds, salt, digest] = text::fields(scheme.after_prefix(hash)?, '$');
-        let Setting { kdf, salt } = setting(text::iterations(rounds)?, salt.as_bytes());
+        let Setting { kdf, salt, .. } = setting(text::iterations(rounds)?, salt.as_bytes());
         Ok(Reading::new(
             kdf,
             salt,

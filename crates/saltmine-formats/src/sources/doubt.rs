@@ -4,7 +4,7 @@ use crate::Hash;
 
 /// What keeps an account from being called `held`, until something settles it.
 ///
-/// Its causes name no `--scheme` to try: following such a hint would make a guess a verdict.
+/// Where the scheme is in doubt, its cause names none to try: following such a hint would make a guess a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Doubt {
     /// So many hex digits, with nothing to say what made them.
@@ -23,6 +23,8 @@ pub enum Doubt {
     PerhapsPlain,
     /// The same, where it looks typed or stands among such text.
     LikelyPlain,
+    /// A vault that would not show if it needed a key file too.
+    KeyFile,
 }
 
 macro_rules! unsettled {
@@ -56,6 +58,9 @@ impl Doubt {
             Self::SecondSalt => {
                 unsettled!("the application may add the salt column to the password")
             }
+            Self::KeyFile => {
+                "it may need a key file too, which a vault does not show; give --key-file, or if it has none --scheme kdbx or kdb"
+            }
             Self::NoLm => "it stands for the empty password or for no LM hash; export the NT hash",
             Self::Pwdump => unsettled!("it may be a pwdump line, or a digest and its salt"),
             Self::PerhapsPlain => {
@@ -75,7 +80,7 @@ impl Doubt {
     /// Whether it ends once another account of its column has opened as `hash`.
     pub fn yields_to(self, hash: &Hash) -> bool {
         match self {
-            Self::LikelyPlain => false,
+            Self::LikelyPlain | Self::KeyFile => false,
             Self::SaltColumn(_) => !hash.setting.salt.is_empty(),
             _ => true,
         }

@@ -10,7 +10,7 @@ pub enum Kind {
     Machine,
     /// An account's former password.
     History,
-    /// Some files of an archive.
+    /// A locked file, or some files of an archive.
     Archive,
 }
 
@@ -51,6 +51,8 @@ pub struct Details {
     pub home: Box<[u8]>,
     /// In an archive, the files that the password opens. None are known if its headers are encrypted.
     pub opens: Box<[String]>,
+    /// Whether it is an archive's, whose other volumes would give the same account.
+    pub may_be_volume: bool,
 }
 
 impl Kind {

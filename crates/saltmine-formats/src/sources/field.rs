@@ -96,6 +96,10 @@ pub enum Field<'a> {
     Empty,
     /// A marker that no password matches.
     NoHash,
+    /// A file that opens without a password, and how.
+    NeedsNone(&'static str),
+    /// A file that has no password, and why.
+    HasNone(&'static str),
     /// A null or a missing attribute. That means no password login only if the export has others' passwords.
     Absent,
     /// Text that cannot be tested, and why.
@@ -151,6 +155,8 @@ impl<'a> Field<'a> {
             Self::Reversible => Field::Reversible,
             Self::Empty => Field::Empty,
             Self::NoHash => Field::NoHash,
+            Self::NeedsNone(how) => Field::NeedsNone(how),
+            Self::HasNone(why) => Field::HasNone(why),
             Self::Absent => Field::Absent,
             Self::Unreadable(cause, likeness) => Field::Unreadable(cause, likeness),
             Self::Untestable(cause) => Field::Untestable(cause),
@@ -174,6 +180,7 @@ impl<'a> Field<'a> {
             Self::Hashes { .. } => Likeness::Unmarked,
             Self::Unreadable(_, likeness) => *likeness,
             Self::Empty | Self::NoHash | Self::Absent | Self::Untestable(_) => Likeness::None,
+            Self::NeedsNone(_) | Self::HasNone(_) => Likeness::None,
         }
     }
 }

@@ -4,7 +4,7 @@ use super::field;
 use super::source::{Bid, Input, Source};
 use std::io;
 
-const LOCKED: &str = "of locked files, saltmine opens only ZIP and RAR5 archives";
+const LOCKED: &str = "saltmine does not open that kind of locked file";
 const AS_CSV: &str = "export the table of accounts as CSV";
 const AS_PWDUMP: &str = "export its accounts as a pwdump file";
 const NO_LIST: &str = "it is no list of accounts";
@@ -12,21 +12,14 @@ const NO_CAPTURES: &str = "saltmine audits only the stored hashes of accounts";
 
 /// What a file begins with, what it then is, and what to do.
 const SIGNATURES: &[(&[u8], &str, &str)] = &[
-    (b"%PDF-", "a PDF", LOCKED),
-    (b"-----BEGIN PGP", "an OpenPGP key or message", LOCKED),
-    (b"-----BEGIN OPENSSH", "an OpenSSH key", LOCKED),
-    (b"-----BEGIN ", "a key or certificate in PEM", LOCKED),
-    (b"PuTTY-User-Key-File", "a PuTTY key", LOCKED),
+    (b"-----BEGIN ", "a certificate or a public key", NO_LIST),
     (b"---- BEGIN SSH2", "an SSH key", LOCKED),
     (b"ssh-rsa AAAA", "a public SSH key", NO_LIST),
     (b"ssh-ed25519 AAAA", "a public SSH key", NO_LIST),
     (b"ecdsa-sha2-", "a public SSH key", NO_LIST),
-    (b"(21:protected-private-key", "a GnuPG key", LOCKED),
     (b"$ANSIBLE_VAULT;", "an Ansible vault", LOCKED),
     (b"age-encryption.org/", "an age file", LOCKED),
     (b"Salted__", "a file that OpenSSL encrypted", LOCKED),
-    (b"\x03\xd9\xa2\x9a", "a KeePass vault", LOCKED),
-    (b"LUKS\xba\xbe", "a LUKS volume", LOCKED),
     (b"{\\rtf", "an RTF document", NO_LIST),
     (b"PGDMP", "a PostgreSQL archive", "turn it into SQL with `pg_restore -f -`"),
     (b"<!DOCTYPE html", "HTML", AS_CSV),
@@ -39,10 +32,9 @@ const BINARY_SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"regf", "a hive of the Windows registry", AS_PWDUMP),
     (b"\xd4\xc3\xb2\xa1", "a network capture", NO_CAPTURES),
     (b"\x0a\x0d\x0d\x0a", "a network capture", NO_CAPTURES),
-    (b"\xd0\xcf\x11\xe0", "an older or a locked Office document", LOCKED),
-    (b"\x30\x80", "a key or certificate in DER or PKCS#12", LOCKED),
-    (b"\x30\x81", "a key or certificate in DER or PKCS#12", LOCKED),
-    (b"\x30\x82", "a key or certificate in DER or PKCS#12", LOCKED),
+    (b"\x30\x80", "a certificate or some other ASN.1", NO_LIST),
+    (b"\x30\x81", "a certificate or some other ASN.1", NO_LIST),
+    (b"\x30\x82", "a certificate or some other ASN.1", NO_LIST),
 ];
 
 pub static SOURCE: Source = Source {
@@ -55,12 +47,14 @@ pub static SOURCE: Source = Source {
 fn refusal(input: &Input<'_>) -> Option<String> {
     if input.is_named("rar") {
         return Some("it is not a RAR archive".into());
+    } else if input.is_named("zip") {
+        return Some("it is not a ZIP archive".into());
     }
     let head = &input.head[..];
     let is_binary = is_binary(head);
     let (what, remedy) =
         named(head, is_binary).or_else(|| is_binary.then(|| by_type(head))?).or_else(|| {
-            let what = "not an archive and not a text file, or UTF-16 without a byte-order mark";
+            let what = "no locked file of a known kind and not a text file, or UTF-16 without a byte-order mark";
             is_binary.then(|| (what.into(), "nothing in it was tested"))
         })?;
     Some(format!("it is {what}; {remedy}"))
@@ -70,7 +64,7 @@ fn lines(head: &[u8]) -> impl Iterator<Item = &[u8]> {
     head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }
 
-fn has_hashes(head: &[u8]) -> bool {
+pub fn has_hashes(head: &[u8]) -> bool {
     head.split(|byte| b":,;|\" \t\r\n".contains(byte)).any(field::is_marked)
 }
 
@@ -86,40 +80,19 @@ fn named(head: &[u8], is_binary: bool) -> Option<(String, &'static str)> {
     let begins = |start: &[u8], (sign, ..): &&(&[u8], &str, &str)| start.starts_with(sign);
     let binary = BINARY_SIGNATURES.iter().find(|row| is_binary && begins(head, row));
     // OpenSSL and GnuPG write a few attributes before a key.
-    let is_key = |line: &[u8]| line.starts_with(b"-----BEGIN ") || line.starts_with(b"%PDF-");
+    let is_key = |line: &[u8]| line.starts_with(b"-----BEGIN ");
     let later = lines(head).take(12).find(|line| is_key(line) && !has_hashes(head));
     let start = later.unwrap_or(head.trim_ascii_start());
     let row = binary.or_else(|| SIGNATURES.iter().find(|row| begins(start, row)));
-    let (what, remedy) = row.map(|(_, what, remedy)| (*what, *remedy)).or_else(|| {
-        if head.get(4..8) == Some(b"\xef\xcd\xab\x89") {
-            Some(("an ESE database, such as ntds.dit", AS_PWDUMP))
-        } else if is_binary && is_openpgp(head) {
-            Some(("an OpenPGP key or message", LOCKED))
-        } else if lines(head).take(4).any(|line| line.starts_with(b"Key: (protected-private-key")) {
-            Some(("a GnuPG key", LOCKED))
-        } else {
-            None
-        }
-    })?;
-    Some((what.into(), remedy))
-}
-
-/// Whether the first packet is a session key or a secret key, by its tag, length and version.
-fn is_openpgp(head: &[u8]) -> bool {
-    matches!(
-        head,
-        [0x84 | 0x8c | 0x94 | 0xc1 | 0xc3 | 0xc5, _, 3..=6, ..]
-            | [0x85 | 0x95 | 0xc1 | 0xc5, _, _, 3..=6, ..]
-    )
+    let is_ese = head.get(4..8) == Some(b"\xef\xcd\xab\x89");
+    let database = is_ese.then(|| ("an ESE database, such as ntds.dit".into(), AS_PWDUMP));
+    row.map(|(_, what, remedy)| (what.to_string(), *remedy)).or(database)
 }
 
 fn by_type(head: &[u8]) -> Option<(String, &'static str)> {
     let kind = infer::get(head)?;
     let remedy = match kind.extension() {
         "gz" | "xz" | "zst" | "bz2" | "lz4" | "tar" => "unpack it first",
-        "ods" => "save a table of accounts as CSV or XLSX",
-        "zip" | "rar" => "give it by its name, since a pipe cannot be read by seeking",
-        "7z" | "docx" | "pptx" | "odt" | "odp" => LOCKED,
         _ => NO_LIST,
     };
     let name = match kind.extension() {

@@ -14,7 +14,7 @@ mod facts;
 pub(crate) mod field;
 mod headings;
 mod json;
-mod known;
+pub(crate) mod known;
 mod ldif;
 mod line;
 mod macos;
@@ -43,7 +43,7 @@ pub use field::{Field, Likeness};
 pub use options::{ReadOptions, Unwanted, Wanted};
 pub use readings::may_be_salt;
 
-use crate::files::{rar, zip};
+use crate::files;
 use source::{Bid, Input, Source};
 use std::fs::File;
 use std::io::{self, Read};
@@ -57,8 +57,8 @@ pub const LARGEST_FILE: u64 = 1 << 30;
 pub const MOST_ACCOUNTS: usize = 5_000_000;
 
 static SOURCES: &[&Source] = &[
-    &rar::SOURCE,
-    &zip::SOURCE,
+    &files::source::SOURCE,
+    &files::lines::SOURCE,
     &known::SOURCE,
     &sqlite::SOURCE,
     &spreadsheet::SOURCE,
@@ -80,7 +80,7 @@ pub fn read_file(path: &Path, options: &ReadOptions, sink: Sink<'_>) -> io::Resu
     let file = File::open(path)?;
     let facts = file.metadata()?;
     let on_disk = facts.is_file().then_some((path, facts.len()));
-    read_by_surest(SOURCES, Input::new(file, on_disk, options)?, sink)
+    read_by_surest(SOURCES, Input::new(file, on_disk, options)?.shown_as(path), sink)
 }
 
 /// The same for text that cannot be read again, such as a pipe's.

@@ -17,6 +17,10 @@ pub struct ReadOptions {
     pub name_column: Option<String>,
     /// The same for their salts.
     pub salt_column: Option<String>,
+    /// A key file that goes with the passwords of KeePass's vaults, or opens a slot of LUKS.
+    pub key_file: Option<std::path::PathBuf>,
+    /// Whether a PDF's owner's password is the one that is wanted.
+    pub wants_owner: bool,
     /// Whether to keep the text of every hash, which doubles an account's memory.
     pub keeps_text: bool,
 }

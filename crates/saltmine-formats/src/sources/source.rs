@@ -39,8 +39,10 @@ pub enum Bid {
     Database,
     /// An archive behind something else, such as a self-extractor's program.
     Embedded,
-    /// An archive from the first byte on, whatever it holds.
+    /// A locked file from the first byte on, whatever it holds.
     Container,
+    /// An archive whose parts are those of a document.
+    Document,
     /// An archive whose parts are those of a workbook.
     Workbook,
 }
@@ -48,7 +50,12 @@ pub enum Bid {
 impl Bid {
     /// This bid if what it stands for `is_seen`.
     pub fn only_if(self, is_seen: bool) -> io::Result<Self> {
-        Ok(if is_seen { self } else { Self::Nothing })
+        Ok(self.given(is_seen))
+    }
+
+    /// The same, where looking cannot fail.
+    pub fn given(self, is_seen: bool) -> Self {
+        if is_seen { self } else { Self::Nothing }
     }
 }
 
@@ -59,6 +66,8 @@ pub struct Input<'a> {
     pub options: &'a ReadOptions,
     /// Where it lies, if it can be read by seeking.
     pub path: Option<&'a Path>,
+    /// What the operator calls it.
+    pub shown: &'a Path,
     /// Its name, without the ending of any compression.
     name: &'a Path,
     bytes: u64,
@@ -93,7 +102,19 @@ impl<'a> Input<'a> {
         let name =
             path.and_then(|path| if was_packed { path.file_stem() } else { path.file_name() });
         let (name, path) = (Path::new(name.unwrap_or_default()), path.filter(|_| !was_packed));
-        Ok(Self { head, options, path, name, bytes: bytes.unwrap_or(0), rest })
+        Ok(Self {
+            head,
+            options,
+            path,
+            shown: Path::new("-"),
+            name,
+            bytes: bytes.unwrap_or(0),
+            rest,
+        })
+    }
+
+    pub fn shown_as(self, shown: &'a Path) -> Self {
+        Self { shown, ..self }
     }
 
     /// Whether its start has `text`.

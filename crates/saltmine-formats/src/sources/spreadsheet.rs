@@ -1,6 +1,7 @@
 //! Excel's workbooks. Each sheet is read as the CSV file that it would be saved as, and a line is a row.
 
 use super::source::{Bid, Input, Source};
+use super::{Entry, Field, Kind};
 use super::{LARGEST_FILE, Sink, table};
 use calamine::{DataType, Reader, Xlsx, XlsxError};
 use std::io::{self, Cursor};
@@ -46,9 +47,11 @@ fn check_size(workbook: &[u8]) -> io::Result<()> {
 }
 
 fn read(input: Input<'_>, sink: Sink<'_>) -> io::Result<()> {
-    let (options, bytes) = (input.options, input.whole(MOST_MEBIBYTES, "a workbook")?);
+    let (options, shown, bytes) =
+        (input.options, input.shown, input.whole(MOST_MEBIBYTES, "a workbook")?);
     check_size(&bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(io::Error::other)?;
+    let mut is_empty = true;
     for sheet in workbook.sheet_names() {
         let mut cells = match workbook.worksheet_cells_reader(&sheet) {
             Err(XlsxError::NotAWorksheet(_)) => continue,
@@ -81,8 +84,17 @@ fn read(input: Input<'_>, sink: Sink<'_>) -> io::Result<()> {
             }
         }
         text.extend(b",".repeat((width - reached.1) as usize));
-        table::read_if_any(&text, options, sink)
+        let mut noted = |line: usize, entry: Entry<'_>| {
+            is_empty = false;
+            sink(line, entry)
+        };
+        table::read_if_any(&text, options, &mut noted)
             .map_err(|cause| io::Error::other(format!("sheet {sheet:?}: {cause}")))?;
+    }
+    if is_empty {
+        let field = Field::HasNone("the file is not encrypted, and holds no accounts");
+        let name = crate::archive_name(shown, &[]);
+        let _ = sink(1, Entry { kind: Kind::Archive, ..Entry::new(Some(&name), field) });
     }
     Ok(())
 }

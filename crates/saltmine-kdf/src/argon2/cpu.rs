@@ -8,7 +8,7 @@ use saltmine_core::kdf::argon2::Argon2;
 use saltmine_core::{Pair, Setting};
 use saltmine_devices::{Cpu, Result, Scratch, Stop, Timed};
 use saltmine_lanes::{Interleave, Job, Vector, prefetch};
-use saltmine_search::{Searcher, interleave_within, on_cpu_in_waves};
+use saltmine_search::{Searcher, interleave_within, on_cpu_by_digests};
 use std::hint::black_box;
 
 const INTERLEAVE: usize = 2;
@@ -18,7 +18,7 @@ const ADDRESSES: u32 = 128;
 pub fn searcher(cpu: &Cpu) -> Box<dyn Searcher> {
     let ((simd, _), share) = (cpu.fastest::<Wave<'_>>(), cpu.memory_share());
     let width = move |setting: &Setting| interleave_within(share, setting.kdf.cost(), INTERLEAVE);
-    on_cpu_in_waves(simd, width, move |pairs, stop| {
+    on_cpu_by_digests(simd, width, move |pairs, stop| {
         simd.run(Wave { matrix: Matrix::of(pairs[0].setting()), pairs, stop })
     })
 }
@@ -111,7 +111,7 @@ impl Wave<'_> {
 
 impl Job for Wave<'_> {
     type Scalar = u64;
-    type Output = Result<Vec<u64>>;
+    type Output = Result<Vec<u8>>;
     const INTERLEAVE: Interleave = Interleave::always(1);
 
     fn run<V: Vector<Scalar = u64>>(self) -> Self::Output {
@@ -129,11 +129,11 @@ impl Job for Wave<'_> {
             (0..matrix.p)
                 .try_for_each(|lane| self.fill::<V>(&mut fillers, Segment { lane, ..slice }))?;
         }
-        let key = |filler: &Filler<'_>| {
+        let digest = |filler: &Filler<'_>| {
             let last = |lane: &[Block]| std::array::from_fn(|i| lane[lane_blocks - 1].word(i));
-            outer::key_from(matrix, filler.blocks.chunks(lane_blocks).map(last))
+            outer::digest_from(matrix, filler.blocks.chunks(lane_blocks).map(last))
         };
-        Ok(fillers.iter().map(key).collect())
+        Ok(fillers.iter().flat_map(digest).collect())
     }
 }
 

@@ -10,8 +10,8 @@ use saltmine_core::kdf::argon2::Argon2;
 use saltmine_core::{Batch, Hit, Pair};
 use saltmine_devices::gpu::{Argument, Gpu, Info, Kernel, Knob, Pace, Source, Tuning, Usage};
 use saltmine_devices::{Result, Stop};
+use saltmine_search::by_digests;
 use saltmine_search::gpu::Tunable;
-use saltmine_search::in_waves;
 use std::sync::Arc;
 
 const LANES_PER_UNIT: Knob = Knob { name: "lanes-per-unit", values: &[16, 8] };
@@ -49,7 +49,7 @@ pub struct FillKernel {
 }
 
 impl FillKernel {
-    fn keys_of(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u64>> {
+    fn fill(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u8>> {
         let matrix = Matrix::of(wave[0].setting());
         let ends: Vec<Words> =
             wave.iter().flat_map(|pair| outer::first_blocks(matrix, pair)).collect();
@@ -82,8 +82,8 @@ impl FillKernel {
             })?;
         }
         drop((slots, turn));
-        let key = |own: &[Words]| outer::key_from(matrix, own.iter().step_by(2).copied());
-        Ok(buffer.read(ends.len())?.chunks(2 * matrix.p as usize).map(key).collect())
+        let digest = |own: &[Words]| outer::digest_from(matrix, own.iter().step_by(2).copied());
+        Ok(buffer.read(ends.len())?.chunks(2 * matrix.p as usize).flat_map(digest).collect())
     }
 }
 
@@ -118,7 +118,11 @@ impl Tunable for FillKernel {
     }
 
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
-        in_waves(batch, &|setting| self.width(setting), &|wave| self.keys_of(wave, stop))
+        by_digests(batch, &|setting| self.width(setting), &|wave| self.fill(wave, stop))
+    }
+
+    fn digests(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u8>> {
+        self.fill(wave, stop)
     }
 
     fn usage(&self) -> Option<Usage> {

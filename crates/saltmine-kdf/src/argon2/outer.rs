@@ -1,8 +1,8 @@
 //! The BLAKE2b steps before and after the memory is filled, which the host does for every device.
 
 use super::indexing::Matrix;
+use saltmine_core::Pair;
 use saltmine_core::kdf::argon2::Argon2;
-use saltmine_core::{Pair, key_of};
 
 /// A block's words in the standard's order.
 pub type Words = [u64; 128];
@@ -44,11 +44,11 @@ pub fn first_blocks(matrix: Matrix, pair: &Pair<'_>) -> impl Iterator<Item = Wor
     })
 }
 
-/// The digest's key, from the last block of each lane.
-pub fn key_from(matrix: Matrix, last_blocks: impl Iterator<Item = Words>) -> u64 {
+/// The digest, from the last block of each lane.
+pub fn digest_from(matrix: Matrix, last_blocks: impl Iterator<Item = Words>) -> Vec<u8> {
     let all =
         last_blocks.fold([0; 128], |all: Words, last| std::array::from_fn(|i| all[i] ^ last[i]));
     let mut digest = vec![0; matrix.digest_bytes as usize];
     long_hash(&mut digest, bytemuck::cast_slice(&all.map(u64::to_le)));
-    key_of(&digest)
+    digest
 }

@@ -36,10 +36,10 @@ impl RowJob for Wave<'_> {
         let salts: [[u32; 18]; N] = from_fn(|hash| from_fn(|i| self.inputs[hash].salt[i % 4]));
         let mut states = [PI; N];
         states.iter_mut().zip(self.inputs).for_each(|(state, input)| state[0] ^= input.guard);
-        expand::<R, N, true>(&mut states, &keys, &salts);
+        expand::<R, N, 4>(&mut states, &keys, &salts);
         for step in 0..2u64 << self.cost {
             self.stop.check()?;
-            expand::<R, N, false>(&mut states, [&keys, &salts][step as usize % 2], &salts);
+            expand::<R, N, 0>(&mut states, [&keys, &salts][step as usize % 2], &salts);
         }
         let mut blocks = [FIRST_BLOCK; N];
         (0..64).for_each(|_| encrypt(&states, &mut blocks));

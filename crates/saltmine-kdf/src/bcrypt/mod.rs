@@ -5,31 +5,12 @@ mod gpu;
 
 use saltmine_core::Pair;
 use saltmine_core::kdf::bcrypt::{Bcrypt, Key};
-use saltmine_devices::gpu::{Gpu, Info, Source, Tuning};
-use saltmine_devices::{Cpu, Result};
-use saltmine_search::gpu::{Tunable, tuned};
-use saltmine_search::{FastPath, Searcher};
-use std::sync::Arc;
+use saltmine_search::FastPath;
+use saltmine_search::gpu::tuned_path;
 
 /// The kernels of a `family`.
 pub fn fast_path(family: Bcrypt) -> Box<dyn FastPath> {
-    Box::new(Expanding(family))
-}
-
-struct Expanding(Bcrypt);
-
-impl FastPath for Expanding {
-    fn on_cpu(&self, cpu: &Cpu) -> Box<dyn Searcher> {
-        cpu::searcher(cpu)
-    }
-
-    fn on_gpu(&self, gpu: &Arc<Gpu>) -> Result<Box<dyn Searcher>> {
-        tuned::<gpu::BcryptKernel>(self.0.into(), gpu)
-    }
-
-    fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
-        vec![("search", gpu::BcryptKernel::program(self.0.into(), device, &Tuning::default()))]
-    }
+    tuned_path::<gpu::BcryptKernel>(family, "search", |_, cpu| cpu::searcher(cpu))
 }
 
 /// One hash, as the fast paths take it. `search.h` has the same structure.

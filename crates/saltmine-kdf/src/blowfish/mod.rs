@@ -33,8 +33,8 @@ pub fn encrypt<const N: usize>(states: &[State; N], blocks: &mut [[u32; 2]; N]) 
     }
 }
 
-/// Blowfish's key schedule, with `salts` mixed into every block if there are any.
-pub fn expand<R: Row, const N: usize, const SALTED: bool>(
+/// Blowfish's key schedule, with so many words of `salts` mixed into the blocks by turns.
+pub fn expand<R: Row, const N: usize, const SALT_WORDS: usize>(
     states: &mut [State; N],
     keys: &[[u32; 18]; N],
     salts: &[[u32; 18]; N],
@@ -47,8 +47,8 @@ pub fn expand<R: Row, const N: usize, const SALTED: bool>(
             }
             let mut blocks = [[0; 2]; N];
             for pair in 0..PI.len() / 2 {
-                for hash in 0..if SALTED { N } else { 0 } {
-                    let [left, right] = salts[hash].as_chunks().0[pair % 2];
+                for hash in 0..if SALT_WORDS > 0 { N } else { 0 } {
+                    let [left, right] = salts[hash].as_chunks().0[pair % (SALT_WORDS / 2).max(1)];
                     blocks[hash] = [blocks[hash][0] ^ left, blocks[hash][1] ^ right];
                 }
                 encrypt(states, &mut blocks);

@@ -1,12 +1,12 @@
 //! PBKDF2 on SIMD lanes. Each lane has its own lengths, salt and iterations.
 
-use super::iterations;
+use super::{iterations, whole_keys};
 use saltmine_core::kdf::pbkdf2::{Output, Pbkdf2};
-use saltmine_core::{Batch, Pair, key_of};
+use saltmine_core::{Batch, Hit, Pair, Setting, key_of};
 use saltmine_devices::{Cpu, Result, Stop, Timed};
 use saltmine_digests::{BlockHash, Text, compress_blocks, is_worth_unrolling, plain};
-use saltmine_lanes::{Interleave, Job, Scalar, Vector};
-use saltmine_search::{Searcher, on_cpu};
+use saltmine_lanes::{Interleave, Job, Scalar, Simd, Vector};
+use saltmine_search::Searcher;
 use std::marker::PhantomData;
 
 /// How often a costly hash looks for a stop.
@@ -14,7 +14,21 @@ const ITERATIONS_BETWEEN_CHECKS: u32 = 4096;
 
 pub fn searcher<H: BlockHash>(cpu: &Cpu) -> Box<dyn Searcher> {
     let (simd, width) = cpu.fastest::<Group<'_, H>>();
-    let search = move |batch: &Batch<'_>, stop: &Stop| {
+    Box::new(Iterating::<H> { simd, width, hash: PhantomData })
+}
+
+struct Iterating<H> {
+    simd: Simd,
+    width: usize,
+    hash: PhantomData<H>,
+}
+
+impl<H: BlockHash> Searcher for Iterating<H> {
+    fn width(&self, _: &Setting) -> usize {
+        self.width
+    }
+
+    fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
         let (mut pairs, mut hits) = (Vec::new(), Vec::new());
         batch.for_each_pair(|pair| {
             pairs.push(pair);
@@ -22,8 +36,9 @@ pub fn searcher<H: BlockHash>(cpu: &Cpu) -> Box<dyn Searcher> {
         })?;
         // Lanes wait for the costliest among them.
         pairs.sort_by_key(|pair| iterations(pair.setting()));
-        for pairs in pairs.chunks(width) {
-            let blocks = simd.run(Group::<H> { pairs, stop, hash: PhantomData })?;
+        for pairs in pairs.chunks(self.width) {
+            let blocks =
+                self.simd.run(Group::<H> { pairs, work: None, stop, hash: PhantomData })?;
             let hit = |(pair, block): (&Pair<'_>, Vec<u8>)| {
                 pair.hit(key_of(
                     &Pbkdf2::of(pair.setting().kdf).finish(&block, &pair.setting().salt),
@@ -32,13 +47,27 @@ pub fn searcher<H: BlockHash>(cpu: &Cpu) -> Box<dyn Searcher> {
             hits.extend(pairs.iter().zip(blocks).filter_map(hit));
         }
         Ok(hits)
-    };
-    on_cpu(simd, move |_| width, search)
+    }
+
+    fn digests(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u8>> {
+        whole_keys(wave, |work| {
+            let blocks = |pairs| {
+                self.simd.run(Group::<H> { pairs, work: Some(work), stop, hash: PhantomData })
+            };
+            Ok(wave.chunks(self.width).map(blocks).collect::<Result<Vec<_>>>()?.concat().concat())
+        })
+    }
+
+    fn variant(&self) -> String {
+        self.simd.to_string()
+    }
 }
 
 /// Up to one vector of hashes, the cheapest first. Returns each one's derived block.
 struct Group<'a, H> {
     pairs: &'a [Pair<'a>],
+    /// What stands in for their own work, to get another block.
+    work: Option<Pbkdf2>,
     stop: &'a Stop,
     hash: PhantomData<H>,
 }
@@ -48,14 +77,14 @@ fn is_chain(pair: &Pair<'_>) -> bool {
 }
 
 /// HMAC's inner and outer key blocks, and the result of the first iteration.
-fn start<H: BlockHash>(pair: &Pair<'_>) -> [Vec<u8>; 3] {
+fn start<H: BlockHash>(pair: &Pair<'_>, work: Option<Pbkdf2>) -> [Vec<u8>; 3] {
     let mut key: Vec<u8> = pair.password().collect();
     if key.len() > H::BLOCK_BYTES {
         key = plain::digest::<H>(&[&key]);
     }
     key.resize(H::BLOCK_BYTES, 0);
     let [inner, outer] = [0x36, 0x5c].map(|pad| Vec::from_iter(key.iter().map(|byte| byte ^ pad)));
-    let block_number = Pbkdf2::of(pair.setting().kdf).place().0.to_be_bytes();
+    let block_number = work.unwrap_or(Pbkdf2::of(pair.setting().kdf)).place().0.to_be_bytes();
     let block_number = if is_chain(pair) { &[][..] } else { &block_number };
     let first = plain::digest::<H>(&[&inner, &pair.setting().salt, block_number]);
     let first = plain::digest::<H>(&[&outer, &first]);
@@ -71,7 +100,7 @@ impl<H: BlockHash> Job for Group<'_, H> {
     fn run<V: Vector<Scalar = H::Scalar>>(self) -> Self::Output {
         let mut texts = Loop::<H, V>::blank();
         for (lane, pair) in self.pairs.iter().enumerate() {
-            for (text, bytes) in texts.iter_mut().zip(start::<H>(pair)) {
+            for (text, bytes) in texts.iter_mut().zip(start::<H>(pair, self.work)) {
                 text.set_lane(lane, bytes.into_iter());
             }
         }
@@ -143,8 +172,13 @@ impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
     fn after_key(digest: [V; 8]) -> [V; 16] {
         let mut block = [V::zero(); 16];
         block[..Self::WORDS].copy_from_slice(&digest[..Self::WORDS]);
-        block[Self::WORDS] = V::splat(Scalar::truncate(1 << (H::Scalar::BITS - 1)));
-        block[15] = V::splat(Scalar::truncate(8 * (H::BLOCK_BYTES + H::DIGEST_BYTES) as u64));
+        block[Self::WORDS] = V::splat(Scalar::truncate(if H::BIG_ENDIAN {
+            1 << (H::Scalar::BITS - 1)
+        } else {
+            0x80
+        }));
+        block[plain::length_word::<H>()] =
+            V::splat(Scalar::truncate(8 * (H::BLOCK_BYTES + H::DIGEST_BYTES) as u64));
         block
     }
 }

@@ -1,12 +1,12 @@
 //! PBKDF2 on a GPU. Its loop is the same for all lengths, so one program serves every batch.
 #![expect(unsafe_code)]
 
-use super::iterations;
+use super::{iterations, whole_keys};
 use saltmine_core::Kdf;
 use saltmine_core::Setting;
 use saltmine_core::kdf::pbkdf2::{ORACLE_SALT, Output, Pbkdf2};
-use saltmine_core::{Batch, Hit, Span};
-use saltmine_digests::BlockHash;
+use saltmine_core::{Batch, Guesses, Hit, Pair, Salt, Span};
+use saltmine_digests::{BlockHash, plain};
 use saltmine_search::gpu::split::{
     GROUP, IN_STEP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches,
 };
@@ -15,6 +15,7 @@ use saltmine_search::gpu::{Tunable, Upload, batch_source};
 use saltmine_devices::gpu::{Gpu, Info, Knob, Source, Tuning, Usage};
 use saltmine_devices::{Result, Stop};
 use saltmine_lanes::Style;
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -46,6 +47,49 @@ fn with_output(source: Source, family: Pbkdf2) -> Source {
     }
 }
 
+impl<H: BlockHash> SplitKernels<H> {
+    const SIZES: Sizes =
+        Sizes { state: 4 * H::DIGEST_BYTES, start: 8 * H::BLOCK_BYTES, round: 2 * H::BLOCK_BYTES };
+
+    /// The block that `work` derives for each of a `wave`, whose passwords are the `guesses`.
+    fn blocks(
+        &self,
+        work: Pbkdf2,
+        (wave, guesses): (&[Pair<'_>], &Guesses),
+        stop: &Stop,
+    ) -> Result<Vec<u8>> {
+        let mut own = BTreeMap::new();
+        for pair in wave {
+            let salt = || Salt::new(Setting::new(work, pair.setting().salt.clone()), &[[]; 0]);
+            own.entry(std::ptr::from_ref(pair.salt)).or_insert_with(salt);
+        }
+        let paired = own.len() > 1;
+        let salts = wave.iter().take(if paired { wave.len() } else { 1 });
+        let salts = &Vec::from_iter(salts.map(|pair| &own[&std::ptr::from_ref(pair.salt)]));
+        let batch = &Batch { salts, guesses, range: 0..wave.len(), paired };
+        let work = Work {
+            batch,
+            upload: &Upload::new(&self.split.gpu, batch)?,
+            tuning: &self.tuning,
+            stop,
+        };
+        // SAFETY: as in `search`.
+        let passes = unsafe {
+            self.split.states::<H::Scalar>(work, &batch.whole(), &self.looping, Self::SIZES)
+        }?;
+        let (mut blocks, words) = (Vec::with_capacity(wave.len() * H::DIGEST_BYTES), H::IV.len());
+        for states in passes {
+            let lanes = states.len() / (4 * words);
+            for lane in 0..lanes {
+                (0..words).for_each(|i| {
+                    plain::write::<H>(&[states[(3 * words + i) * lanes + lane]], &mut blocks)
+                });
+            }
+        }
+        Ok(blocks)
+    }
+}
+
 impl<H: BlockHash> Tunable for SplitKernels<H> {
     const TRIAL_WIDTHS: usize = 16;
 
@@ -66,7 +110,6 @@ impl<H: BlockHash> Tunable for SplitKernels<H> {
         let hmac = H::traced(batch_source(), Style::default())
             .define("BODIES", if device.is_card { tuning.get(&BODIES) } else { 1 })
             .define("KEEPS_IN_STEP", tuning.get(&IN_STEP))
-            .define("BLOCK_NUMBER", family.place().0)
             .define("IS_CHAIN", u8::from(family.output == Output::LastHmac))
             .code(saltmine_digests::TEXT_SOURCE)
             .code(include_str!("hmac.h"));
@@ -92,16 +135,22 @@ impl<H: BlockHash> Tunable for SplitKernels<H> {
     }
 
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
-        let (gpu, block) = (&self.split.gpu, H::BLOCK_BYTES);
+        let gpu = &self.split.gpu;
         let work = Work { batch, upload: &Upload::new(gpu, batch)?, tuning: &self.tuning, stop };
         let mut hits = Vec::new();
         for (salts, _) in salt_stretches(batch, gpu.fill(), |salt| iterations(&salt.setting)) {
-            let sizes = Sizes { state: 4 * H::DIGEST_BYTES, start: 8 * block, round: 2 * block };
             let span = Span { salts, guesses: batch.range.clone() };
             // SAFETY: `split.h` keeps four digests a lane, and has room for any sound salt.
-            hits.extend(unsafe { self.split.run(work, &span, &self.looping, sizes) }?.0);
+            hits.extend(unsafe { self.split.run(work, &span, &self.looping, Self::SIZES) }?.0);
         }
         Ok(hits)
+    }
+
+    fn digests(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u8>> {
+        // A lock's input is all in the first part.
+        assert!(wave.iter().all(|pair| pair.parts[1].is_empty()));
+        let guesses = Guesses::of_words(&Vec::from_iter(wave.iter().map(|pair| pair.parts[0])));
+        whole_keys(wave, |work| self.blocks(work, (wave, &guesses), stop))
     }
 
     fn usage(&self) -> Option<Usage> {

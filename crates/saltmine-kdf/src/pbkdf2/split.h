@@ -17,7 +17,8 @@ KERNEL pbkdf2_start(GLOBAL const Batch *batch, Lanes lanes, GLOBAL word *state, 
     Pair pair = pair_of(batch, lanes, lane);
     Bytes guess = guess_bytes(batch, pair), salted = salt_bytes(batch, pair);
     word key[WORDS(MAX_PASSWORD)], salt[WORDS(MAX_PASSWORD)], result[DIGEST_WORDS];
-    const word block_number = (word)BLOCK_NUMBER << (WORD_BITS - 32);
+    u32 number = salt_of(batch, pair)->detail;
+    const word block_number = later(one_byte(number >> 8), 16) | later(one_byte(number & 255), 24);
     u32 length = guess.length;
     Hasher hasher;
     load_text(key, guess);

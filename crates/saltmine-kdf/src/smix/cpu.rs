@@ -4,14 +4,14 @@ use super::BOX_BYTES;
 use super::mixers::{Block, Boxes, Mixer, Part, Pwxform, Salsa, Step};
 use super::salsa_core::word_at;
 use super::schedule::{Kind, Pass, passes};
-use super::{Flavour, Input, Key, Parameters, hmac, keys_of, parameters};
+use super::{Flavour, Input, Key, Parameters, digests_of, hmac, parameters};
 use saltmine_core::Setting;
 
 use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
 use pbkdf2::pbkdf2_hmac;
 use saltmine_devices::{Cpu, Result, Scratch, Stop, TimedRows};
 use saltmine_lanes::{Interleave, Row, RowJob, Simd};
-use saltmine_search::{Searcher, interleave_within, on_cpu_in_waves};
+use saltmine_search::{Searcher, interleave_within, on_cpu_by_digests};
 use sha2::Sha256;
 use std::array::from_fn;
 use std::cell::Cell as Aliased;
@@ -29,8 +29,8 @@ pub fn searcher(usual: Parameters, cpu: &Cpu) -> Box<dyn Searcher> {
     let width = move |setting: &Setting| {
         interleave_within(share, setting.kdf.cost(), same(parameters(setting)).hashes())
     };
-    on_cpu_in_waves(simd(usual), width, move |wave, stop| {
-        keys_of(wave, |parameters, inputs| {
+    on_cpu_by_digests(simd(usual), width, move |wave, stop| {
+        digests_of(wave, |parameters, inputs| {
             let simd = simd(parameters).at_most(inputs.len());
             if parameters.has_boxes() {
                 simd.run_rows(Body::<true> { parameters, inputs, stop })

@@ -4,17 +4,17 @@
 use super::BOX_BYTES;
 use super::programs::{self, HASHES_PER_UNIT, PWXFORM_KNOBS, SALSA_KNOBS, Shape};
 use super::schedule::{Kind, passes};
-use super::{Input, Key, Parameters, Smix, keys_of, parameters, usual};
+use super::{Input, Key, Parameters, Smix, digests_of, parameters, usual};
 use bytemuck::NoUninit;
 use parking_lot::Mutex;
 use saltmine_core::Kdf;
 use saltmine_core::Setting;
-use saltmine_core::{Batch, Hit};
+use saltmine_core::{Batch, Hit, Pair};
 use saltmine_devices::gpu::{Argument, Gpu, Info, Kernel, Knob, Pace, Source, Tuning, Usage};
 use saltmine_devices::{Result, Stop};
 use saltmine_digests::{Sha256, Text};
 use saltmine_search::gpu::Tunable;
-use saltmine_search::{in_waves, plant};
+use saltmine_search::{by_digests, plant};
 use sha2::Digest;
 use std::collections::BTreeMap;
 use std::num::Wrapping;
@@ -120,7 +120,7 @@ impl BodyKernels {
             self.body(&looping, parameters, stride, inputs, &Stop::default())
         };
         plant::prove(setting, &[0, 7, 70], |batch| {
-            in_waves(batch, &|_| SALSA_GROUP, &|wave| keys_of(wave, body))
+            by_digests(batch, &|_| SALSA_GROUP, &|wave| digests_of(wave, body))
         })?;
         loops.insert(shape, looping.clone());
         Ok(looping)
@@ -255,11 +255,14 @@ impl Tunable for BodyKernels {
     }
 
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
-        let body = |parameters: Parameters, inputs: &[Input<'_>]| {
+        by_digests(batch, &|setting| self.width(setting), &|wave| self.digests(wave, stop))
+    }
+
+    fn digests(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u8>> {
+        digests_of(wave, |parameters, inputs| {
             let stride = self.stride(parameters, inputs.len());
             self.body(&*self.looping(parameters)?, parameters, stride, inputs, stop)
-        };
-        in_waves(batch, &|setting| self.width(setting), &|wave| keys_of(wave, body))
+        })
     }
 
     fn usage(&self) -> Option<Usage> {

@@ -11,7 +11,7 @@ mod schedule;
 
 use hmac::{Hmac, KeyInit, Mac};
 use saltmine_core::kdf::smix::{BOX_BYTES, Flavour, KEY_BYTES, Parameters, Smix};
-use saltmine_core::{Pair, Setting, key_of};
+use saltmine_core::{Pair, Setting};
 use saltmine_devices::gpu::{Gpu, Info, Source};
 use saltmine_devices::{Cpu, Result};
 use saltmine_search::gpu::tuned;
@@ -64,11 +64,11 @@ fn hmac(key: &[u8], message: &[u8]) -> Key {
     mac.chain_update(message).finalize().into_bytes().into()
 }
 
-/// The keys of a wave's digests.
-fn keys_of(
+/// A wave's digests, as far as a body's key reaches.
+fn digests_of(
     wave: &[Pair<'_>],
     body: impl Fn(Parameters, &[Input<'_>]) -> Result<Vec<Key>>,
-) -> Result<Vec<u64>> {
+) -> Result<Vec<u8>> {
     let parameters = parameters(wave[0].setting());
     let is_plain = parameters.flavour == Flavour::Scrypt;
     let run = |parameters: Parameters, label: &[u8], passwords: Vec<Vec<u8>>| {
@@ -88,8 +88,8 @@ fn keys_of(
     }
     let finish = |(key, pair): (Key, &Pair<'_>)| {
         let key = if is_plain { key } else { Sha256::digest(hmac(&key, b"Client Key")).into() };
-        let Setting { kdf, salt } = pair.setting();
-        key_of(&Smix::of(*kdf).finish(&Vec::from_iter(pair.password()), salt, &key))
+        let Setting { kdf, salt, .. } = pair.setting();
+        Smix::of(*kdf).finish(&Vec::from_iter(pair.password()), salt, &key)
     };
-    Ok(run(parameters, b"yescrypt", passwords)?.into_iter().zip(wave).map(finish).collect())
+    Ok(run(parameters, b"yescrypt", passwords)?.into_iter().zip(wave).flat_map(finish).collect())
 }

@@ -1,59 +1,89 @@
-// The check bytes of a salt's headers, under each guess. A group takes neighbouring pairs by turns.
-
-CONSTANT u32 crc_words[256] = {CRC_WORDS};
+// A thread puts aside the guesses that give its salt's first check byte. It takes those further
+// after its walk, when the rest of its warp does too.
+#define MOST_ASIDE 24
 
 typedef struct {
     u32 first, second, third;
 } Keys;
 
-// `table` is this thread's copy, whose entries lie COPIES apart.
-INLINE u32 crc(SHARED const u32 *table, u32 sum, u32 byte) {
-    return sum >> 8 ^ table[((sum ^ byte) & 255) * COPIES];
-}
+INLINE u32 crc(Tables tables, u32 sum, u32 byte) { return sum >> 8 ^ look_up(tables, 0, sum ^ byte, 0); }
 
-INLINE Keys stirred(SHARED const u32 *table, Keys keys, u32 byte) {
-    keys.first = crc(table, keys.first, byte);
-    keys.second = (keys.second + (keys.first & 255)) * 134775813U + 1;
-    keys.third = crc(table, keys.third, keys.second >> 24);
+// Only the lowest byte of `byte` counts.
+INLINE Keys stirred(Tables tables, Keys keys, u32 byte) {
+    keys.first = crc(tables, keys.first, byte);
+    keys.second = scaled_byte(keys.first, 0, 1, keys.second) * 134775813U + 1;
+    keys.third = crc(tables, keys.third, keys.second >> 24);
     return keys;
 }
 
-INLINE u32 decrypted(Keys keys, u32 byte) {
-    u32 odd_or_even = keys.third | 2;
-    return (byte ^ odd_or_even * (odd_or_even ^ 1) >> 8) & 255;
+INLINE Keys after(Tables tables, Keys keys, GLOBAL const u8 *bytes, u32 count) {
+    ROLLED for (u32 i = 0; i < count; i++) keys = stirred(tables, keys, bytes[i]);
+    return keys;
 }
 
-// A salt is aligned, so its headers are read as words.
-INLINE u32 check_byte(SHARED const u32 *table, Keys keys, GLOBAL const u32 *header) {
-    u32 plain = 0;
-    UNROLL for (u32 i = 0; i < HEADER_BYTES; i++) {
-        plain = decrypted(keys, header[i / 4] >> 8 * (i % 4));
-        keys = stirred(table, keys, plain);
-    }
+// The plain text is its lowest byte.
+INLINE u32 decrypted(Tables tables, Keys *keys, u32 byte) {
+    u32 odd = keys->third | 3, plain = byte ^ odd * (odd - 1) >> 8;
+    *keys = stirred(tables, *keys, plain);
     return plain;
 }
 
-KERNEL zip_check(GLOBAL const Batch *batch, Lanes lanes, GLOBAL Hits *hits) {
-    DECLARE_SHARED(shared);
-    SHARED u32 *tables = (SHARED u32 *)shared;
-    for (u32 i = index_in_group(); i < 256 * COPIES; i += GROUP)
-        tables[i] = crc_words[i / COPIES];
-    sync_group();
+// The key of the whole digest.
+INLINE u64 key_from(Tables tables, Keys keyed, Bytes salt, u32 headers, u32 content) {
+    Keys keys = keyed;
+    u64 key = 0;
+    u32 place = 0, plain = 0;
+    ROLLED for (u32 header = 0; header < headers; header++) {
+        keys = keyed;
+        ROLLED for (u32 i = 0; i < HEADER_BYTES; i++) plain = decrypted(tables, &keys, salt.head[place++]);
+        key |= (u64)(plain & 255) << 8 * header;
+    }
+    if (content == STORED) {
+        u32 sum = ~0u;
+        UNROLL_BY(4) for (; place < salt.length; place++) sum = crc(tables, sum, decrypted(tables, &keys, salt.head[place]));
+        key |= (u64)~sum << 8 * headers;
+    } else if (content == DEFLATED) {
+        u8 bytes[MOST_DEFLATED];
+        u32 noise = keys.first | 1, count = salt.length - place;
+        ROLLED for (u32 i = 0; i < count; i++) bytes[i] = decrypted(tables, &keys, salt.head[place + i]);
+        key |= (u64)(may_be_deflated(bytes, count) ? 0 : noise) << 8 * headers;
+    }
+    return key;
+}
 
-    SHARED const u32 *table = tables + index_in_group() % COPIES;
-    u32 first = group_index() * GROUP * PAIRS_PER_THREAD;
-    u32 end = min(first + GROUP * PAIRS_PER_THREAD, lanes.count);
-    ROLLED for (u32 lane = first + index_in_group(); lane < end; lane += GROUP) {
-        Pair pair = pair_of(batch, lanes, lane);
-        Bytes guess = guess_bytes(batch, pair), salt = salt_bytes(batch, pair);
-        Keys keys = {0x12345678, 0x23456789, 0x34567890};
-        for (u32 i = 0; i < guess.length; i++)
-            keys = stirred(table, keys, byte_at(guess, i));
-        u64 key = 0;
-        ROLLED for (u32 i = 0; i < salt.length / HEADER_BYTES; i++) {
-            GLOBAL const u32 *header = (GLOBAL const u32 *)(salt.head + i * HEADER_BYTES);
-            key |= (u64)check_byte(table, keys, header) << 8 * i;
+KERNEL check(GLOBAL const Batch *batch, Walk walk, GLOBAL Hits *hits) {
+    DECLARE_SHARED(shared);
+    Tables tables = shared_tables(shared);
+    Cursor cursor = cursor_of(batch, walk);
+    Bytes salt = salt_bytes(batch, cursor.pair);
+    GLOBAL const Salt *own = salt_of(batch, cursor.pair);
+    GLOBAL const u64 *targets = (GLOBAL const u64 *)at_offset(batch, own->keys);
+    if (own->key_count == 0)
+        return;
+    // With more than two targets, every guess goes further.
+    u32 one = targets[0], other = targets[own->key_count - 1], care = own->key_count <= 2 ? 255 : 0;
+    u32 header[HEADER_BYTES], aside[MOST_ASIDE][4];
+    UNROLL for (u32 i = 0; i < HEADER_BYTES; i++) header[i] = salt.head[i];
+    const Keys unkeyed = {0x12345678, 0x23456789, 0x34567890};
+    Keys headed = unkeyed;
+    ROLLED while (cursor.next < cursor.end) {
+        u32 count = 0;
+        ROLLED while (count < MOST_ASIDE && next_guess(&cursor, batch, walk)) {
+            Bytes guess = cursor.guess;
+            if (cursor.has_new_head)
+                headed = after(tables, unkeyed, guess.head, guess.head_length);
+            Keys keyed = after(tables, headed, guess.tail, guess.length - guess.head_length), keys = keyed;
+            u32 plain = 0;
+            UNROLL for (u32 i = 0; i < HEADER_BYTES; i++) plain = decrypted(tables, &keys, header[i]);
+            if (((plain ^ one) & care) == 0 || ((plain ^ other) & care) == 0) {
+                u32 *kept = aside[count++];
+                kept[0] = keyed.first, kept[1] = keyed.second, kept[2] = keyed.third, kept[3] = cursor.pair.guess;
+            }
         }
-        compare(batch, pair, key, hits);
+        ROLLED for (u32 i = 0; i < count; i++) {
+            Keys keyed = {aside[i][0], aside[i][1], aside[i][2]};
+            Pair pair = {cursor.pair.salt, aside[i][3]};
+            compare(batch, pair, key_from(tables, keyed, salt, own->detail >> 8, own->detail & 255), hits);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! ZipCrypto on the CPU. Each step waits for two lookups, so several guesses alternate in scalar code.
 
-use saltmine_core::kdf::zipcrypto::{HEADER_BYTES, Keys};
-use saltmine_core::{Batch, Hit, Salt};
+use saltmine_core::kdf::zipcrypto::{HEADER_BYTES, Keys, ZipCrypto};
+use saltmine_core::{Batch, Hit, Salt, Setting, key_of};
 use saltmine_devices::{Result, Stop};
 use saltmine_search::{Searcher, on_cpu};
 
@@ -11,18 +11,18 @@ pub fn searcher() -> Box<dyn Searcher> {
     on_cpu(format!("scalar × {INTERLEAVE}"), |_| INTERLEAVE, search)
 }
 
-/// The check bytes of `salt`'s headers under each of `keyed`, as a filter's keys.
+/// Those of `keyed` that are hits on `salt`, by their places.
 #[inline]
-fn keys_of<const N: usize>(keyed: [Keys; N], salt: &Salt) -> [u64; N] {
-    let mut checks = [0; N];
-    for (number, header) in salt.setting.salt.as_chunks::<HEADER_BYTES>().0.iter().enumerate() {
-        let (mut states, mut last) = (keyed, [0; N]);
-        for &byte in header {
-            last = std::array::from_fn(|i| states[i].decrypt(byte));
-        }
-        checks.iter_mut().zip(last).for_each(|(all, byte)| *all |= u64::from(byte) << (8 * number));
+fn passing<const N: usize>(keyed: [Keys; N], salt: &Salt) -> impl Iterator<Item = usize> {
+    let (mut states, mut checks, Setting { kdf, salt: bytes, .. }) = (keyed, [0; N], &salt.setting);
+    for &byte in &bytes[..HEADER_BYTES] {
+        checks = std::array::from_fn(|i| states[i].decrypt(byte));
     }
-    checks
+    let (targets, work) = (salt.filter.keys(), ZipCrypto::of(*kdf));
+    let may_pass =
+        move |i: usize| targets.len() > 2 || targets.iter().any(|&key| key as u8 == checks[i]);
+    (0..N)
+        .filter(move |&i| may_pass(i) && salt.filter.passes(key_of(&work.digest(keyed[i], bytes))))
 }
 
 fn search(batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
@@ -33,14 +33,12 @@ fn search(batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
         if batch.paired {
             for (guess, &keys) in (next..end).zip(keyed) {
                 let salt = batch.salts_of(guess).start;
-                let [key] = keys_of([keys], batch.salts[salt]);
-                hits.extend(batch.salts[salt].filter.passes(key).then_some(Hit { salt, guess }));
+                hits.extend(passing([keys], batch.salts[salt]).map(|_| Hit { salt, guess }));
             }
         } else {
             for (place, salt) in batch.salts.iter().enumerate() {
-                let keys = (next..end).zip(keys_of(*keyed, salt));
-                let passing = keys.filter(|&(_, key)| salt.filter.passes(key));
-                hits.extend(passing.map(|(guess, _)| Hit { salt: place, guess }));
+                let guesses = passing(*keyed, salt).map(|i| next + i).filter(|&guess| guess < end);
+                hits.extend(guesses.map(|guess| Hit { salt: place, guess }));
             }
         }
         stop.check()

@@ -1,32 +1,39 @@
-//! The check bytes of ZIP's traditional cipher.
+//! The check bytes of ZIP's traditional cipher. Only a guess that gives the first is taken further.
+//! `check.h` is the kernel.
+
+#![expect(unsafe_code)]
 
 mod cpu;
-mod gpu;
 
-use saltmine_core::kdf::zipcrypto::ZipCrypto;
-use saltmine_devices::gpu::{Gpu, Info, Source, Tuning};
-use saltmine_devices::{Cpu, Result};
-use saltmine_search::gpu::{Tunable, tuned};
-use saltmine_search::{FastPath, Searcher};
-use std::sync::Arc;
+use saltmine_core::kdf::zipcrypto::{CRC_TABLE, Content, HEADER_BYTES, ZipCrypto};
+use saltmine_core::{Kdf, Setting};
+use saltmine_devices::gpu::{Info, Knob, Source, Tuning};
+use saltmine_search::FastPath;
+use saltmine_search::gpu::{COPIES, WalkKernel, Walked, tuned_path, walk_source, with_tables};
 
 /// The kernels of a `family`.
 pub fn fast_path(family: ZipCrypto) -> Box<dyn FastPath> {
-    Box::new(Checking(family))
+    tuned_path::<WalkKernel<OnGpu>>(family, "search", |_, _| cpu::searcher())
 }
 
-struct Checking(ZipCrypto);
+struct OnGpu;
 
-impl FastPath for Checking {
-    fn on_cpu(&self, _: &Cpu) -> Box<dyn Searcher> {
-        cpu::searcher()
+// SAFETY: the kernel reads a sound salt up to its length, and has room for the most that is deflated.
+unsafe impl Walked for OnGpu {
+    const KNOBS: &'static [Knob] = &[COPIES];
+
+    fn program(_: Kdf, device: &Info, tuning: &Tuning) -> Source {
+        with_tables(walk_source(), device, tuning, &CRC_TABLE)
+            .define("HEADER_BYTES", HEADER_BYTES)
+            .define("STORED", Content::Stored as u8)
+            .define("DEFLATED", Content::Deflated as u8)
+            .define("MOST_DEFLATED", Content::Deflated.most_bytes())
+            .code(include_str!("deflate.h"))
+            .code(include_str!("check.h"))
     }
 
-    fn on_gpu(&self, gpu: &Arc<Gpu>) -> Result<Box<dyn Searcher>> {
-        tuned::<gpu::CheckKernel>(self.0.into(), gpu)
-    }
-
-    fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
-        vec![("search", gpu::CheckKernel::program(self.0.into(), device, &Tuning::default()))]
+    /// Each thread of a warp then has a few guesses to take further.
+    fn longest_walk(_: &Setting) -> usize {
+        1024
     }
 }

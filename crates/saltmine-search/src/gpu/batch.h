@@ -10,7 +10,7 @@ typedef struct {
 } Run;
 
 typedef struct {
-    u32 rounds, des_salt, bytes, length, keys, key_count, bitmap, bitmap_mask, automaton;
+    u32 rounds, detail, bytes, length, keys, key_count, bitmap, bitmap_mask, automaton;
 } Salt;
 
 // The hashes of one launch. Salts change fastest, so neighbours have guesses of one length.
@@ -61,10 +61,15 @@ INLINE Bytes salt_bytes(GLOBAL const Batch *batch, Pair pair) {
     return bytes;
 }
 
-INLINE Bytes guess_bytes(GLOBAL const Batch *batch, Pair pair) {
+INLINE GLOBAL const Run *run_of(GLOBAL const Batch *batch, Pair pair) {
     GLOBAL const Run *run = (GLOBAL const Run *)at_offset(batch, batch->runs);
     for (u32 left = batch->run_count; left > 1; left -= left / 2)
         run += run[left / 2].first_guess <= pair.guess ? left / 2 : 0;
+    return run;
+}
+
+INLINE Bytes guess_bytes(GLOBAL const Batch *batch, Pair pair) {
+    GLOBAL const Run *run = run_of(batch, pair);
     u32 combination = run->first_combination + pair.guess - run->first_guess;
     Bytes bytes = {at_offset(batch, run->heads + combination / run->tail_count * run->head_length),
                    at_offset(batch, run->tails + combination % run->tail_count * run->tail_length),

@@ -136,11 +136,60 @@ impl Split {
     /// others a range. They must be sound for `span` of the uploaded batch, with that size of state.
     pub unsafe fn run(
         &self,
-        Work { batch, upload, tuning, stop }: Work<'_>,
+        work: Work<'_>,
         span: &Span,
         looping: &Loop,
         sizes: Sizes,
     ) -> Result<(Vec<Hit>, Duration)> {
+        let mut hits = Vec::new();
+        let finish = &mut |turn: &mut Turn<'_>, pass: &Pass<'_>| {
+            hits.extend(work.upload.collect(|found| {
+                let arguments =
+                    [pass.batch, Argument::value(&pass.lanes), Argument::Buffer(pass.state), found];
+                // SAFETY: the caller vouches for the kernel, and `collect` tells it how many hits fit.
+                unsafe {
+                    turn.launch(&self.finish, pass.lanes.count as usize, pass.group, &arguments)
+                }
+                .map(drop)
+            })?);
+            Ok(())
+        };
+        // SAFETY: the caller promises the same.
+        let time = unsafe { self.passes(work, span, (looping, sizes), finish) }?;
+        Ok((hits, time))
+    }
+
+    /// The state of each pass after its loop, in place of any finish.
+    ///
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run).
+    pub unsafe fn states<T: bytemuck::Pod>(
+        &self,
+        work: Work<'_>,
+        span: &Span,
+        looping: &Loop,
+        sizes: Sizes,
+    ) -> Result<Vec<Vec<T>>> {
+        let (mut states, each) = (Vec::new(), sizes.state / size_of::<T>());
+        let read = &mut |_: &mut Turn<'_>, pass: &Pass<'_>| {
+            pass.state.read(each * pass.lanes.count as usize).map(|state| states.push(state))
+        };
+        // SAFETY: the caller promises the same.
+        unsafe { self.passes(work, span, (looping, sizes), read) }?;
+        Ok(states)
+    }
+
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run).
+    unsafe fn passes(
+        &self,
+        Work { batch, upload, tuning, stop }: Work<'_>,
+        span: &Span,
+        (looping, sizes): (&Loop, Sizes),
+        finish: &mut dyn FnMut(&mut Turn<'_>, &Pass<'_>) -> Result<()>,
+    ) -> Result<Duration> {
         let salts = &batch.salts[span.salts.clone()];
         let rounds = salts.iter().map(|salt| rounds(salt.setting.kdf)).max().unwrap_or(0) as usize;
         let (total, fill) = (batch.hashes_in(span), self.gpu.fill());
@@ -149,7 +198,7 @@ impl Split {
         let state = self.gpu.buffer(per_pass * sizes.state)?;
         let group = tuning.get(&GROUP) as usize;
 
-        let (mut hits, mut time) = (Vec::new(), Duration::ZERO);
+        let mut time = Duration::ZERO;
         let turn = &mut self.gpu.turn();
         for first in (0..total).step_by(per_pass) {
             let count = per_pass.min(total - first);
@@ -166,14 +215,9 @@ impl Split {
                 // SAFETY: the caller vouches for the kernel, and the state has room for these lanes.
                 unsafe { pass.launch(turn, &looping.kernel, threads, rounds) }
             })?;
-            hits.extend(upload.collect(|found| {
-                let arguments =
-                    [pass.batch, Argument::value(&lanes), Argument::Buffer(&state), found];
-                // SAFETY: the same, and `collect` tells the kernel how many hits fit.
-                unsafe { turn.launch(&self.finish, count, group, &arguments) }.map(drop)
-            })?);
+            finish(turn, &pass)?;
         }
-        Ok((hits, time))
+        Ok(time)
     }
 }
 

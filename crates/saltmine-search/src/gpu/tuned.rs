@@ -1,9 +1,10 @@
 //! A GPU search that is built with default settings, and built again once it has been tuned.
 
-use crate::{Searcher, plant};
-use saltmine_core::{Batch, Block, Column, Guesses, Hit, Kdf, Salt, Setting};
+use crate::{Cores, FastPath, Searcher, by_reference, plant};
+use saltmine_core::{Batch, Block, Column, Guesses, Hit, Kdf, Pair, Salt, Setting};
 use saltmine_devices::gpu::{Gpu, Info, Knob, Launches, Source, Trial, Tuner, Tuning, Usage};
-use saltmine_devices::{Result, Stop};
+use saltmine_devices::{Cpu, Error, Result, Stop};
+use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
 
 /// A family's kernels under one tuning.
@@ -33,6 +34,16 @@ pub trait Tunable: Sized + Send + Sync + 'static {
     /// As [`Searcher::search`], for a sound batch of its family.
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>>;
 
+    /// As [`Searcher::digests`].
+    fn digests(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u8>> {
+        by_reference(wave, Cores::All, stop)
+    }
+
+    /// Whether it has a program for `family`.
+    fn takes(_family: Kdf) -> bool {
+        true
+    }
+
     /// What its main kernel takes of a multiprocessor.
     fn usage(&self) -> Option<Usage>;
 
@@ -50,6 +61,39 @@ pub fn tuned<T: Tunable>(family: Kdf, gpu: &Arc<Gpu>) -> Result<Box<dyn Searcher
     let searcher = Tuned::<T> { family, gpu: gpu.clone(), tuner, built: Default::default() };
     searcher.current()?;
     Ok(Box::new(searcher))
+}
+
+type OnCpu = fn(Kdf, &Cpu) -> Box<dyn Searcher>;
+
+/// The kernels of a `family` that has the one GPU program `T`, of this `name`.
+pub fn tuned_path<T: Tunable>(
+    family: impl Into<Kdf>,
+    name: &'static str,
+    on_cpu: OnCpu,
+) -> Box<dyn FastPath> {
+    Box::new(OneProgram::<T> { family: family.into(), name, on_cpu, kernels: PhantomData })
+}
+
+struct OneProgram<T> {
+    family: Kdf,
+    name: &'static str,
+    on_cpu: OnCpu,
+    kernels: PhantomData<T>,
+}
+
+impl<T: Tunable> FastPath for OneProgram<T> {
+    fn on_cpu(&self, cpu: &Cpu) -> Box<dyn Searcher> {
+        (self.on_cpu)(self.family, cpu)
+    }
+
+    fn on_gpu(&self, gpu: &Arc<Gpu>) -> Result<Box<dyn Searcher>> {
+        if T::takes(self.family) { tuned::<T>(self.family, gpu) } else { Err(Error::NoKernel) }
+    }
+
+    fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
+        let program = || (self.name, T::program(self.family, device, &Tuning::default()));
+        Vec::from_iter(T::takes(self.family).then(program))
+    }
 }
 
 fn proven<T: Tunable>(family: Kdf, gpu: &Arc<Gpu>, tuning: &Tuning) -> Result<T> {
@@ -108,6 +152,14 @@ impl<T: Tunable> Tuned<T> {
         let built = &self.built[usize::from(tuning != Tuning::default())];
         built.get_or_init(|| proven(self.family, &self.gpu, &tuning)).as_ref().map_err(Clone::clone)
     }
+
+    /// Does `work` with the current kernels, and counts its time toward tuning.
+    fn timed<R>(&self, work: impl FnOnce(&T) -> Result<R>) -> Result<R> {
+        let before = Gpu::time_launched_by_this_thread();
+        let result = work(self.current()?);
+        self.tuner.spent(Gpu::time_launched_by_this_thread() - before);
+        result
+    }
 }
 
 impl<T: Tunable> Searcher for Tuned<T> {
@@ -118,10 +170,15 @@ impl<T: Tunable> Searcher for Tuned<T> {
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
         batch.assert_sound();
         assert!(batch.salts.iter().all(|salt| salt.setting.kdf.cheapest() == self.family));
-        let before = Gpu::time_launched_by_this_thread();
-        let hits = self.current()?.search(batch, stop);
-        self.tuner.spent(Gpu::time_launched_by_this_thread() - before);
-        hits
+        self.timed(|kernels| kernels.search(batch, stop))
+    }
+
+    fn digests(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u8>> {
+        let kdf = wave[0].setting().kdf;
+        assert!(kdf.cheapest() == self.family && kdf.check().is_ok());
+        let salts = kdf.salt_lengths();
+        assert!(wave.iter().all(|pair| pair.setting().kdf == kdf && salts.contains(&pair.setting().salt.len())));
+        self.timed(|kernels| kernels.digests(wave, stop))
     }
 
     fn variant(&self) -> String {

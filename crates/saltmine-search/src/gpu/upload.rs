@@ -47,7 +47,7 @@ struct Run {
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Salt {
     rounds: u32,
-    des_salt: u32,
+    detail: u32,
     bytes: u32,
     length: u32,
     keys: u32,
@@ -127,6 +127,16 @@ pub(super) fn rounds(kdf: Kdf) -> u32 {
     }
 }
 
+/// What else a kernel needs to know of a salt's work.
+fn detail(kdf: Kdf) -> u32 {
+    match kdf {
+        Kdf::Des(des) => des.salt(),
+        Kdf::Pbkdf2(pbkdf2) => pbkdf2.place().0,
+        Kdf::ZipCrypto(zip) => zip.headers << 8 | zip.content as u32,
+        _ => 0,
+    }
+}
+
 fn pack<'a>(batch: &Batch<'a>) -> Vec<Cow<'a, [u8]>> {
     let mut image = Image::default();
     image.add(&[Header::zeroed()]);
@@ -148,7 +158,7 @@ fn pack<'a>(batch: &Batch<'a>) -> Vec<Cow<'a, [u8]>> {
     let salts: Vec<Salt> = (batch.salts.iter())
         .map(|salt| Salt {
             rounds: rounds(salt.setting.kdf),
-            des_salt: if let Kdf::Des(des) = salt.setting.kdf { des.salt() } else { 0 },
+            detail: detail(salt.setting.kdf),
             bytes: image.share(&salt.setting.salt),
             length: salt.setting.salt.len() as u32,
             keys: image.share(salt.filter.keys()),

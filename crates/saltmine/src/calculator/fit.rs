@@ -106,7 +106,10 @@ mod tests {
 
     #[test]
     fn every_scheme_uses_most_of_the_delay_and_no_more() {
-        for &scheme in SCHEMES.iter().filter(|scheme| scheme.extras.costs.is_some()) {
+        for &scheme in SCHEMES
+            .iter()
+            .filter(|scheme| scheme.extras.costs.is_some() && !scheme.extras.is_of_files)
+        {
             for slowness in [0.3, 1.0, 7.0] {
                 let fitted = fit_at(slowness, scheme, 0.1, 1 << 30).unwrap();
                 assert!((0.04..=0.1).contains(&fitted.seconds), "{scheme:?}: {}", fitted.seconds);

@@ -140,6 +140,7 @@ impl Cost {
         let mut schemes = self.schemes.list().to_vec();
         schemes.retain(|scheme| {
             scheme.extras.costs.is_some()
+                && !scheme.extras.is_of_files
                 && (self.schemes.are_named() || !scheme.extras.is_one_products)
         });
         ensure!(

@@ -150,7 +150,7 @@ pub fn report(accounts: &Accounts, outcome: &Outcome, run: Run, json: bool) -> R
         left += usize::from(matches!(target, Target::Withstood(_) | Target::KnownWeak { .. }));
         untested += usize::from(matches!(target, Target::Refused(_) | Target::Damaged));
         let is_locked = |&other: &usize| {
-            !outcome.targets[other].is_weak() && !accounts.hashes[other].is_of_several_files()
+            !outcome.targets[other].is_weak() && !accounts.hashes[other].is_dispensable()
         };
         let is_partly_open = account.kind == Kind::Archive
             && target.is_weak()

@@ -61,6 +61,10 @@ impl MakeHash {
                 (Some(scheme), None) => (scheme, new_setting(scheme, self.cost)?),
                 (scheme, text) => read_setting(scheme, text.as_deref().unwrap_or_default())?,
             };
+            ensure!(
+                !scheme.extras.is_of_files,
+                "{scheme} stands for locked files, which only their own programs write"
+            );
             limits.check(setting.kdf.cost())?;
             Ok(output::line(Hash::new(scheme, &password, setting))?)
         };

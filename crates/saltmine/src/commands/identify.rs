@@ -2,7 +2,7 @@ use super::Exit;
 use crate::output;
 use crate::recovered::Identity;
 use anyhow::Result;
-use saltmine_engine::{Account, Accounts, Credential, Doubt, Kind};
+use saltmine_engine::{Account, Accounts, Credential, Doubt, Kind, ReadOptions};
 use saltmine_formats::{Hash, Unreadable};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -12,12 +12,14 @@ use std::{fs, io};
 #[derive(clap::Args)]
 #[command(after_help = "Exit codes: 0 every hash can be tested, 1 some cannot, 2 error.")]
 pub struct Identify {
-    /// Files of hashes, hashes themselves, or archives, whose hashes are printed a line each
+    /// Files of hashes, hashes themselves, or locked files, whose hashes are printed a line each
     #[arg(required = true, value_name = "FILE|HASH")]
     inputs: Vec<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    locks: crate::flags::Locks,
 }
 
 #[derive(Serialize)]
@@ -29,7 +31,7 @@ struct Entry<'a> {
     hash: Option<&'a str>,
 }
 
-/// What stands for an archive's password on another machine.
+/// What stands for a locked file's password on another machine.
 fn archive_hash(account: &Account) -> Option<&str> {
     match &account.credential {
         Credential::Hash { text, .. } if account.kind == Kind::Archive => text.as_deref(),
@@ -47,7 +49,7 @@ fn note(account: &Account) -> Option<&str> {
 
 impl Identify {
     pub fn run(self) -> Result<Exit> {
-        let mut accounts = Accounts::default();
+        let mut accounts = Accounts::new(ReadOptions { keeps_text: true, ..self.locks.options()? });
         for input in self.inputs {
             match fs::metadata(&input) {
                 Ok(_) => accounts.read_file(Path::new(&input))?,
@@ -90,15 +92,12 @@ impl Identify {
             // Only the hashes go to standard output, so that it can be saved as a file of them.
             for account in archived {
                 let [_, name, scheme, _, note] = row(account);
-                let has_content = |target: usize| accounts.hashes[target].verifier.is_some();
-                let about_line =
-                    match (account.target().is_some_and(has_content), archive_hash(account)) {
-                        (false, _) => "",
-                        (true, Some(_)) => "its line holds some of its encrypted content",
-                        (true, None) => {
-                            "its files are too large for a line, so move the archive itself"
-                        }
-                    };
+                let hash = account.target().map(|target| &accounts.hashes[target]);
+                let about_line = match (hash, archive_hash(account)) {
+                    (Some(_), None) => "no line can stand for it, so move the file itself",
+                    (Some(hash), _) => hash.scheme.extras.line_holds,
+                    (None, _) => "",
+                };
                 let facts =
                     [&scheme[..], &note, about_line].into_iter().filter(|fact| !fact.is_empty());
                 output::note(format_args!(

@@ -85,6 +85,8 @@ pub struct Layout {
     /// A test account's password, which settles how its table was hashed. With only NAME, it is asked for
     #[arg(long, value_name = "NAME:PASSWORD")]
     known: Vec<String>,
+    #[command(flatten)]
+    locks: Locks,
     #[arg(skip)]
     pub keeps_text: bool,
 }
@@ -97,6 +99,7 @@ impl Layout {
             name_column: self.name_column.clone(),
             salt_column: self.salt_column.clone(),
             keeps_text: self.keeps_text,
+            ..self.locks.options()?
         };
         self.settle(Accounts::read(files, options)?)
     }
@@ -109,8 +112,33 @@ impl Layout {
 }
 
 #[derive(Args)]
+pub struct Locks {
+    /// The key file that a KeePass vault needs beside its password
+    #[arg(long, value_name = "FILE")]
+    key_file: Option<PathBuf>,
+    /// Of a PDF, search for the owner's password, which lifts its restrictions
+    #[arg(long)]
+    owner_password: bool,
+}
+
+impl Locks {
+    pub fn options(&self) -> Result<ReadOptions> {
+        if let Some(path) = &self.key_file {
+            let metadata = std::fs::File::open(path).and_then(|file| file.metadata());
+            let is_file = metadata.with_context(|| path.display().to_string())?.is_file();
+            anyhow::ensure!(is_file, "{}: a key file must be a regular file", path.display());
+        }
+        Ok(ReadOptions {
+            key_file: self.key_file.clone(),
+            wants_owner: self.owner_password,
+            ..ReadOptions::default()
+        })
+    }
+}
+
+#[derive(Args)]
 pub struct Files {
-    /// Exports of accounts, such as shadow, LDIF, CSV, SQL or a configuration; lists of hashes; ZIP and RAR5 archives; folders; or - for standard input
+    /// Exports of accounts, such as shadow, LDIF, CSV, SQL or a configuration; lists of hashes; locked archives, documents, vaults, disks and keys; folders; or - for standard input
     #[arg(required = true, value_name = "FILE")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]

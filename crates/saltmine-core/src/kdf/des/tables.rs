@@ -69,21 +69,24 @@ pub const PERMUTATION: [u8; 32] = [
     2, 8, 24, 14, 32, 27, 3, 9, 19, 13, 30, 6, 22, 11, 4, 25,
 ];
 
+/// The key's bits in its two halves, PC-1.
 #[rustfmt::skip]
-const PERMUTED_CHOICE_1: [u8; 56] = [
+pub const PERMUTED_CHOICE_1: [u8; 56] = [
     57, 49, 41, 33, 25, 17, 9, 1, 58, 50, 42, 34, 26, 18,
     10, 2, 59, 51, 43, 35, 27, 19, 11, 3, 60, 52, 44, 36,
     63, 55, 47, 39, 31, 23, 15, 7, 62, 54, 46, 38, 30, 22,
     14, 6, 61, 53, 45, 37, 29, 21, 13, 5, 28, 20, 12, 4,
 ];
 
+/// The halves' bits in a round's key, PC-2.
 #[rustfmt::skip]
-const PERMUTED_CHOICE_2: [u8; 48] = [
+pub const PERMUTED_CHOICE_2: [u8; 48] = [
     14, 17, 11, 24, 1, 5, 3, 28, 15, 6, 21, 10, 23, 19, 12, 4, 26, 8, 16, 7, 27, 20, 13, 2,
     41, 52, 31, 37, 47, 55, 30, 40, 51, 45, 33, 48, 44, 49, 39, 56, 34, 53, 46, 42, 50, 36, 29, 32,
 ];
 
-const LEFT_SHIFTS: [usize; 16] = [1, 1, 2, 2, 2, 2, 2, 2, 1, 2, 2, 2, 2, 2, 2, 1];
+/// How far each round turns the halves.
+pub const LEFT_SHIFTS: [usize; 16] = [1, 1, 2, 2, 2, 2, 2, 2, 1, 2, 2, 2, 2, 2, 2, 1];
 
 /// For each round, the bit of the 64-bit key behind each of its 48 key bits.
 pub const KEY_SCHEDULE: [[u8; 48]; 16] = {

@@ -1,14 +1,7 @@
 //! How each function takes its bytes, in words of 32 bits.
 
-use crate::functions::{BlockHash, Md5, Sha1, Sha256, Sha512};
+use crate::functions::{BlockHash, Md5, SHORTER_IV, Sha1, Sha256, Sha512};
 use saltmine_core::kdf::digest::Function;
-
-/// The first states of SHA-224 and SHA-384 (FIPS 180-4). The former's is the low halves.
-#[rustfmt::skip]
-const SHORTER_IV: [u64; 8] = [
-    0xcbbb9d5dc1059ed8, 0x629a292a367cd507, 0x9159015a3070dd17, 0x152fecd8f70e5939,
-    0x67332667ffc00b31, 0x8eb44a8768581511, 0xdb0c2e0d64f98fa7, 0x47b5481dbefa4fa4,
-];
 
 /// A compression function or a permutation, which several functions may share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,8 +1,8 @@
 //! WinZip's AES. PBKDF2 gives a key, a key for the HMAC of the encrypted file, and two bytes that
 //! the archive stores. Those are the filter, and the HMAC is the exact test.
 
-use super::data::Data;
-use super::encodings::CODE_PAGES;
+use crate::files::common::data::Data;
+use crate::files::common::encodings::CODE_PAGES;
 use crate::kdf::digest::Function;
 use crate::kdf::pbkdf2::{Output, Pbkdf2};
 use crate::{
@@ -41,6 +41,7 @@ pub static WINZIP_AES: Scheme = Scheme {
         aliases: &["13600", "zip"],
         encoder: &CODE_PAGES,
         lock: Some(lock),
+        line_holds: crate::files::common::content::HOLDS_CONTENT,
         ..Extras::NONE
     },
 };
@@ -69,7 +70,7 @@ impl Sealed {
     }
 }
 
-fn hmac(password: &[u8], Setting { kdf, salt }: &Setting) -> Hmac<Sha1> {
+fn hmac(password: &[u8], Setting { kdf, salt, .. }: &Setting) -> Hmac<Sha1> {
     let keys = Pbkdf2::of(*kdf).key(password, salt, 4 * salt.len());
     Hmac::new_from_slice(&keys[2 * salt.len()..]).expect("HMAC takes any key")
 }
@@ -116,7 +117,7 @@ fn read(scheme: &Scheme, line: &str) -> Result<Reading, Malformed> {
     let length: usize = super::number("length", length)?;
     let data = match data {
         [data] if data.len() / 2 == length => text::decode_hex("data", data)?.into(),
-        _ => return Err(super::NO_WHOLE_FILE),
+        _ => return Err(super::no_whole_file()),
     };
     let verifier = Arc::new(Sealed { data, mac: text::exact_hex("HMAC", mac, MAC_BYTES)? });
     Ok(Reading {

@@ -1,86 +1,76 @@
 //! Lists the encrypted files of a ZIP archive, by its central directory.
 
 use super::aes::STRENGTHS;
+use super::directory::Parts;
 use super::unpack::{self, Packing};
-use super::witnesses::{self, Cipher, Encrypted, Fault};
-use crate::files::locks::{Locks, untestable};
-use crate::sources::Sink;
-use crate::sources::source::{Bid, Input, Source};
-use rawzip::{FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipFileHeaderRecord};
+use super::witnesses::{self, Cipher, Encrypted};
+use crate::files::common::{Fault, File, Reader, Secret};
+use crate::sources::source::{Bid, Input};
+use rawzip::ZipFileHeaderRecord;
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io;
 
 const AES: u16 = 99;
 const AES_FIELD: u16 = 0x9901;
 /// Those of a file, of an empty archive, and of the first part of a split one.
 const SIGNATURES: [&[u8]; 4] = [b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08", b"PK00"];
 
-pub static SOURCE: Source = Source { name: "a ZIP archive", bid, read };
+pub static READER: Reader = Reader { bid, secrets };
 
-/// The files that are encrypted, by their cipher or by what keeps them from being tested.
-type Listing = BTreeMap<Result<Cipher, Fault>, Vec<(String, Encrypted)>>;
+/// Some encrypted files, and their names.
+type Listed = (Vec<String>, Vec<Encrypted>);
 
-fn bid(input: &Input<'_>) -> io::Result<Bid> {
-    let Some(path) = input.path else { return Ok(Bid::Nothing) };
-    let is_at_start = SIGNATURES.iter().any(|signature| input.head.starts_with(signature));
-    let is_document = || infer::get(&input.head).is_some_and(|kind| kind.extension() != "zip");
-    let is_encrypted = || {
-        Ok::<_, io::Error>(list(File::open(path)?).is_ok_and(|(_, listing)| !listing.is_empty()))
+fn bid(input: &Input<'_>) -> Bid {
+    if SIGNATURES.iter().any(|signature| input.head.starts_with(signature)) {
+        return Bid::Container;
+    }
+    // A later part of a split archive begins with anything, and so does a self-extractor.
+    let ending = input.shown.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    let is_part = ending == "zip"
+        || ending.strip_prefix('z').is_some_and(is_number)
+        || is_number(&ending) && input.is_called(".zip.");
+    let Some(file) = File::of(input).filter(|_| is_part || infer::is_app(&input.head)) else {
+        return Bid::Nothing;
     };
-    match is_at_start {
-        // Many kinds of document are ZIP archives, and lock their content in their own way.
-        true => Bid::Container.only_if(!is_document() || is_encrypted()?),
-        false => Bid::Embedded
-            .only_if(input.is_named("zip") || infer::is_app(&input.head) && is_encrypted()?),
-    }
+    let mut is_encrypted = false;
+    let listed = Parts::of(&file).list(|record, _| is_encrypted |= record.flags().is_encrypted());
+    Bid::Embedded
+        .given(is_encrypted || is_part && (listed.is_ok() || listed == Err(Fault::MISSING_VOLUME)))
 }
 
-fn read(input: Input<'_>, sink: Sink<'_>) -> io::Result<()> {
-    let (path, mut locks) = (input.path.expect("it was bid for"), Locks::new());
-    match list(File::open(path)?) {
-        Ok((archive, listing)) => {
-            for (cipher, files) in listing {
-                let (names, files): (Vec<String>, Vec<Encrypted>) = files.into_iter().unzip();
-                let field = cipher
-                    .and_then(|cipher| witnesses::field(&archive, &path.into(), cipher, &files));
-                let _ = locks.add(Some(cipher), || field.unwrap_or_else(untestable), names);
-            }
-        }
-        Err(_) if !input.head.starts_with(b"PK") => {
-            return Err(io::Error::other("it is not a ZIP archive"));
-        }
-        Err(_) => _ = locks.add(None, || untestable(Fault::NoDirectory), []),
-    }
-    locks.give(path, sink);
-    Ok(())
-}
-
-fn list(file: File) -> Result<(ZipArchive<FileReader>, Listing), rawzip::Error> {
-    let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
-    let (archive, mut listing) = (ZipArchive::from_file(file, &mut buffer)?, Listing::new());
-    let mut records = archive.entries(&mut buffer);
-    while let Some(record) = records.next_entry()? {
+fn secrets(file: &File<'_>) -> Result<Vec<Secret>, Fault> {
+    // By their cipher, or by what keeps them from being tested.
+    let (mut parts, mut listing) =
+        (Parts::of(file), BTreeMap::<Result<Cipher, Fault>, Listed>::new());
+    parts.list(|record, place| {
         if record.flags().is_encrypted() {
             let (method, size) =
                 (record.compression_method().as_u16(), record.uncompressed_size_hint());
-            let file = Encrypted {
-                place: record.wayfinder(),
-                packing: Packing { method, size, crc: record.crc32() },
-                strength: strength(&record).unwrap_or(0),
-            };
-            listing.entry(cipher(&record)).or_default().push((name(&record), file));
+            let (packing, strength) =
+                (Packing { method, size, crc: record.crc32() }, strength(record).unwrap_or(0));
+            let (names, files) =
+                listing.entry(place.clone().and_then(|_| cipher(record))).or_default();
+            names.push(name(record));
+            files.extend(place.map(|place| Encrypted { place, packing, strength }));
         }
-    }
-    Ok((archive, listing))
+    })?;
+    let secret = |(cipher, (names, files)): (Result<Cipher, Fault>, Listed)| {
+        cipher
+            .and_then(|cipher| witnesses::secret(&parts, cipher, &files))
+            .unwrap_or_else(Secret::from)
+            .named(names)
+    };
+    Ok(listing.into_iter().map(secret).collect())
 }
 
 fn cipher(record: &ZipFileHeaderRecord<'_>) -> Result<Cipher, Fault> {
     match record.compression_method().as_u16() {
-        _ if record.flags().has_strong_encryption() => Err(Fault::StrongEncryption),
-        AES => strength(record).map(|_| Cipher::Aes).ok_or(Fault::Damaged),
+        _ if record.flags().has_strong_encryption() => {
+            Err(Fault::Lacking("PKWARE's strong encryption".into()))
+        }
+        AES => strength(record).map(|_| Cipher::Aes).ok_or(Fault::Damaged("directory")),
         method if unpack::is_supported(method) => Ok(Cipher::Traditional),
-        method => Err(Fault::Method(method)),
+        method => Err(Fault::lacking("compression by ZIP's method", method)),
     }
 }
 

@@ -2,19 +2,19 @@
 
 pub mod aes;
 mod archive;
-mod data;
-mod encodings;
+pub(super) mod directory;
 mod unpack;
 mod witnesses;
 pub mod zipcrypto;
 
-pub use archive::SOURCE;
+pub use archive::READER;
 
+use super::common::Fault;
 use crate::{Hash, Malformed};
 
-const NO_WHOLE_FILE: Malformed = Malformed::Rule(
-    "it holds no whole file, so no guess can be confirmed; give the archive itself",
-);
+fn no_whole_file() -> Malformed {
+    Fault::PART_OF_CONTENT.into()
+}
 
 fn write(Hash { setting, digest, verifier, .. }: &Hash) -> String {
     verifier.as_ref().map(|verifier| verifier.text(setting, digest)).unwrap_or_default()

@@ -1,7 +1,6 @@
 //! Unpacks a file of a ZIP archive, only to see whether it comes out whole.
 
-use miniz_oxide::inflate::TINFLStatus;
-use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
+use crate::files::common::data::{CONVINCING_BYTES, crc_of_next};
 use std::io::{self, BufRead, Read};
 
 pub const STORED: u16 = 0;
@@ -12,8 +11,6 @@ const LZMA: u16 = 14;
 const ZSTD: u16 = 93;
 const XZ: u16 = 95;
 
-/// No wrong password unpacks to so much without a fault, so a larger file is not read to its end.
-const CONVINCING_BYTES: u64 = 256 << 20;
 /// The limit on a dictionary, whose size a wrong password makes up.
 const MOST_MEMORY: u64 = 1 << 30;
 
@@ -27,14 +24,6 @@ pub struct Packing {
     pub method: u16,
     pub size: u64,
     pub crc: u32,
-}
-
-/// Whether a deflated file can begin with `start`. This takes a tenth of the time of a whole decoder.
-pub fn may_be_deflate(start: &[u8]) -> bool {
-    let flags = inflate_flags::TINFL_FLAG_HAS_MORE_INPUT
-        | inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
-    let (status, ..) = decompress(&mut DecompressorOxide::new(), start, &mut [0; 512], 0, flags);
-    matches!(status, TINFLStatus::Done | TINFLStatus::NeedsMoreInput | TINFLStatus::HasMoreOutput)
 }
 
 /// ZIP's LZMA has a version and the size of its properties, and then those as the `.lzma` format does.
@@ -71,8 +60,6 @@ impl Packing {
         };
         let wanted =
             if self.method == STORED { self.size } else { self.size.min(CONVINCING_BYTES) };
-        let mut sum = flate2::CrcWriter::new(io::sink());
-        let bytes = io::copy(&mut unpacked.take(wanted), &mut sum)?;
-        Ok(bytes == wanted && (wanted < self.size || sum.crc().sum() == self.crc))
+        Ok(crc_of_next(unpacked, wanted).is_some_and(|crc| wanted < self.size || crc == self.crc))
     }
 }

@@ -1,29 +1,22 @@
-//! Chooses the files of an archive that guesses are tried on.
-//!
-//! Each file has its own salt, so trying all would divide the speed by their number. They usually
-//! share a password, and nothing shows when they do not. So one *leading* hash takes them to share it,
-//! and a few files are tried on their own beside it.
+//! Chooses the files of a ZIP archive that guesses are tried on. With the traditional cipher, the
+//! leading hash takes several to share their password, since each gives it one more byte to check.
 
 use super::aes::{self, CHECK_BYTES, MAC_BYTES, Sealed};
-use super::data::{Data, bytes_at};
+use super::directory::{Parts, Place};
 use super::unpack::{Packing, STORED};
 use super::zipcrypto::{Member, Members};
 use crate::Hash;
+use crate::files::common::data::Data;
+use crate::files::common::witnesses::{MOST_ALONE, assumption, spread};
+use crate::files::common::{Fault, Secret, little_to_check};
 use crate::kdf::zipcrypto::{HEADER_BYTES, MOST_HEADERS};
 use crate::sources::Field;
-use rawzip::{FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder};
-use std::path::Path;
-use std::sync::Arc;
 
-/// How many files are tried on their own. Files that were added later come last.
-const MOST_ALONE: usize = 3;
 /// Past these, reading a file for each false hit would take longer than all the guesses between.
 const QUICK_STORED_BYTES: u64 = 64 << 10;
 const QUICK_AES_BYTES: u64 = 64 << 20;
 /// A shorter file leaves some bits of its CRC-32 idle.
 const TELLING_BYTES: u64 = 4;
-/// No search comes near so many guesses.
-const CERTAIN_BITS: u64 = 56;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cipher {
@@ -31,23 +24,10 @@ pub enum Cipher {
     Traditional,
 }
 
-/// Why no password can be tested.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
-pub enum Fault {
-    #[error("the archive is cut short, or is one part of a split one")]
-    NoDirectory,
-    #[error("the archive is damaged, or is one part of a split one")]
-    Damaged,
-    #[error("it has PKWARE's strong encryption, which is not supported")]
-    StrongEncryption,
-    #[error("it is compressed by ZIP's method {0}, which is not supported")]
-    Method(u16),
-}
-
 /// An encrypted file, as the central directory has it.
 #[derive(Clone, Copy)]
 pub struct Encrypted {
-    pub place: ZipArchiveEntryWayfinder,
+    pub place: Place,
     pub packing: Packing,
     /// That of its AES.
     pub strength: u8,
@@ -56,7 +36,7 @@ pub struct Encrypted {
 impl Encrypted {
     fn is_quick(&self, cipher: Cipher) -> bool {
         match cipher {
-            Cipher::Aes => self.place.compressed_size_hint() <= QUICK_AES_BYTES,
+            Cipher::Aes => self.place.packed_bytes <= QUICK_AES_BYTES,
             Cipher::Traditional => {
                 self.packing.method != STORED || self.packing.size <= QUICK_STORED_BYTES
             }
@@ -68,58 +48,46 @@ impl Encrypted {
     }
 }
 
-/// Up to `most` of `all`: the first, the last, and others evenly between.
-fn spread<T: Copy>(all: &[T], most: usize) -> Vec<T> {
-    let count = all.len().min(most);
-    (0..count).map(|i| all[i * (all.len() - 1) / (count - 1).max(1)]).collect()
-}
-
-struct Opened<'a> {
-    archive: &'a ZipArchive<FileReader>,
-    path: &'a Arc<Path>,
-}
+struct Opened<'a>(&'a Parts);
 
 /// The hashes of `files`, the leading one first.
-pub fn field(
-    archive: &ZipArchive<FileReader>,
-    path: &Arc<Path>,
-    cipher: Cipher,
-    files: &[Encrypted],
-) -> Result<Field<'static>, Fault> {
-    let opened = Opened { archive, path };
+pub fn secret(parts: &Parts, cipher: Cipher, files: &[Encrypted]) -> Result<Secret, Fault> {
+    const DAMAGED: Fault = Fault::Damaged("list of files");
+    let opened = Opened(parts);
     let is_good =
         |place: &usize| files[*place].is_telling(cipher) && files[*place].is_quick(cipher);
     let worst_last = |&place: &usize| {
         let file = &files[place];
-        (!file.is_telling(cipher), file.packing.method == STORED, file.place.compressed_size_hint())
+        (!file.is_telling(cipher), file.packing.method == STORED, file.place.packed_bytes)
     };
     let mut alone = spread(&Vec::from_iter((0..files.len()).filter(is_good)), MOST_ALONE);
     alone.sort_by_key(worst_last);
-    let best = (0..files.len()).min_by_key(worst_last).ok_or(Fault::Damaged)?;
+    let best = (0..files.len()).min_by_key(worst_last).ok_or(DAMAGED)?;
 
     let (hashes, doubt) = match cipher {
         Cipher::Aes => {
             alone.extend(alone.is_empty().then_some(best));
             let hashes: Option<_> = alone.iter().map(|&place| opened.aes(&files[place])).collect();
-            (hashes.ok_or(Fault::Damaged)?, None)
+            (hashes.ok_or(DAMAGED)?, None)
         }
         Cipher::Traditional => {
             alone.retain(|_| files.len() > 1);
-            opened.traditional(files, best, &alone).ok_or(Fault::Damaged)?
+            opened.traditional(files, best, &alone).ok_or(DAMAGED)?
         }
     };
     let (tried, telling) =
         (alone.len().max(1), files.iter().filter(|file| file.is_telling(cipher)).count());
-    let assumed = (tried < telling).then(|| match alone.len() {
-        0 | 1 => format!("its {} files are taken to have one password", files.len()),
-        _ => format!("{tried} of its {} files are tried on their own, and the others are taken to share their passwords", files.len()),
-    });
-    let warning = Some(Vec::from_iter(assumed.into_iter().chain(doubt)).join("; "))
-        .filter(|text| !text.is_empty());
+    let assumed = assumption(tried, files.len()).filter(|_| tried < telling);
     // A line that lacks part of a file cannot stand for the archive.
     let hashes: Vec<Hash> = hashes;
     let line = Some(hashes[0].to_string()).filter(|line| Hash::parse(line).is_ok());
-    Ok(Field::Hashes { hashes, text: line.unwrap_or_default().into(), doubt: None, warning })
+    let field = Field::Hashes {
+        hashes,
+        text: line.unwrap_or_default().into(),
+        doubt: None,
+        warning: assumed,
+    };
+    Ok(Secret::from(field).warning(doubt))
 }
 
 impl Opened<'_> {
@@ -145,44 +113,32 @@ impl Opened<'_> {
             together.chain([self.member(&files[best])]).collect::<Option<_>>()?;
         together.sort_by_key(|member| member.packing.is_some());
         let bits: u64 = together.iter().map(Member::bits).sum();
-        let doubt = (bits < CERTAIN_BITS).then(|| {
-            format!("it has so little to check that one wrong password in 2^{bits} opens it too")
-        });
+        let doubt = little_to_check(bits);
         let singles = alone.iter().map(|&place| Some(Members(vec![self.member(&files[place])?])));
         let all = [Some(Members(together))].into_iter().chain(singles);
         Some((all.map(|members| Some(members?.into_hash(0))).collect::<Option<_>>()?, doubt))
     }
 
     fn member(&self, file: &Encrypted) -> Option<Member> {
-        let (entry, mut buffer) =
-            (self.archive.get_entry(file.place).ok()?, vec![0; RECOMMENDED_BUFFER_SIZE]);
-        let ((start, end), local) =
-            (entry.compressed_data_range(), entry.local_header(&mut buffer).ok()?);
-        let middle = Some(start + HEADER_BYTES as u64).filter(|&middle| middle <= end)?;
+        let local = self.0.local(file.place).ok()?;
         // A writer that streams does not know the CRC yet.
-        let check = match local.flags().has_data_descriptor() {
-            true => local.last_modified_dos().packed_time(),
-            false => (file.packing.crc >> 16) as u16,
-        };
-        bytes_at(self.path, end - 1..end).ok()?;
+        let check = if local.has_descriptor { local.time } else { (file.packing.crc >> 16) as u16 };
         Some(Member {
-            header: bytes_at(self.path, start..middle).ok()?.try_into().ok()?,
+            header: local.packed.bytes(0, HEADER_BYTES as u64).ok()?.try_into().ok()?,
             checks: [check; 2],
             method: file.packing.method,
-            data: Data::at(self.path, middle..end).ok()?,
+            data: Data::of(&local.packed.after(HEADER_BYTES as u64).ok()?).ok()?,
             packing: Some(file.packing),
         })
     }
 
     fn aes(&self, file: &Encrypted) -> Option<Hash> {
-        let (start, end) = self.archive.get_entry(file.place).ok()?.compressed_data_range();
-        let salt_bytes = aes::salt_bytes(file.strength);
-        let data = start + (salt_bytes + CHECK_BYTES) as u64..end.checked_sub(MAC_BYTES as u64)?;
-        let data = Some(data).filter(|data| data.start <= data.end)?;
-        let [before, mac] =
-            [start..data.start, data.end..end].map(|range| bytes_at(self.path, range).ok());
-        let (before, sealed) =
-            (before?, Sealed { mac: mac?, data: Data::at(self.path, data).ok()? });
-        Some(sealed.into_hash(&before[..salt_bytes], &before[salt_bytes..]))
+        let (packed, salt_bytes) =
+            (self.0.local(file.place).ok()?.packed, aes::salt_bytes(file.strength));
+        let before = packed.bytes(0, (salt_bytes + CHECK_BYTES) as u64).ok()?;
+        let length = packed.len().checked_sub((before.len() + MAC_BYTES) as u64)?;
+        let data = Data::of(&packed.part(before.len() as u64, length).ok()?).ok()?;
+        let mac = packed.bytes(packed.len() - MAC_BYTES as u64, MAC_BYTES as u64).ok()?;
+        Some(Sealed { data, mac }.into_hash(&before[..salt_bytes], &before[salt_bytes..]))
     }
 }

@@ -1,9 +1,9 @@
 //! ZIP's traditional cipher. Each file gives the filter one byte, and the exact test is to unpack it.
 
-use super::data::Data;
-use super::encodings::CODE_PAGES;
 use super::unpack::{self, DEFLATE, Packing, STORED};
-use crate::kdf::zipcrypto::{HEADER_BYTES, Keys, MOST_HEADERS, ZipCrypto};
+use crate::files::common::data::Data;
+use crate::files::common::encodings::CODE_PAGES;
+use crate::kdf::zipcrypto::{Content, HEADER_BYTES, Keys, MOST_HEADERS, ZipCrypto};
 use crate::{
     Advice, Extras, Hash, Kdf, Malformed, Reading, Scheme, Setting, Vector, Verifier, text,
 };
@@ -19,7 +19,7 @@ pub static ZIPCRYPTO: Scheme = Scheme {
     name: "zipcrypto",
     summary: "ZIP archives with the traditional cipher",
     prefixes: &["$pkzip2$", "$pkzip$"],
-    kdf: Kdf::ZipCrypto(ZipCrypto { headers: 1 }),
+    kdf: Kdf::ZipCrypto(ZipCrypto::of_headers(5)),
     read: |scheme, line| {
         let Hash { setting, digest, verifier, .. } = read(scheme, line)?.into_hash(0);
         Ok(Reading { setting, digest: Ok(digest), verifier, warning: None })
@@ -42,7 +42,11 @@ pub static ZIPCRYPTO: Scheme = Scheme {
         twin: |hash, line| {
             Some(read(hash.scheme, line).ok()?.into_hash(1)).filter(|twin| twin != hash)
         },
+        new: |scheme, _, random| {
+            Setting::new(scheme.kdf, &random.repeat(4)[..*scheme.kdf.salt_lengths().end()])
+        },
         lock: Some(lock),
+        line_holds: crate::files::common::content::HOLDS_CONTENT,
         ..Extras::NONE
     },
 };
@@ -84,13 +88,28 @@ impl Member {
         let Some(packing) = self.packing.filter(|_| is_checked) else { return Ok(is_checked) };
         if packing.method == DEFLATE {
             let (mut ahead, start) = (keys, self.data.start.iter().take(TELLING_BYTES));
-            if !unpack::may_be_deflate(&Vec::from_iter(start.map(|&byte| ahead.decrypt(byte)))) {
+            if !saltmine_core::deflate::may_begin(&Vec::from_iter(
+                start.map(|&byte| ahead.decrypt(byte)),
+            )) {
                 return Ok(false);
             }
         }
         self.data.judge(|data| {
             packing.is_met_by(BufReader::with_capacity(1 << 10, Decrypting(keys, data)))
         })
+    }
+
+    /// What a device can check of it: how, which bytes, and what those give.
+    fn content(&self) -> Option<(Content, Vec<u8>, u32)> {
+        match self.packing? {
+            Packing { method: STORED, crc, size } if size == self.data.length() => {
+                Some((Content::Stored, self.data.all(Content::Stored.most_bytes() as u64)?, crc))
+            }
+            Packing { method: DEFLATE, .. } => {
+                Some((Content::Deflated, self.data.first(Content::Deflated.most_bytes()).into(), 0))
+            }
+            _ => None,
+        }
     }
 
     /// About how many bits of it a wrong password must meet.
@@ -123,9 +142,16 @@ impl Members {
         if filtered.is_empty() {
             filtered.extend(self.0.last());
         }
-        let salt = Vec::from_iter(filtered.iter().flat_map(|member| member.header));
-        let digest = filtered.iter().map(|member| member.check_bytes()[choice]).collect();
-        let setting = Setting::new(ZipCrypto { headers: filtered.len() as u32 }, salt);
+        // With few check bytes, the device also reads some of the last file.
+        let last =
+            filtered.last().filter(|_| filtered.len() <= ZipCrypto::MOST_BESIDE_CONTENT as usize);
+        let (content, bytes, word) =
+            last.and_then(|last| last.content()).unwrap_or((Content::Unread, Vec::new(), 0));
+        let salt = Vec::from_iter(filtered.iter().flat_map(|member| member.header).chain(bytes));
+        let word = word.to_le_bytes().into_iter().filter(|_| content != Content::Unread);
+        let digest =
+            filtered.iter().map(|member| member.check_bytes()[choice]).chain(word).collect();
+        let setting = Setting::new(ZipCrypto { headers: filtered.len() as u32, content }, salt);
         Hash { verifier: Some(Arc::new(self)), ..Hash::of(&ZIPCRYPTO, setting, digest) }
     }
 }
@@ -136,7 +162,7 @@ impl Verifier for Members {
         self.0.iter().try_fold(true, |so_far, member| Ok(so_far && member.opens(keys)?))
     }
 
-    fn is_of_several_files(&self) -> bool {
+    fn is_dispensable(&self) -> bool {
         self.0.len() > 1
     }
 
@@ -185,7 +211,7 @@ fn read(scheme: &Scheme, line: &str) -> Result<Members, Malformed> {
         let second = if has_two_checks { next()? } else { first };
         let checks = [super::number("check value", first)?, super::number("check value", second)?];
         let data = if kind == "3" {
-            Err(super::NO_WHOLE_FILE)
+            Err(super::no_whole_file())
         } else {
             text::decode_hex("data", next()?)
         }?;
@@ -215,5 +241,5 @@ fn read(scheme: &Scheme, line: &str) -> Result<Members, Malformed> {
         .last()
         .and_then(|member| member.packing)
         .map(|_| Members(members))
-        .ok_or(super::NO_WHOLE_FILE)
+        .ok_or(super::no_whole_file())
 }

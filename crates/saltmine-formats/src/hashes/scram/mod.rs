@@ -1,7 +1,7 @@
 //! SCRAM-SHA-256, as PostgreSQL stores it. A digest is the stored key and then the server key.
 
 pub mod others;
-mod saslprep;
+pub mod saslprep;
 
 use crate::kdf::digest::Function;
 use crate::kdf::pbkdf2::{Output, Pbkdf2};

@@ -22,7 +22,7 @@ KERNEL des_search(GLOBAL const Batch *batch, Lanes lanes, u32 encryptions, GLOBA
         Bytes guess = guess_bytes(batch, pair);
         u64 packed = pack(guess, 0) & (IS_EXTENDED ? LOW_SEVENS : ~0UL);
         keys[0][i] = (u32)packed, keys[1][i] = (u32)(packed >> 32);
-        salts[i] = IS_TRIPCODE ? tripcode_salt(packed) : salt_of(batch, pair)->des_salt;
+        salts[i] = IS_TRIPCODE ? tripcode_salt(packed) : salt_of(batch, pair)->detail;
         longest = max(longest, guess.length);
     }
     ROLLED for (u32 at = 8;; at += 8) {

@@ -46,7 +46,7 @@ KERNEL try_rules(GLOBAL const Batch *batch, GLOBAL const u32 *code, Share share,
     ROLLED for (; pair.salt < share.salts; pair.salt++) {
         GLOBAL const Salt *salt = salt_of(batch, pair);
         if (!IS_TRIPCODE)
-            UNROLL for (u32 i = 0; i < 32; i++) slices.salt[i] = every(salt->des_salt, i);
+            UNROLL for (u32 i = 0; i < 32; i++) slices.salt[i] = every(salt->detail, i);
         load_first_block(&slices);
         encrypt(&slices, CRYPT_ENCRYPTIONS);
         finish(&slices, low, high);

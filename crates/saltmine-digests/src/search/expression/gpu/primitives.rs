@@ -1,24 +1,16 @@
 //! The C of an expression's functions: `take_NAME(state, block)`, over words of 32 bits.
 
-use crate::functions::{BlockHash, Md4, Md5, Ripemd160, Sha1, Sha256, Sha512, keccak};
+use crate::functions::{
+    BlockHash, Md4, Md5, Ripemd160, Sha1, Sha256, Sha512, keccak, traced_compression,
+};
 use crate::search::expression::layout::{Layout, Primitive};
 use saltmine_core::kdf::expression::Expression;
 use saltmine_devices::gpu::Source;
-use saltmine_lanes::{Scalar, Trace, Tracer};
+use saltmine_lanes::Tracer;
 use saltmine_search::gpu::batch_source;
 
 fn compression<H: BlockHash>(name: &str) -> String {
-    traced::<H>(name, H::compress)
-}
-
-type Compress<S> = fn(&mut [Trace<S>], &[Trace<S>; 16]);
-
-fn traced<H: BlockHash>(name: &str, compress: Compress<H::Scalar>) -> String {
-    let (tracer, bits) = (Tracer::begin(), H::Scalar::BITS);
-    let mut state = tracer.load_many("state", H::IV.len());
-    compress(&mut state, &tracer.load("block"));
-    tracer.store("state", &state);
-    tracer.function(name, &format!("u{bits} *state, const u{bits} *block"))
+    traced_compression::<H>(name, H::compress)
 }
 
 fn keccak_round(name: &str) -> String {
@@ -45,7 +37,7 @@ pub fn source(expression: Expression, has_fixed_lengths: bool) -> Source {
         source = source.code(&match Layout::of(function).primitive {
             Primitive::Md4 => compression::<Md4>(take),
             Primitive::Md5 => compression::<Md5>(take),
-            Primitive::Sha1 if has_fixed_lengths => traced::<Sha1>(take, Sha1::compress_sparse),
+            Primitive::Sha1 if has_fixed_lengths => traced_compression::<Sha1>(take, Sha1::compress_sparse),
             Primitive::Sha1 => compression::<Sha1>(take),
             Primitive::Sha256 => compression::<Sha256>(take),
             Primitive::Ripemd160 => compression::<Ripemd160>(take),

@@ -1,4 +1,4 @@
-//! ZIP does not say how a password is encoded, and each writer takes its own system's way.
+//! Many files do not say how a password is encoded, and each writer takes its own system's way.
 
 use crate::Encoder;
 use crate::hashes::lm::code_pages::PAGES;
@@ -17,7 +17,7 @@ pub static CODE_PAGES: Encoder =
     Encoder { name: "code pages", respell: Some(spellings), ..Encoder::AS_TYPED };
 
 /// The distinct bytes of `text` in the code pages that have all its characters.
-fn spellings(text: &str) -> Vec<Vec<u8>> {
+pub fn spellings(text: &str) -> Vec<Vec<u8>> {
     let oem = |page: &u16| oem_cp::encode_string_checked(text, ENCODING_TABLE_CP_MAP.get(page)?);
     let windows =
         WINDOWS.iter().filter_map(|page| Some(page.encode(text.as_bytes())?.into_owned()));
@@ -25,4 +25,13 @@ fn spellings(text: &str) -> Vec<Vec<u8>> {
     all.sort_unstable();
     all.dedup();
     all
+}
+
+/// For a lock that takes characters.
+pub static CHARACTERS: Encoder =
+    Encoder { name: "characters", takes_unicode: true, ..Encoder::AS_TYPED };
+
+/// `password` in UTF-16LE.
+pub fn wide(password: &[u8]) -> Vec<u8> {
+    crate::kdf::digest::utf16(&saltmine_core::characters(password))
 }

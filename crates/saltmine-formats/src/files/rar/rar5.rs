@@ -73,7 +73,10 @@ fn read(scheme: &Scheme, text: &str) -> Result<Reading, Malformed> {
     Ok(Reading::new(at(cost), salt, check))
 }
 
-fn write(Hash { scheme, setting, digest, .. }: &Hash) -> String {
+fn write(Hash { scheme, setting, digest, verifier }: &Hash) -> String {
+    if let Some(verifier) = verifier {
+        return verifier.text(setting, digest);
+    }
     let [salt, iv, check] = [&setting.salt, &[0; 16][..], digest].map(hex::encode);
     let cost = (Pbkdf2::of(setting.kdf).rounds - RAR_EXTRA_ROUNDS).ilog2();
     format!("{}16${salt}${cost}${iv}$8${check}", scheme.prefixes[0])

@@ -1,7 +1,8 @@
 //! An archive as accounts: one for each password, named after the files that it opens.
 
+use super::Secret;
+use crate::sources::MOST_ACCOUNTS;
 use crate::sources::field::{Field, Likeness};
-use crate::sources::{Details, Entry, Kind, MOST_ACCOUNTS, Sink};
 use foldhash::HashMap;
 use std::hash::Hash;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -54,15 +55,7 @@ impl<K: Eq + Hash> Locks<K> {
         if self.locks.len() > MOST_ACCOUNTS { Break(()) } else { Continue(()) }
     }
 
-    /// Passes each to `sink` as an account of `archive`. Without any, it is not encrypted.
-    pub fn give(mut self, archive: &Path, sink: Sink<'_>) {
-        if self.locks.is_empty() {
-            self.locks.push((Field::NoHash, Vec::new()));
-        }
-        let _ = (1..).zip(self.locks).try_for_each(|(number, (field, opens))| {
-            let name = archive_name(archive, &opens);
-            let details = Some(Details { opens: opens.into(), ..Details::default() });
-            sink(number, Entry { kind: Kind::Archive, details, ..Entry::new(Some(&name), field) })
-        });
+    pub fn into_secrets(self) -> Vec<Secret> {
+        self.locks.into_iter().map(|(field, opens)| Secret { opens, field }).collect()
     }
 }
