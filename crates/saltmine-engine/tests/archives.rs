@@ -106,10 +106,10 @@ fn what_cannot_be_tested_is_said() {
     let only = |check: &[u8]| archive(&[entry(2, "a", Some(check), 0)]);
     for (bytes, cause) in [
         (archive(&[entry(2, "a", None, 0)]), "not encrypted"),
-        (only(&[]), "without a check value"),
-        (only(&[0; 12]), "without a check value"),
-        (only(&damaged), "check value is damaged"),
-        (b"Rar!\x1a\x07\0\xcf\x90\x73".into(), "RAR 3 or 4"),
+        (only(&[]), "no sound check value"),
+        (only(&[0; 12]), "no sound check value"),
+        (only(&damaged), "no sound check value"),
+        (b"Rar!\x1a\x07\0\xcf\x90\x73".into(), "cut short"),
         ([&sound[..30], &[!sound[30]], &sound[31..]].concat(), "header at byte 16 is damaged"),
         (archive(&[header(&[&[4, 0, 0, 1, 25], &[7; 16], &check("x")])]), "2^24"),
     ] {
@@ -191,7 +191,7 @@ fn real_archives_open_with_their_passwords() {
         assert_eq!(summary(&read(&[name]), &["password", "password2"]), expected);
     }
     for name in ["rar3-comment-psw", "rar3-comment-hpsw"] {
-        assert!(summary(&read(&[name]), &[])[0].contains("RAR 3 or 4"));
+        assert!(summary(&read(&[name]), &["password"])[0].ends_with(": password"));
     }
     for set in ["data", "nam"] {
         let volumes = [1, 2, 3].map(|part| format!("volumes/testfile5enc{set}.part0{part}"));
@@ -207,4 +207,37 @@ fn real_archives_open_with_their_passwords() {
         read(&["rar5-hpsw"]).list[0].credential,
         Credential::Hash { target: 0, text: Some(line.into()), readings: None }
     );
+}
+
+/// `bytes` with zeros for each check value, as early versions of RAR 5 wrote them.
+fn without_checks(mut bytes: Vec<u8>) -> Vec<u8> {
+    let is_check = |bytes: &[u8]| Sha256::digest(&bytes[..8])[..4] == bytes[8..];
+    while let Some(at) = bytes.windows(12).position(is_check) {
+        let end = |start: usize| start + 5 + usize::from(bytes[start + 4]);
+        let sum = |bytes: &[u8], start: usize, end: usize| {
+            crc32fast::hash(&bytes[start + 4..end]).to_le_bytes()
+        };
+        let is_header = |&start: &usize| {
+            end(start) <= bytes.len() && bytes[start..][..4] == sum(&bytes, start, end(start))
+        };
+        let (start, end) = (0..at).rev().find(is_header).map(|start| (start, end(start))).unwrap();
+        bytes[at..at + 12].fill(0);
+        let sum = sum(&bytes, start, end);
+        bytes[start..][..4].copy_from_slice(&sum);
+    }
+    bytes
+}
+
+#[test]
+#[ignore = "needs ../shared/samples/rar; tools/test runs it where that is there"]
+fn real_archives_open_without_their_check_values() {
+    for name in
+        ["rar5-psw", "rar5-psw-blake", "rar5-hpsw", "rar5_encrypted", "rar5_solid_encrypted"]
+    {
+        let accounts =
+            read(&without_checks(std::fs::read(samples().join(format!("{name}.rar"))).unwrap()))
+                .unwrap();
+        assert!(accounts.hashes[0].verifier.is_some(), "{name}");
+        assert!(summary(&accounts, &["wrong", "password"])[0].ends_with(": password"), "{name}");
+    }
 }

@@ -10,6 +10,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// A card's batch is cut into so many, since some of the host's part of each takes only one core.
+const PIPELINES: usize = 4;
+
 type Open = dyn Fn(Kdf) -> Result<Box<dyn Searcher>> + Send + Sync;
 
 /// One family of first derivations on one device, with whatever their locks derive next.
@@ -126,26 +129,57 @@ impl Unlocking {
         });
         stop.check().map(|()| digests)
     }
-}
 
-impl Searcher for Unlocking {
-    fn width(&self, setting: &Setting) -> usize {
-        self.first.width(setting)
-    }
-
-    fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+    fn search_alone(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
         let further =
             |salt: &Salt| Vec::from_iter(salt.setting.further().map(|setting| setting.kdf));
         let (mut first, mut hits) = (0, Vec::new());
         for alike in batch.salts.chunk_by(|a, b| further(a) == further(b)) {
             let (part, most) = (batch.of_salts(first..first + alike.len()), |setting: &Setting| {
-                wave_size(setting, self.width(setting))
+                wave_size(setting, self.first.width(setting))
             });
             let found = in_waves(&part, &most, &|wave| self.unlock(wave, stop))?;
             hits.extend(found.into_iter().map(|hit| hit.after_salts(first)));
             first += alike.len();
         }
         Ok(hits)
+    }
+}
+
+impl Searcher for Unlocking {
+    fn width(&self, setting: &Setting) -> usize {
+        // Where the host's part counts, a batch must be large enough to be cut.
+        let is_quick = setting.cost().memory == 0 && setting.cost().seconds < 2e-3;
+        self.first.width(setting)
+            * if is_quick && matches!(self.cores, Cores::All) { PIPELINES } else { 1 }
+    }
+
+    fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+        let is_shared = matches!(self.cores, Cores::All) && !batch.paired;
+        let first = batch
+            .salts
+            .first()
+            .map(|salt| &salt.setting)
+            .filter(|setting| is_shared && setting.cost().memory == 0);
+        let widths = first.map_or(0, |setting| {
+            batch.salts.len() * batch.range.len() / self.first.width(setting).max(1)
+        });
+        let count = widths.min(PIPELINES).min(batch.range.len());
+        if count < 2 {
+            return self.search_alone(batch, stop);
+        }
+        let edge = |part: usize| batch.range.start + batch.range.len() * part / count;
+        std::thread::scope(|scope| {
+            let begin = |part: usize| {
+                let own = Batch { range: edge(part)..edge(part + 1), ..batch.clone() };
+                scope.spawn(move || self.search_alone(&own, stop))
+            };
+            let threads = Vec::from_iter((0..count).map(begin));
+            let hits = threads.into_iter().map(|thread| {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
+            Ok(hits.collect::<Result<Vec<_>>>()?.concat())
+        })
     }
 
     fn variant(&self) -> String {

@@ -17,10 +17,18 @@ pub fn in_waves(
     keys_of: &dyn Fn(&[Pair<'_>]) -> Result<Vec<u64>>,
 ) -> Result<Vec<Hit>> {
     let mut by_cost: BTreeMap<Kdf, Vec<Pair<'_>>> = BTreeMap::new();
+    let mut pairs = Vec::with_capacity(batch.range.len());
     batch.for_each_pair(|pair| {
-        by_cost.entry(pair.setting().kdf).or_default().push(pair);
+        pairs.push(pair);
         Ok(())
     })?;
+    let mut alike = pairs.chunk_by(|a, b| std::ptr::eq(a.salt, b.salt));
+    match alike.next() {
+        Some(all) if all.len() == pairs.len() => _ = by_cost.insert(all[0].setting().kdf, pairs),
+        _ => pairs
+            .into_iter()
+            .for_each(|pair| by_cost.entry(pair.setting().kdf).or_default().push(pair)),
+    }
     let mut hits = Vec::new();
     for mut rest in by_cost.values().map(Vec::as_slice) {
         while let Some(setting) = rest.first().map(Pair::setting) {

@@ -25,7 +25,11 @@ pub struct Measure {
 impl Measure {
     /// The hashes a second under `settings`, with tuned kernels, and what each device did.
     pub fn rate(self, scheme: &'static Scheme, settings: &[Setting]) -> Result<(f64, Vec<Work>)> {
-        let template = Hash::new(scheme, b"", cheap_setting(scheme, 0));
+        let mut template = Hash::new(scheme, b"", cheap_setting(scheme, 0));
+        if scheme.extras.is_of_files {
+            // Some guess would have the same key of 40 bits.
+            template.digest[0] ^= 1;
+        }
         // Hashing under each setting would be slow, but a locked file's content must suit its own.
         let with = |setting: &Setting| match template.verifier {
             Some(_) => Hash::new(scheme, b"", setting.clone()),

@@ -19,6 +19,8 @@ pub struct Case {
     pub words: usize,
     /// An H100's, by a mask of 7. The performance page derives each.
     pub ceiling: Option<f64>,
+    /// Whether it is a kind of locked file. Both programs then get hashcat's example of its mode.
+    pub is_locked: bool,
 }
 
 pub const WORDS_ON_A_CORE: usize = 100_000;
@@ -34,7 +36,12 @@ const fn case(name: &'static str, mode: u32, words: usize, ceiling: f64) -> Case
         lengths: &[7],
         words,
         ceiling,
+        is_locked: false,
     }
+}
+
+const fn locked(name: &'static str, mode: u32) -> Case {
+    Case { is_locked: true, ..case(name, mode, 0, 0.0) }
 }
 
 const fn beside(cpu_peers: &'static [CpuPeer], case: Case) -> Case {
@@ -117,6 +124,31 @@ pub const CASES: &[Case] = &[
     case("md5(password.salt)", 10, 100_000, 0.0),
     case("md5(md5(password).salt)", 2611, 100_000, 0.0),
     case("sha256(salt.password)", 1420, 100_000, 0.0),
+    locked("zipcrypto stored", 17210),
+    locked("zipcrypto deflated", 17200),
+    locked("winzip-aes", 13600),
+    locked("7z", 11600),
+    locked("rar3 -hp", 12500),
+    locked("rar3 -p", 23800),
+    locked("pdf-rc4 R2", 10400),
+    locked("pdf-rc4", 10500),
+    locked("pdf-r5", 10600),
+    locked("pdf-r6", 10700),
+    locked("office97", 9700),
+    locked("office2003", 9800),
+    locked("office2007", 9400),
+    locked("office2010", 9500),
+    locked("office2013", 9600),
+    locked("odf", 18400),
+    locked("odf Blowfish", 18600),
+    locked("kdbx", 13400),
+    locked("luks", 29521),
+    locked("pem 3DES", 22911),
+    locked("pem DES", 22921),
+    locked("pem AES-128", 22931),
+    locked("pem AES-256", 22951),
+    locked("pkcs8", 24420),
+    locked("openpgp", 17010),
 ];
 
 impl Case {
@@ -149,6 +181,9 @@ impl Case {
 
     /// The same costs, where hashcat does not read our spelling.
     pub fn for_hashcat(&self, number: usize, hash: &str) -> String {
+        if self.is_locked {
+            return hash.into();
+        }
         let Hash { setting, digest, .. } = Hash::parse_as(self.scheme(), hash).expect("our own").0;
         let (digest, salt) = (hex::encode(digest), String::from_utf8_lossy(&setting.salt));
         match self.name {

@@ -1,6 +1,6 @@
 //! hashcat on CUDA or on one thread of PoCL, with `-w 4`, and `-O` wherever that allows the length.
 
-use crate::job::{Guesses, Job};
+use crate::job::{Guesses, Job, UNLIKE_EXAMPLES};
 use crate::output_of;
 use crate::rate::Rate;
 use anyhow::{Context, Result};
@@ -32,6 +32,16 @@ impl Hashcat<'_> {
         })
     }
 
+    /// Its own example of a hash.
+    pub fn example(&self) -> Result<String> {
+        let arguments =
+            ["--hash-info", "--machine-readable", "--quiet", "-m", &self.mode.to_string()];
+        let output = output_of(Command::new(self.program).args(arguments))?;
+        let after =
+            output.split_once("\"example_hash\": \"").and_then(|(_, rest)| rest.split_once('"'));
+        Ok(after.context("hashcat printed no example")?.0.into())
+    }
+
     /// The seconds of a whole job, with kernels cached in that folder.
     pub fn time(&self, job: &Job<'_>, cache: &Path) -> Result<f64> {
         let (start, mut command) = (Instant::now(), Self { seconds: 600, ..*self }.command(job));
@@ -56,6 +66,7 @@ impl Hashcat<'_> {
             Guesses::Mask(length) => {
                 command.args(["-a", "3", &("?a".repeat(7) + &"x".repeat(length - 7))])
             }
+            Guesses::OnLock => command.args(["-a", "3", UNLIKE_EXAMPLES]),
             Guesses::Prefix => command.args(["-a", "3", &"?a".repeat(7)]),
             _ => command.args(job.words_and_rules()),
         };

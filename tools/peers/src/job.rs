@@ -8,9 +8,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
+/// A mask without the password of hashcat's examples.
+pub const UNLIKE_EXAMPLES: &str = "?a?a?a?a?a?a?u";
+
 pub enum Guesses {
     /// Seven places vary, and the rest up to this length do not.
     Mask(usize),
+    /// The same with seven, on a locked file. hashcat gets [`UNLIKE_EXAMPLES`].
+    OnLock,
     /// A search for tripcodes, which is no recovery. The peers' is that by a mask of 7.
     Prefix,
     Words(usize),
@@ -26,8 +31,8 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(case: &'a Case, targets: usize, guesses: Guesses) -> Result<Self> {
-        let job = Self { case, guesses, hashes: case.hashes(targets), folder: TempDir::new()? };
+    pub fn new(case: &'a Case, hashes: Vec<String>, guesses: Guesses) -> Result<Self> {
+        let job = Self { case, guesses, hashes, folder: TempDir::new()? };
         let respelled =
             job.hashes.iter().enumerate().map(|(number, hash)| case.for_hashcat(number, hash));
         fs::write(job.path("for-hashcat"), Vec::from_iter(respelled).join("\n"))?;
@@ -54,7 +59,11 @@ impl<'a> Job<'a> {
 
     /// Of its guesses, or about their mean.
     pub fn length(&self) -> usize {
-        if let Guesses::Mask(length) = self.guesses { length } else { 9 }
+        match self.guesses {
+            Guesses::Mask(length) => length,
+            Guesses::OnLock => 7,
+            _ => 9,
+        }
     }
 }
 

@@ -91,7 +91,11 @@ fn main() -> Result<()> {
             .filter(|&&shape| is_wanted && (shape != Shape::StartUp || place < STARTS))
         {
             for (name, targets, guesses) in peers.jobs(case, shape) {
-                let (job, row) = (Job::new(case, targets, guesses)?, page.row(case.name, &name));
+                let hashes = match peers.hashcat(case).filter(|_| case.is_locked) {
+                    Some(hashcat) => vec![hashcat.example()?],
+                    None => case.hashes(targets),
+                };
+                let (job, row) = (Job::new(case, hashes, guesses)?, page.row(case.name, &name));
                 match shape {
                     Shape::StartUp => peers.start_up(&job, row),
                     _ => peers.measure(&job, row, hardware.contains("H100")),
@@ -127,6 +131,8 @@ impl Peers {
     fn jobs(&self, case: &Case, shape: Shape) -> Vec<(String, usize, Guesses)> {
         let rules = |words, file, count| Guesses::Rules(words, self.rules.join(file), count);
         match shape {
+            Shape::Mask if case.is_locked => vec![("mask of 7".into(), 1, Guesses::OnLock)],
+            _ if case.is_locked => Vec::new(),
             Shape::Mask => {
                 let masks = case
                     .lengths

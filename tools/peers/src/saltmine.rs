@@ -35,6 +35,7 @@ impl Saltmine<'_> {
         match job.guesses {
             Guesses::Mask(length) => self.mask_rate(job, length).map(Rate::steady),
             Guesses::Prefix => self.prefix_rate().map(Rate::steady),
+            Guesses::OnLock => self.mask_rate(job, job.length()).map(Rate::steady),
             Guesses::Words(_) | Guesses::Rules(..) => {
                 let (report, wall) = report_of(&mut self.crack(job))?;
                 self.check_device(&report["devices"][0])?;
@@ -49,7 +50,8 @@ impl Saltmine<'_> {
 
     fn mask_rate(&self, job: &Job<'_>, length: usize) -> Result<f64> {
         let mut command = self.command("bench");
-        command.args(["--scheme", job.case.name, "--setting", &job.hashes[0]]);
+        command.args(["--scheme", job.case.name].into_iter().filter(|_| !job.case.is_locked));
+        command.args(["--setting", &job.hashes[0]]);
         // It warms up for about as long again.
         command.args(["--time", &format!("{}ms", 500 * self.seconds)]);
         let (report, _) = report_of(command.args(["--length", &length.to_string()]))?;

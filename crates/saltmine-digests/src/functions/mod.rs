@@ -49,6 +49,11 @@ pub trait BlockHash: Copy + Send + Sync + 'static {
         Self::compress(state, block);
     }
 
+    /// The same when traced, for a block that is mostly padding.
+    fn compress_sparse<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]) {
+        Self::compress(state, block);
+    }
+
     /// Appends the hash to a kernel: the type `word`, its sizes, `reset` and `compress`.
     fn traced(source: Source, style: Style) -> Source {
         let words = Self::IV.len();

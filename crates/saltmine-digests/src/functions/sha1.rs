@@ -26,12 +26,10 @@ impl BlockHash for Sha1 {
         seq!(T in 0..80 { working = step(T, working, next_word(T, &mut last)); });
         seq!(I in 0..5 { state[I] = state[I] + working[I]; });
     }
-}
 
-impl Sha1 {
-    /// The same, for a block with many words that are known to be zero. The schedule's rule also holds
-    /// with its distances and its rotation doubled, and from further back more of its terms vanish.
-    pub fn compress_sparse<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
+    /// The schedule's rule also holds with its distances and its rotation doubled, and from further
+    /// back more of its terms vanish.
+    fn compress_sparse<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
         let (mut working, mut words) = (*state.first_chunk().expect("five"), block.to_vec());
         for t in 16..80usize {
             let times = 1 << (t / 16).ilog2();

@@ -6,7 +6,7 @@ use crate::{Doubt, HashId, Kind, Recovery, Split, System};
 use foldhash::HashMap;
 use saltmine_formats::sources::{Entry, Field, Likeness, Wanted};
 use saltmine_formats::{Hash, Parts, Scheme, archive_name};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const NOT_EXPORTED: &str = "the file has no hash for any account, so the export may have left them out; export with more rights";
@@ -28,6 +28,19 @@ impl Evidence {
     /// That of a file which comes after so many `accounts`.
     pub fn after(accounts: usize) -> Self {
         Self { start: accounts, ..Self::default() }
+    }
+}
+
+/// What the names of an archive's volumes have in common. A copy under another name is a file of its own.
+fn set_of(volume: &Path) -> PathBuf {
+    let stem = volume.with_extension("");
+    if stem
+        .extension()
+        .is_some_and(|last| last.to_string_lossy().to_lowercase().starts_with("part"))
+    {
+        stem.with_extension("")
+    } else {
+        stem
     }
 }
 
@@ -94,7 +107,7 @@ impl Accounts {
             && details.as_ref().is_some_and(|details| details.may_be_volume)
         {
             // The volumes of a set share their passwords, and so their accounts.
-            let first = *self.archives.entry(*target).or_insert(self.list.len());
+            let first = *self.archives.entry((*target, set_of(file))).or_insert(self.list.len());
             if let Some(account) = self.list.get_mut(first) {
                 return account.open_too(details.unwrap_or_default().opens);
             }

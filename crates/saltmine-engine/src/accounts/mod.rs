@@ -38,7 +38,7 @@ pub struct Accounts {
     /// The places of passwd entries whose hashes may be in another file.
     stand_ins: Vec<usize>,
     /// The place of the account that each hash from an archive has, by its own.
-    archives: HashMap<usize, usize>,
+    archives: HashMap<(usize, std::path::PathBuf), usize>,
     /// How many columns have had readings to number.
     columns: u32,
     /// Each column that a known password has settled, with the number of that reading.

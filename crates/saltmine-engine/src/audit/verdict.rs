@@ -158,12 +158,14 @@ pub fn verdicts<'a>(
                 ..plain(Status::Weak, recovery.guesses, Some(reason))
             };
             let Some(reading) = reading else {
+                let how =
+                    account.warning.as_deref().filter(|_| account.kind == crate::Kind::Archive);
                 return match &account.credential {
                     Credential::Plain(recovery) => weak(recovery, &recovery.reason),
                     Credential::Reversible => plain(Status::Weak, 0, Some(Credential::REVERSIBLE)),
-                    Credential::Empty => plain(Status::Empty, 0, Some(Credential::EMPTY)),
+                    Credential::Empty => plain(Status::Empty, 0, how.or(Some(Credential::EMPTY))),
                     Credential::Untestable(cause) => plain(Status::Untested, 0, Some(cause)),
-                    Credential::NoHash | Credential::Hash { .. } => plain(Status::NoHash, 0, None),
+                    Credential::NoHash | Credential::Hash { .. } => plain(Status::NoHash, 0, how),
                 };
             };
             match (&outcome.targets[reading.target], reading.doubt) {

@@ -8,8 +8,10 @@ INLINE u32 swapped(u32 x) { return pick_bytes(x, 0x0123); }
 
 // The S-box of a byte of each. It is the middle bytes of an entry.
 INLINE u32 substituted(Tables tables, u32 a, u32 b, u32 c, u32 d) {
-    u32 low = pick_from_two(look_up(tables, ENCRYPTING, a, 0), look_up(tables, ENCRYPTING, b, 1), 0x51);
-    u32 high = pick_from_two(look_up(tables, ENCRYPTING, c, 2), look_up(tables, ENCRYPTING, d, 3), 0x51);
+    u32 low =
+        pick_from_two(look_up(tables, ENCRYPTING, a, 0), look_up(tables, ENCRYPTING, b, 1), 0x51);
+    u32 high =
+        pick_from_two(look_up(tables, ENCRYPTING, c, 2), look_up(tables, ENCRYPTING, d, 3), 0x51);
     return pick_from_two(low, high, 0x5410);
 }
 
@@ -36,7 +38,8 @@ INLINE void mix_rounds(Tables tables, u32 table, const u32 *keys, u32 key_words,
             continue;
         u32 next[4];
         UNROLL for (u32 i = 0; i < 4; i++) {
-            next[i] = keys[4 * (table == ENCRYPTING ? round : rounds - round) + i] ^ look_up(tables, table, block[i], 0);
+            next[i] = keys[4 * (table == ENCRYPTING ? round : rounds - round) + i] ^
+                      look_up(tables, table, block[i], 0);
             UNROLL for (u32 row = 1; row < 4; row++) next[i] ^=
                 rotl_u32(look_up(tables, table, block[(i + row * shift) % 4], row), 8 * row);
         }
@@ -49,7 +52,8 @@ INLINE void encrypt_block(Tables tables, const u32 *keys, u32 key_words, u32 *bl
     u32 next[4];
     UNROLL for (u32 i = 0; i < 4; i++) next[i] =
         substituted(tables, block[i], block[(i + 1) % 4], block[(i + 2) % 4], block[(i + 3) % 4]);
-    UNROLL for (u32 i = 0; i < 4; i++) block[i] = next[i] ^ keys[ROUND_KEY_WORDS(key_words) - 4 + i];
+    UNROLL for (u32 i = 0; i < 4; i++) block[i] =
+        next[i] ^ keys[ROUND_KEY_WORDS(key_words) - 4 + i];
 }
 
 INLINE u32 doubled(u32 x) { return (x & 0x7f7f7f7f) << 1 ^ (x >> 7 & 0x01010101) * 0x1b; }

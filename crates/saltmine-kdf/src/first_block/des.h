@@ -2,12 +2,15 @@
 #define BOX_TABLE(box) (1024 + 64 * (box))
 
 // A half of the key, turned left by up to 27 bits.
-INLINE u32 turned(u32 bits, u32 count) { return count ? (bits << count | bits >> (28 - count)) & ~15u : bits; }
+INLINE u32 turned(u32 bits, u32 count) {
+    return count ? (bits << count | bits >> (28 - count)) & ~15u : bits;
+}
 
 // The key bits of four boxes, from one half.
 INLINE u32 key_bits(Tables tables, u32 first_piece, u32 bits) {
     u32 sum = 0;
-    UNROLL for (u32 i = 0; i < 4; i++) sum |= look_up(tables, KEY_TABLE(first_piece + i), bits >> (25 - 7 * i) & 127, 0);
+    UNROLL for (u32 i = 0; i < 4; i++) sum |=
+        look_up(tables, KEY_TABLE(first_piece + i), bits >> (25 - 7 * i) & 127, 0);
     return sum;
 }
 
@@ -23,7 +26,8 @@ INLINE void des_rounds(Tables tables, const u32 *key, bool decrypts, u32 *halves
         u32 odd = (rotl_u32(right, 29) ^ pick_from_two(late, early, 0x7531)) & 0x3f3f3f3f;
         u32 even = (rotl_u32(right, 1) ^ pick_from_two(late, early, 0x6420)) & 0x3f3f3f3f;
         UNROLL for (u32 i = 0; i < 4; i++) left ^=
-            look_up(tables, BOX_TABLE(2 * i), odd, 3 - i) ^ look_up(tables, BOX_TABLE(2 * i + 1), even, 3 - i);
+            look_up(tables, BOX_TABLE(2 * i), odd, 3 - i) ^
+            look_up(tables, BOX_TABLE(2 * i + 1), even, 3 - i);
         u32 other = left;
         left = right, right = other;
     }

@@ -24,7 +24,8 @@ KERNEL check(GLOBAL const Batch *batch, Walk walk, GLOBAL Hits *hits) {
     bool wants_zero = own->key_count == 1 && has_key(batch, own, 0);
     u64 iv = wide[0], masks[2] = {wide[4], wide[6]}, values[2] = {wide[5], wide[7]};
     u32 sealed[4] = {(u32)wide[2], (u32)(wide[2] >> 32), (u32)wide[3], (u32)(wide[3] >> 32)};
-    u32 first[MAX_PASSWORD / 4 + 16], second[MAX_PASSWORD / 4 + 16], first_blocks = 0, second_blocks = 0;
+    u32 first[MAX_PASSWORD / 4 + 16], second[MAX_PASSWORD / 4 + 16], first_blocks = 0,
+                                                                     second_blocks = 0;
     ROLLED while (next_guess(&cursor, batch, walk)) {
         u32 keys[60], block[4] = {sealed[0], sealed[1], sealed[2], sealed[3]};
         first_blocks = spell(first, first_blocks, false, &cursor, salt);

@@ -6,7 +6,7 @@ use saltmine_core::Kdf;
 use saltmine_core::Setting;
 use saltmine_core::kdf::pbkdf2::{ORACLE_SALT, Output, Pbkdf2};
 use saltmine_core::{Batch, Guesses, Hit, Pair, Salt, Span};
-use saltmine_digests::{BlockHash, plain};
+use saltmine_digests::{BlockHash, plain, traced_compression};
 use saltmine_search::gpu::split::{
     GROUP, IN_STEP, LANES_PER_UNIT, Loop, Sizes, Split, Work, salt_stretches,
 };
@@ -112,6 +112,7 @@ impl<H: BlockHash> Tunable for SplitKernels<H> {
             .define("KEEPS_IN_STEP", tuning.get(&IN_STEP))
             .define("IS_CHAIN", u8::from(family.output == Output::LastHmac))
             .code(saltmine_digests::TEXT_SOURCE)
+            .code(&traced_compression::<H>("compress_sparse", H::compress_sparse))
             .code(include_str!("hmac.h"));
         with_output(hmac, family)
             .code(include_str!("split.h"))

@@ -46,7 +46,7 @@ INLINE void hash_after(const word *keyed, word *last) {
     block[DIGEST_WORDS] = one_byte(0x80);
     block[IS_BIG_ENDIAN ? 15 : 14] = 8 * (BLOCK_BYTES + DIGEST_BYTES);
     EACH_WORD last[i] = keyed[i];
-    compress(last, block);
+    compress_sparse(last, block);
 }
 
 // Does the iterations from `first` up to `end`. A lane with fewer goes along, to keep in step.

@@ -17,11 +17,12 @@ INLINE u32 one_round(Tables tables, u32 *digest, u32 *digest_bytes, const u32 *u
     // The text has `length` pieces of 64 bytes, and the padding one or two.
     ROLLED for (u32 piece = 0, pieces = length + 1; piece < pieces; piece++) {
         ROLLED for (u32 block = 0; block < 4 && piece < length; block++) {
-            UNROLL for (u32 i = 0; i < 4; i++) last[i] ^=
-                pick_from_two(unit[place / 4 + i], unit[place / 4 + i + 1], 0x3210 + 0x1111 * (place % 4));
+            UNROLL for (u32 i = 0; i < 4; i++) last[i] ^= pick_from_two(
+                unit[place / 4 + i], unit[place / 4 + i + 1], 0x3210 + 0x1111 * (place % 4));
             place = place + 16 < length ? place + 16 : place + 16 - length;
             encrypt_block(tables, keys, 4, last);
-            UNROLL for (u32 i = 0; i < 16; i++) words[i] = i < 12 ? words[(i + 4) % 16] : swapped(last[i % 4]);
+            UNROLL for (u32 i = 0; i < 16; i++) words[i] =
+                i < 12 ? words[(i + 4) % 16] : swapped(last[i % 4]);
         }
         if (piece == 0) {
             // Each power of 256 leaves 1 when divided by 3.
@@ -68,7 +69,8 @@ KERNEL advance(GLOBAL u32 *states, GLOBAL const u32 *constants, u32 lanes, u32 f
     ROLLED for (u32 i = 0; i < password_bytes; i++) bytes[i] = own->password[i];
     ROLLED for (u32 round = first + 1;; round++) {
         u32 length = password_bytes + digest_bytes;
-        UNROLL for (u32 i = 0; i < 64; i++) bytes[password_bytes + i] = digest[i / 4] >> 8 * (i % 4);
+        UNROLL for (u32 i = 0; i < 64; i++) bytes[password_bytes + i] =
+            digest[i / 4] >> 8 * (i % 4);
         ROLLED for (u32 i = 0; i < user_bytes; i++) bytes[length++] = own->user[i];
         ROLLED for (u32 i = 0; i < 20; i++) bytes[length + i] = bytes[i];
         u32 last = one_round(tables, digest, &digest_bytes, unit, length);

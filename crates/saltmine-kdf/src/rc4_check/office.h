@@ -1,15 +1,18 @@
 // With SHA-1 the salt comes before the password. With MD5 it comes into a second digest.
 #define HAS_SALT_FIRST IS_BIG_ENDIAN
 
-// Replaces `digest` by that of 16 times its first 5 bytes and the salt. Their words repeat after 21.
+// Replaces `digest` by that of 16 times its first 5 bytes and the salt. Their words repeat
+// after 21.
 INLINE void stretch(u32 *digest, GLOBAL const u32 *salt) {
     u32 unit[6] = {digest[0], pick_from_two(digest[1], salt[0], 0x6540)}, words[21], block[16];
-    UNROLL for (u32 i = 2; i < 6; i++) unit[i] = pick_from_two(salt[i - 2], salt[(i - 1) % 4], 0x6543);
+    UNROLL for (u32 i = 2; i < 6; i++) unit[i] =
+        pick_from_two(salt[i - 2], salt[(i - 1) % 4], 0x6543);
     UNROLL for (u32 i = 0; i < 21; i++) {
         u32 at = 4 * i % 21, before_end = 21 - at;
         words[i] = pick_from_two(unit[at / 4], unit[(at / 4 + 1) % 6], 0x3210 + 0x1111 * (at % 4));
         if (before_end < 4)
-            words[i] = (words[i] & ((1u << 8 * before_end % 32) - 1)) | unit[0] << 8 * before_end % 32;
+            words[i] = (words[i] & ((1u << 8 * before_end % 32) - 1)) | unit[0]
+                                                                            << 8 * before_end % 32;
     }
     reset(digest);
 #if IS_CARD

@@ -22,7 +22,8 @@ KERNEL check(GLOBAL const Batch *batch, Walk walk, GLOBAL Hits *hits) {
     ROLLED while (next_guess(&cursor, batch, walk)) {
         put_guess(padded, 0, 1, &cursor, 32);
         if (cursor.has_new_head)
-            ROLLED for (u32 i = cursor.guess.length; i < 32; i++) put(padded, i, padding[i - cursor.guess.length]);
+            ROLLED for (u32 i = cursor.guess.length; i < 32; i++)
+                put(padded, i, padding[i - cursor.guess.length]);
         if (IS_OWNERS) {
             u32 users[8];
             UNROLL for (u32 i = 0; i < 8; i++) users[i] = known[4 + i];

@@ -8,7 +8,8 @@ INLINE void set_key(SHARED u8 *state, const u32 *digest, u32 flips) {
     u32 key[PADDED_KEY_BYTES], j = 0;
     UNROLL for (u32 i = 0; i < PADDED_KEY_BYTES; i++) key[i] =
         i < KEY_BYTES ? in_order(digest[i / 4]) >> 8 * (i % 4) ^ flips : 0;
-    UNROLL for (u32 i = 0; i < 64; i++) ((SHARED u32 *)state)[i * GROUP] = 0x03020100 + 0x04040404 * i;
+    UNROLL for (u32 i = 0; i < 64; i++)((SHARED u32 *)state)[i * GROUP] =
+        0x03020100 + 0x04040404 * i;
     ROLLED for (u32 done = 0; done < 256; done += SWAPS) {
         SHARED u8 *rows = state + done * GROUP;
         UNROLL for (u32 i = 0; i < SWAPS; i++) {

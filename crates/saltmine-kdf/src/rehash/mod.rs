@@ -9,7 +9,7 @@ use saltmine_core::kdf::rehash::Rehash;
 use saltmine_core::{Kdf, Pair};
 use saltmine_devices::gpu::{Info, Source};
 use saltmine_devices::{Result, Stop};
-use saltmine_digests::{BlockHash, Md5, Sha1, Sha256, Sha512, plain};
+use saltmine_digests::{BlockHash, Md5, Sha1, Sha256, Sha512, plain, traced_compression};
 use saltmine_lanes::{Scalar, Style, Tracer, Word};
 use saltmine_search::gpu::{Stepped, SteppedKernel, Stepper, tuned_path};
 use saltmine_search::{Cores, FastPath};
@@ -100,6 +100,7 @@ impl<H: BlockHash> Stepped for OnGpu<H> {
         );
         hashing
             .code(&tracer.function("begin_round", "word *block, word *last, const word *number"))
+            .code(&traced_compression::<H>("compress_sparse", H::compress_sparse))
             .code(include_str!("rehash.h"))
     }
 

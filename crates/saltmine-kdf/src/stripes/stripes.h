@@ -1,4 +1,5 @@
-// A step decrypts a sector of a slot, and merges its stripes. `slot` is where that lies in the constants.
+// A step decrypts a sector of a slot, and merges its stripes. `slot` is where that lies in the
+// constants.
 typedef struct {
     u32 sum[16], key[8], iv_key[8], slot, stripes;
 } State;
@@ -24,7 +25,8 @@ INLINE void diffuse(u32 *sum) {
         compress(digest, block);
         UNROLL for (u32 i = 0; i < PIECE_WORDS; i++) {
             if (i < count)
-                sum[(start + i) % STRIPE_WORDS] = ordered((u64)digest[i / HALVES] >> 32 * (HALVES - 1 - i % HALVES));
+                sum[(start + i) % STRIPE_WORDS] =
+                    ordered((u64)digest[i / HALVES] >> 32 * (HALVES - 1 - i % HALVES));
         }
     }
 }

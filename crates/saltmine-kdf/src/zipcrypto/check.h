@@ -6,7 +6,9 @@ typedef struct {
     u32 first, second, third;
 } Keys;
 
-INLINE u32 crc(Tables tables, u32 sum, u32 byte) { return sum >> 8 ^ look_up(tables, 0, sum ^ byte, 0); }
+INLINE u32 crc(Tables tables, u32 sum, u32 byte) {
+    return sum >> 8 ^ look_up(tables, 0, sum ^ byte, 0);
+}
 
 // Only the lowest byte of `byte` counts.
 INLINE Keys stirred(Tables tables, Keys keys, u32 byte) {
@@ -35,17 +37,21 @@ INLINE u64 key_from(Tables tables, Keys keyed, Bytes salt, u32 headers, u32 cont
     u32 place = 0, plain = 0;
     ROLLED for (u32 header = 0; header < headers; header++) {
         keys = keyed;
-        ROLLED for (u32 i = 0; i < HEADER_BYTES; i++) plain = decrypted(tables, &keys, salt.head[place++]);
+        ROLLED for (u32 i = 0; i < HEADER_BYTES; i++) plain =
+            decrypted(tables, &keys, salt.head[place++]);
         key |= (u64)(plain & 255) << 8 * header;
     }
     if (content == STORED) {
         u32 sum = ~0u;
-        UNROLL_BY(4) for (; place < salt.length; place++) sum = crc(tables, sum, decrypted(tables, &keys, salt.head[place]));
+        UNROLL_BY(4)
+        for (; place < salt.length; place++) sum =
+            crc(tables, sum, decrypted(tables, &keys, salt.head[place]));
         key |= (u64)~sum << 8 * headers;
     } else if (content == DEFLATED) {
         u8 bytes[MOST_DEFLATED];
         u32 noise = keys.first | 1, count = salt.length - place;
-        ROLLED for (u32 i = 0; i < count; i++) bytes[i] = decrypted(tables, &keys, salt.head[place + i]);
+        ROLLED for (u32 i = 0; i < count; i++) bytes[i] =
+            decrypted(tables, &keys, salt.head[place + i]);
         key |= (u64)(may_be_deflated(bytes, count) ? 0 : noise) << 8 * headers;
     }
     return key;
@@ -72,18 +78,22 @@ KERNEL check(GLOBAL const Batch *batch, Walk walk, GLOBAL Hits *hits) {
             Bytes guess = cursor.guess;
             if (cursor.has_new_head)
                 headed = after(tables, unkeyed, guess.head, guess.head_length);
-            Keys keyed = after(tables, headed, guess.tail, guess.length - guess.head_length), keys = keyed;
+            Keys keyed = after(tables, headed, guess.tail, guess.length - guess.head_length),
+                 keys = keyed;
             u32 plain = 0;
-            UNROLL for (u32 i = 0; i < HEADER_BYTES; i++) plain = decrypted(tables, &keys, header[i]);
+            UNROLL for (u32 i = 0; i < HEADER_BYTES; i++) plain =
+                decrypted(tables, &keys, header[i]);
             if (((plain ^ one) & care) == 0 || ((plain ^ other) & care) == 0) {
                 u32 *kept = aside[count++];
-                kept[0] = keyed.first, kept[1] = keyed.second, kept[2] = keyed.third, kept[3] = cursor.pair.guess;
+                kept[0] = keyed.first, kept[1] = keyed.second, kept[2] = keyed.third,
+                kept[3] = cursor.pair.guess;
             }
         }
         ROLLED for (u32 i = 0; i < count; i++) {
             Keys keyed = {aside[i][0], aside[i][1], aside[i][2]};
             Pair pair = {cursor.pair.salt, aside[i][3]};
-            compare(batch, pair, key_from(tables, keyed, salt, own->detail >> 8, own->detail & 255), hits);
+            compare(batch, pair, key_from(tables, keyed, salt, own->detail >> 8, own->detail & 255),
+                    hits);
         }
     }
 }

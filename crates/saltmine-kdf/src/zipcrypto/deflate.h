@@ -39,7 +39,8 @@ INLINE bool is_sound(Bits *bits) {
             u32 lengths = number_of(bits, 32);
             return ((lengths ^ lengths >> 16) & 0xffff) == 0xffff;
         } else if (kind == 2) {
-            ROLLED for (u32 left = (number_of(bits, 14) >> 10) + 4; left > 0; left--) sum += 128 >> number_of(bits, 3) & 127;
+            ROLLED for (u32 left = (number_of(bits, 14) >> 10) + 4; left > 0; left--) sum +=
+                128 >> number_of(bits, 3) & 127;
             return sum == 128;
         } else if (kind == 3) {
             return false;
@@ -52,7 +53,8 @@ INLINE bool is_sound(Bits *bits) {
             u32 step = symbol - 257, extra = step == 28 || step < 4 ? 0 : step / 4 - 1;
             u32 length = 3 + (step < 4 ? step : (4 + step % 4) << extra) + number_of(bits, extra);
             u32 far = code_of(bits, 0, 5), far_extra = far < 2 ? 0 : far / 2 - 1;
-            u32 distance = 1 + (far < 2 ? far : (2 + far % 2) << far_extra) + number_of(bits, far_extra);
+            u32 distance =
+                1 + (far < 2 ? far : (2 + far % 2) << far_extra) + number_of(bits, far_extra);
             if (step > 28 || distance > written)
                 return false;
             written += step == 28 ? 258 : length;

@@ -11,7 +11,8 @@ use saltmine_devices::{Result, Stop};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-const GROUP: usize = 256;
+/// The warps of a group share the fetching of a long loop.
+const GROUP: usize = 512;
 
 /// Work that is such a loop. Its program has
 /// `advance(GLOBAL T *states, GLOBAL const T *constants, u32 lanes, u32 first_step, u32 end_step)`.

@@ -1,5 +1,5 @@
-// A thread keeps one salt, and takes every `stride`th guess for so many `steps`. Under a mask most of
-// those have one head, whose work is then done once.
+// A thread keeps one salt, and takes every `stride`th guess for so many `steps`. Under a mask most
+// of those have one head, whose work is then done once.
 typedef struct {
     u32 first_thread, end_thread, salts, guesses, stride, steps;
 } Walk;
@@ -39,7 +39,8 @@ INLINE bool next_guess(Cursor *cursor, GLOBAL const Batch *batch, Walk walk) {
     GLOBAL const Run *run = run_of(batch, cursor->pair);
     u32 guess = cursor->pair.guess, tails = run->tail_count;
     u32 end = run + 1 < first + batch->run_count ? run[1].first_guess : walk.guesses;
-    cursor->left = min(end - guess, tails - (run->first_combination + guess - run->first_guess) % tails);
+    cursor->left =
+        min(end - guess, tails - (run->first_combination + guess - run->first_guess) % tails);
     cursor->guess = guess_bytes(batch, cursor->pair);
     return true;
 }

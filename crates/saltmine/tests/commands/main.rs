@@ -9,6 +9,7 @@ mod des;
 mod exports;
 mod forget;
 mod guide;
+mod locked;
 mod others;
 mod pasted;
 mod report;

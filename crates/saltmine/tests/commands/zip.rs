@@ -21,7 +21,7 @@ fn sample(name: &str) -> Vec<u8> {
     std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/zip").join(name)).unwrap()
 }
 
-fn gpu() -> String {
+pub fn gpu() -> String {
     std::env::var("SALTMINE_TEST_GPU").unwrap_or("opencl:0".into())
 }
 
@@ -107,7 +107,7 @@ fn large_files_many_files_and_self_extractors_open() {
         assert_eq!((run.code, opened(&run)), (0, vec![format!("{name}:pw7")]), "{}", run.err);
     }
     let identified = scratch.run("identify stored.zip");
-    assert!(identified.out.is_empty() && identified.err.contains("move the archive itself"));
+    assert!(identified.out.is_empty() && identified.err.contains("move the file itself"));
 }
 
 #[test]
@@ -154,30 +154,4 @@ fn mangled_archives_never_panic_or_open_to_a_wrong_password() {
         opened += usize::from(accounts.hashes.iter().any(|hash| hash.matches(password.as_bytes())));
     }
     assert!((rounds / 5..rounds).contains(&opened), "{opened}");
-}
-
-#[test]
-#[ignore = "needs ../shared/samples/locked; tools/test runs it where that is there"]
-fn other_projects_archives_open_with_their_passwords() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/samples/locked/zip");
-    for device in ["cpu", &gpu()] {
-        let scratch = Scratch::new().with("words", words(&["password", "12345678"]));
-        let crack = |name: &str| {
-            scratch.run(&format!("crack {folder}/{name}.zip -w words --device {device}"))
-        };
-        for (name, password) in [
-            ("libarchive-aes128", "password"),
-            ("libarchive-aes256-stored", "password"),
-            ("libarchive-zipcrypto", "12345678"),
-            ("sharpcompress-zipcrypto", "12345678"),
-        ] {
-            let run = crack(name);
-            assert!(
-                run.code == 0 && opened(&run) == [format!("{name}.zip:{password}")],
-                "{}",
-                run.err
-            );
-        }
-        assert!(crack("zip4j-strong").err.contains("strong encryption"));
-    }
 }

@@ -57,7 +57,11 @@ fn bid(input: &Input<'_>) -> Bid {
     if input.head.starts_with(SIGNATURE) {
         return Bid::Container;
     }
-    let may_be_within = infer::is_app(&input.head) || input.is_called(".7z.");
+    let ending = input.path.and_then(|path| path.extension()?.to_str()?.parse::<u32>().ok());
+    if ending.is_some() && input.is_called(".7z.") {
+        return Bid::Embedded;
+    }
+    let may_be_within = infer::is_app(&input.head);
     Bid::Embedded.given(may_be_within && File::of(input).and_then(|file| find(&file)).is_some())
 }
 

@@ -5,6 +5,7 @@ use super::general::{with_term, with_texts};
 use super::primitives;
 use crate::search::expression::circuit::Input;
 use crate::search::expression::layout::{Layout, Primitive};
+use saltmine_core::kdf::digest::Function;
 use saltmine_core::kdf::expression::{Expression, Lengths, Term};
 use saltmine_core::{Derivation, Rulebook};
 use saltmine_devices::gpu::Source;
@@ -71,7 +72,12 @@ pub fn rules(expression: Expression, rules: &dyn Rulebook) -> Source {
 }
 
 fn hashed_bytes(expression: Expression) -> usize {
-    expression.first.hashed_bytes(Lengths::default())
+    // For one target, only one of its two states is computed.
+    if *expression.first == Term::CramMd5 {
+        64
+    } else {
+        expression.first.hashed_bytes(Lengths::default())
+    }
 }
 
 /// How many values a sweep's thread tests together. Only short hashes have the registers for several.
@@ -85,6 +91,7 @@ pub fn values_at_once(expression: Expression) -> usize {
 fn probed(expression: Expression) -> usize {
     let last = (expression.bytes() / 4).min(GIVEN_WORDS) - 1;
     match *expression.first {
+        Term::Hash(Function::Ripemd160, _) => 2,
         Term::Hash(function, _) | Term::Hmac(function, ..)
             if Layout::of(function).is_big_endian =>
         {
