@@ -7,24 +7,52 @@ use std::sync::{Arc, OnceLock};
 /// How likely the guesses of some candidates are, as ranks in the order of common passwords.
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
-    /// The rank of the first.
-    pub first: u64,
-    /// How many ranks lie between one and the next.
-    pub stride: u64,
+    first: u64,
+    /// From each position on, how many ranks lie between one guess and the next.
+    strides: &'static [(u64, f64)],
 }
 
 impl Pace {
     /// The pace of the common order itself.
-    pub const COMMON: Self = Self { first: 0, stride: 1 };
+    pub const COMMON: Self = Self::new(0, &[(0, 1.0)]);
+
+    /// One whose first guess has the rank `first`. Each of `strides` is a position, the first of them 0,
+    /// and how many ranks lie between one guess and the next from there on.
+    pub const fn new(first: u64, strides: &'static [(u64, f64)]) -> Self {
+        Self { first, strides }
+    }
+
+    /// Each stride with the positions that it holds for.
+    fn stretches(self) -> impl Iterator<Item = (Range<u64>, f64)> {
+        let ends = self.strides[1..].iter().map(|(end, _)| *end).chain([u64::MAX]);
+        self.strides.iter().zip(ends).map(|(&(start, stride), end)| (start..end, stride))
+    }
 
     /// The rank of the guess at `position`.
     pub fn rank(self, position: u64) -> u64 {
-        position.saturating_mul(self.stride).saturating_add(self.first)
+        let ranks = self.stretches().map(|(own, stride)| {
+            ((position.clamp(own.start, own.end) - own.start) as f64 * stride) as u64
+        });
+        ranks.fold(self.first, u64::saturating_add)
     }
 
     /// How many guesses come before `rank`.
     pub fn before(self, rank: u64) -> u64 {
-        rank.saturating_sub(self.first).div_ceil(self.stride)
+        let within = |(own, stride): (Range<u64>, f64)| {
+            ((rank.saturating_sub(self.rank(own.start)) as f64 / stride).ceil() as u64)
+                .min(own.end - own.start)
+        };
+        self.stretches().map(within).fold(0, u64::saturating_add)
+    }
+
+    /// What the guesses before `position` should open, if that of rank r opens 1/r.
+    pub fn promise(self, position: u64) -> f64 {
+        let log = |position: u64| (self.rank(position) as f64 + 10.0).ln();
+        self.stretches()
+            .map(|(own, stride)| {
+                (log(position.clamp(own.start, own.end)) - log(own.start)) / stride
+            })
+            .sum()
     }
 }
 
@@ -69,6 +97,13 @@ impl Chain {
             let positions = positions.start..end as u64;
             Arc::make_mut(&mut self.links).push(Link { candidates, positions, start, reason });
         }
+    }
+
+    /// All of `candidates`.
+    pub fn of(candidates: Arc<dyn Candidates>, reason: Option<&'static str>) -> Self {
+        let mut chain = Self::default();
+        chain.push(candidates, 0..u64::MAX, reason);
+        chain
     }
 
     /// All the guesses of `sources` by rank, to within a sixteenth.
@@ -122,7 +157,7 @@ struct ChainCursor {
     current: Option<Box<dyn Cursor>>,
 }
 
-type Read = fn(&mut (dyn Cursor + 'static), usize) -> Result<Option<Chunk>, Error>;
+pub type Read = fn(&mut (dyn Cursor + 'static), usize) -> Result<Option<Chunk>, Error>;
 
 impl Cursor for ChainCursor {
     fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {

@@ -53,6 +53,32 @@ impl Chunk {
         Self { positions, ..Self::default() }.with_blocks(vec![(0, block, Vec::new())])
     }
 
+    /// Blocks whose guesses stand in order, one after another.
+    pub(crate) fn of_blocks(first_position: u64, blocks: Vec<Block>) -> Self {
+        let mut count = 0;
+        let place = |block: Block| {
+            count += block.range.len() as u64;
+            (count - block.range.len() as u64, block, Vec::new())
+        };
+        let placed = blocks.into_iter().map(place).collect();
+        Self { positions: first_position..first_position + count, ..Self::default() }
+            .with_blocks(placed)
+    }
+
+    /// The same positions, for each of whose guesses `change` fills or passes one.
+    pub(crate) fn changed(&self, change: impl Fn(u64, &[u8], &mut Buckets)) -> Self {
+        let mut out = Buckets { skipped: self.skipped, ..Buckets::default() };
+        let pass_to = |position: u64, out: &mut Buckets| {
+            (self.positions.start + out.positions as u64..position).for_each(|_| out.pass())
+        };
+        self.visit(|position, guess| {
+            pass_to(position, &mut out);
+            change(position, guess, &mut out);
+        });
+        pass_to(self.positions.end, &mut out);
+        out.into_chunk(self.positions.start)
+    }
+
     pub(crate) fn of_formula(first_position: u64, formula: Formula, count: usize) -> Self {
         let skipped = if let Formula::Rules(ruled) = &formula { ruled.skipped(count) } else { 0 };
         let positions = first_position..first_position + count as u64;

@@ -2,19 +2,27 @@
 //!
 //! The list behind it has a licence of its own: see `data/common-passwords`.
 
-use crate::chunk::Buckets;
-use crate::indexed::{self, Indexed};
-use crate::model::{self, HEAD, Model};
-use crate::{Candidates, Chain, Cursor, Error, Fingerprint, Mask, MaskOptions, Size};
+use crate::grammar::Grammar;
+use crate::indexed;
+use crate::model::{self, HEAD, Learning, Model};
+use crate::{
+    Candidates, Chain, Chunk, Cursor, Error, Fingerprint, Mask, MaskOptions, Policy, Size,
+    vocabulary,
+};
 use foldhash::HashMap;
 use saltmine_core::Words;
-use std::ops::Range;
 use std::sync::{Arc, LazyLock, Once};
 
 const COMPRESSED: &[u8] = include_bytes!("../data/common-passwords/ranked.txt.zst");
-/// The model's later guesses are less likely than short random strings.
-const MODEL_GUESSES: u64 = 3_000_000_000;
-const LIKELY_GUESSES: u64 = 100_000_000;
+/// Where the model gives way to some masks, which are then likelier, and their sets and lengths.
+const MASKS: [(u64, &[(&str, usize)]); 5] = [
+    (100_000_000, &[("?a", 1), ("?a", 2), ("?a", 3), ("?l", 5), ("?a", 4)]),
+    (2_000_000_000, &[("?l", 6), ("?d", 9), ("?1", 6)]),
+    (50_000_000_000, &[("?a", 5), ("?l", 7), ("?d", 10), ("?2", 6)]),
+    (1_000_000_000_000, &[("?1", 7), ("?l", 8), ("?a", 6)]),
+    (MODEL_GUESSES, &[("?1", 8), ("?2", 7), ("?a", 7), ("?a", 8)]),
+];
+const MODEL_GUESSES: u64 = 10_000_000_000_000;
 
 /// Why a password of the list is weak.
 pub const LISTED: &str = "a common password";
@@ -30,37 +38,38 @@ static LIST: LazyLock<Words> = LazyLock::new(|| {
 });
 static HEAD_RANKS: LazyLock<HashMap<&[u8], u32>> =
     LazyLock::new(|| LIST.iter().take(HEAD).zip(0..).collect());
-static MODEL: LazyLock<Model> = LazyLock::new(|| Model::new(&LIST));
+static MODEL: LazyLock<Model> = LazyLock::new(|| Model::new(&LIST, Learning::Widely));
+static AFTER_HEAD: LazyLock<Grammar> = LazyLock::new(|| MODEL.after_head(fingerprint()));
 
-/// The empty password, the 100,000 most common ones, the model's guesses, and ever longer masks.
+fn fingerprint() -> Fingerprint {
+    static OF_LIST: LazyLock<Fingerprint> = LazyLock::new(|| Fingerprint::of(COMPRESSED));
+    OF_LIST.and(model::VERSION).and_number(vocabulary::fingerprint().0)
+}
+
+/// The empty password, the 30,000 most common ones, and the model's guesses with ever longer masks
+/// among them. The model comes to some guesses twice, which [`Distinct`](crate::Distinct) mends.
 pub fn order() -> Chain {
-    let mut chain = Chain::default();
-    let masks = |chain: &mut Chain, masks: &[(&str, usize)]| {
-        let options = MaskOptions {
-            custom_sets: [Some(b"?l?d".into()), Some(b"?l?u?d".into()), None, None],
-            ..MaskOptions::default()
-        };
+    let options = MaskOptions {
+        custom_sets: [Some(b"?l?d".into()), Some(b"?l?u?d".into()), None, None],
+        ..MaskOptions::default()
+    };
+    let (mut chain, mut start) = (Chain::default(), 0);
+    for (end, masks) in [(0, &[("", 0)][..])].into_iter().chain(MASKS) {
+        chain.push(Arc::new(BuiltIn), std::mem::replace(&mut start, end)..end, None);
         for (set, length) in masks {
             let mask = Mask::new(set.repeat(*length).as_bytes(), &options).expect("a sound mask");
             chain.push(Arc::new(mask), 0..u64::MAX, Some(SHORT));
         }
-    };
-    masks(&mut chain, &[("", 0)]);
-    chain.push(Arc::new(BuiltIn), 0..LIKELY_GUESSES, None);
-    masks(
-        &mut chain,
-        &[("?a", 1), ("?a", 2), ("?a", 3), ("?l", 5), ("?a", 4), ("?l", 6), ("?d", 9)],
-    );
-    chain.push(Arc::new(BuiltIn), LIKELY_GUESSES..MODEL_GUESSES, None);
-    masks(
-        &mut chain,
-        &[("?1", 6), ("?a", 5), ("?l", 7), ("?d", 10), ("?2", 6), ("?1", 7), ("?l", 8)],
-    );
-    masks(&mut chain, &[("?a", 6), ("?1", 8), ("?2", 7), ("?a", 7), ("?a", 8)]);
+    }
     chain
 }
 
-/// The place of `password` among the 100,000 most common, counted from 0.
+/// Those guesses of the list and the model that `policy` allows.
+pub fn order_under(policy: Policy) -> Chain {
+    Chain::of(Arc::new(MODEL.under(policy, fingerprint())), None)
+}
+
+/// The place of `password` among the 30,000 most common, counted from 0.
 pub fn rank(password: &[u8]) -> Option<u64> {
     HEAD_RANKS.get(password).map(|&rank| rank.into())
 }
@@ -73,19 +82,20 @@ pub fn list() -> impl Iterator<Item = &'static [u8]> {
 /// The model of the built-in list. It is trained only once a run nears the end of the list's head.
 struct BuiltIn;
 
-impl Indexed for BuiltIn {
-    fn count(&self) -> u64 {
-        MODEL_GUESSES
-    }
+struct BuiltInCursor(u64);
 
-    fn spell(&self, positions: Range<u64>, out: &mut Buckets) {
+impl Cursor for BuiltInCursor {
+    fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
         static TRAINING: Once = Once::new();
-        if positions.end > HEAD as u64 {
-            return MODEL.spell(positions, out);
-        } else if positions.end > HEAD as u64 / 4 {
-            TRAINING.call_once(|| _ = std::thread::spawn(|| LazyLock::force(&MODEL)));
+        let end = self.0.saturating_add(most as u64);
+        if end > HEAD as u64 / 4 {
+            TRAINING.call_once(|| _ = std::thread::spawn(|| LazyLock::force(&AFTER_HEAD)));
         }
-        LIST.spell(positions, out);
+        let chunk = match self.0.checked_sub(HEAD as u64) {
+            Some(position) => AFTER_HEAD.chunk(position, most).map(|chunk| chunk.moved_to(self.0)),
+            None => indexed::spell_chunk(&*LIST, self.0..end.min(HEAD as u64)),
+        };
+        Ok(chunk.inspect(|chunk| self.0 = chunk.positions.end))
     }
 }
 
@@ -95,15 +105,16 @@ impl Candidates for BuiltIn {
     }
 
     fn cursor(&self, position: u64) -> Result<Box<dyn Cursor>, Error> {
-        indexed::cursor(&Self, position)
+        Ok(Box::new(BuiltInCursor(position)))
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {
-        static OF_LIST: LazyLock<Fingerprint> = LazyLock::new(|| Fingerprint::of(COMPRESSED));
-        Some(OF_LIST.and(model::VERSION))
+        Some(fingerprint())
     }
 
     fn reason(&self, position: u64) -> Option<&'static str> {
-        Some(if position < HEAD as u64 { LISTED } else { PATTERN })
+        position
+            .checked_sub(HEAD as u64)
+            .map_or(Some(LISTED), |position| AFTER_HEAD.reason(position))
     }
 }

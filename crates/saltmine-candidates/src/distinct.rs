@@ -1,5 +1,6 @@
 //! Filters repeats within a fixed amount of memory.
 
+use crate::chain::Read;
 use crate::chunk::Buckets;
 use crate::gaps::Gaps;
 use crate::{Candidates, Chain, Chunk, Cursor, Error, Fingerprint, Size};
@@ -11,10 +12,10 @@ use xxhash_rust::xxh3::xxh3_128;
 /// How many guesses are remembered, in 34 MiB.
 const REMEMBERED: usize = 7 << 18;
 /// Past this place a repeat costs less than looking for it.
-const HORIZON: u64 = 1 << 24;
+const HORIZON: u64 = 5 << 19;
 const MOST_AT_ONCE: usize = 1 << 19;
 
-/// A chain without the repeats of its first 1.8 million guesses among its first 16 million. The
+/// A chain without the repeats of its first 1.8 million guesses among its first 2.6 million. The
 /// rest are numbered through, so every position holds a guess.
 #[derive(Clone)]
 pub struct Distinct {
@@ -40,16 +41,18 @@ impl Scan {
             if seen.len() < REMEMBERED { !seen.insert(key) } else { seen.contains(&key) }
         };
         chunk.visit(|place, guess| {
-            if place >= *places && is_repeat(xxh3_128(guess)) {
-                repeats.0.push(place);
+            if place >= *places {
+                repeats.0.extend(*places..place + u64::from(is_repeat(xxh3_128(guess))));
+                *places = place + 1;
             }
         });
+        repeats.0.extend(*places..chunk.positions.end);
         *places = chunk.positions.end.max(*places);
     }
 }
 
 impl Distinct {
-    /// Filters `chain`, which must have a guess at every position.
+    /// Filters `chain`. Its positions that hold no guess are left out too.
     pub fn new(chain: Chain) -> Self {
         Self { chain, scan: Arc::default() }
     }
@@ -94,21 +97,32 @@ struct DistinctCursor {
 
 impl Cursor for DistinctCursor {
     fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        self.read(most, Cursor::next)
+    }
+
+    fn next_unspelled(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
+        self.read(most, Cursor::next_unspelled)
+    }
+}
+
+impl DistinctCursor {
+    fn read(&mut self, most: usize, read: Read) -> Result<Option<Chunk>, Error> {
         let end = self.position + most.min(MOST_AT_ONCE) as u64;
         let scan = self.source.scanned_to(end)?;
         let mut places = scan.repeats.place(self.position)..scan.repeats.place(end);
-        let repeats = scan.repeats.among(self.position..end).to_vec();
+        let mut repeats = scan.repeats.among(self.position..end).to_vec().into_iter().peekable();
         drop(scan);
         let mut cursor = self.source.chain.cursor(places.start)?;
         let chunk = if places.start >= HORIZON {
-            cursor.next(most)?.map(|chunk| chunk.moved_to(self.position))
+            read(&mut *cursor, most)?.map(|chunk| chunk.moved_to(self.position))
         } else {
             let mut buckets = Buckets::default();
             while !places.is_empty()
                 && let Some(chunk) = cursor.next((places.end - places.start) as usize)?
             {
                 chunk.visit(|place, guess| {
-                    if repeats.binary_search(&place).is_err() {
+                    while repeats.next_if(|&repeat| repeat < place).is_some() {}
+                    if repeats.peek() != Some(&place) {
                         buckets.push(guess);
                     }
                 });

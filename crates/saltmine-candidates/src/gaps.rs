@@ -30,16 +30,6 @@ impl Gaps {
     pub fn among(&self, positions: Range<u64>) -> &[u64] {
         &self.0[self.before(positions.start)..self.before(positions.end)]
     }
-
-    /// The stretches of the whole order that `positions` stand for.
-    pub fn stretches(&self, positions: Range<u64>) -> impl Iterator<Item = Range<u64>> {
-        let (mut start, end) = (self.place(positions.start), self.place(positions.end));
-        self.among(positions)
-            .iter()
-            .copied()
-            .chain([end])
-            .map(move |gap| std::mem::replace(&mut start, gap + 1)..gap)
-    }
 }
 
 #[cfg(test)]
@@ -47,14 +37,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn stretches_hold_exactly_the_places_that_are_kept() {
+    fn positions_stand_for_exactly_the_places_that_are_kept() {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
             let (gaps, kept): (Vec<u64>, Vec<u64>) = (0..40).partition(|_| rng.bool());
             let end = rng.usize(..=kept.len());
             let start = rng.usize(..=end);
-            let places: Vec<u64> =
-                Gaps(gaps).stretches(start as u64..end as u64).flatten().collect();
+            let gaps = Gaps(gaps);
+            let places = Vec::from_iter((start..end).map(|position| gaps.place(position as u64)));
             assert_eq!(places, kept[start..end]);
         }
     }

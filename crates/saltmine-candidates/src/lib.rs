@@ -22,24 +22,35 @@ mod distinct;
 pub mod escape;
 
 mod gaps;
+mod grammar;
+pub mod habits;
 mod indexed;
+mod keyboard;
 mod like;
 mod limits;
+mod listed;
 
 mod mask;
 mod model;
+mod policy;
 mod product;
 mod queue;
+mod remember;
 mod rules;
 mod script;
 mod shard;
+mod spelling;
 pub mod tailored;
+mod vocabulary;
 mod wordlist;
 
 pub use chain::{Chain, Pace};
 pub use chunk::Chunk;
 pub use distinct::Distinct;
 pub use like::Like;
+pub use listed::Listed;
+pub use policy::{BadPolicy, Fitted, Policy};
+pub use remember::{BadFragment, remembered};
 pub use saltmine_core::Fingerprint;
 pub use saltmine_core::input::{Encoding, Lines, decoded};
 
@@ -47,7 +58,7 @@ pub use mask::{BadMask, Mask, MaskOptions};
 pub use model::train;
 pub use product::Product;
 pub use queue::Queue;
-pub use rules::{BadRule, Rules};
+pub use rules::{BadRule, RuleFile, Rules};
 pub use saltmine_core::Rulebook;
 pub use shard::{BadShard, Shard, ShardCursor};
 pub use wordlist::{Wordlist, WordlistOptions};

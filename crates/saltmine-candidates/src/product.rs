@@ -2,8 +2,10 @@
 
 use crate::chunk::{Buckets, MOST_BYTES};
 use crate::indexed::{self, Indexed};
+use crate::rules::file::Language;
+use crate::rules::john::JohnRules;
 use crate::wordlist::Reader;
-use crate::{Candidates, Chunk, Cursor, Error, Fingerprint, Mask, Rules, Size, Wordlist};
+use crate::{Candidates, Chunk, Cursor, Error, Fingerprint, Mask, RuleFile, Rules, Size, Wordlist};
 use saltmine_core::{Formula, Rulebook, Ruled, Words};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -26,6 +28,7 @@ pub struct Product {
 
 enum Stage {
     Rules(Arc<Rules>),
+    John(JohnRules),
     Suffix(Mask),
     Prefix(Mask),
     /// A second list, and how many of its lines were skipped. Those take the last choices.
@@ -42,6 +45,7 @@ impl Stage {
     fn choices(&self) -> f64 {
         match self {
             Self::Rules(rules) => rules.count() as f64,
+            Self::John(rules) => rules.count() as f64,
             Self::Suffix(mask) | Self::Prefix(mask) => mask.count(),
             Self::Words(words, skipped, _) => (words.count() + skipped) as f64,
         }
@@ -51,7 +55,8 @@ impl Stage {
     fn apply(&self, choice: u64, word: &mut Vec<u8>) -> Fate {
         match self {
             Self::Rules(rules) if rules.apply(choice as usize, word) => {}
-            Self::Rules(_) => return Fate::Rejected,
+            Self::John(rules) if rules.apply(choice as usize, word) => {}
+            Self::Rules(_) | Self::John(_) => return Fate::Rejected,
             Self::Suffix(mask) => mask.append(choice, word),
             Self::Prefix(mask) => {
                 let length = word.len();
@@ -66,8 +71,10 @@ impl Stage {
 
     /// Rules that do the same, for a device to apply.
     fn as_rules(&self) -> Option<Arc<Rules>> {
-        if let Self::Rules(rules) = self {
-            return Some(rules.clone());
+        match self {
+            Self::Rules(rules) => return rules.suit_devices().then(|| rules.clone()),
+            Self::John(_) => return None,
+            _ => {}
         }
         let (mut rules, mut affix) = (Rules::default(), Vec::new());
         for choice in 0..Some(self.choices()).filter(|choices| *choices <= MOST_AFFIXES)? as u64 {
@@ -84,6 +91,7 @@ impl Stage {
     fn fingerprint(&self) -> Fingerprint {
         match self {
             Self::Rules(rules) => rules.fingerprint(),
+            Self::John(rules) => rules.fingerprint,
             Self::Suffix(mask) => mask.fingerprint().unwrap_or_default().and("suffix"),
             Self::Prefix(mask) => mask.fingerprint().unwrap_or_default().and("prefix"),
             Self::Words(.., fingerprint) => *fingerprint,
@@ -100,6 +108,14 @@ impl Product {
     /// Applies each of `rules` to each guess so far.
     pub fn add_rules(&mut self, rules: Rules) {
         self.stages.push(Stage::Rules(rules.into()).into());
+    }
+
+    /// The same for the rules of a `file`.
+    pub fn add_rule_file(&mut self, file: RuleFile) {
+        match file.0 {
+            Language::Hashcat(rules) => self.add_rules(rules),
+            Language::John(rules) => self.stages.push(Stage::John(rules).into()),
+        }
     }
 
     /// Puts each string of `mask` after each guess so far.

@@ -110,7 +110,7 @@ fn what_cannot_be_tested_is_said() {
         (only(&[0; 12]), "no sound check value"),
         (only(&damaged), "no sound check value"),
         (b"Rar!\x1a\x07\0\xcf\x90\x73".into(), "cut short"),
-        ([&sound[..30], &[!sound[30]], &sound[31..]].concat(), "header at byte 16 is damaged"),
+        ([&sound[..30], &[!sound[30]], &sound[31..]].concat(), "list of files is damaged"),
         (archive(&[header(&[&[4, 0, 0, 1, 25], &[7; 16], &check("x")])]), "2^24"),
     ] {
         let said = summary(&read(&bytes).unwrap(), &[]);

@@ -4,7 +4,7 @@ use crate::waves::wave_size;
 use crate::{Cores, Searcher, by_reference, in_waves};
 use parking_lot::Mutex;
 use saltmine_core::{Batch, Hit, Kdf, Locked, Pair, Salt, Setting, Words};
-use saltmine_devices::gpu::Trial;
+use saltmine_devices::gpu::{Gpu, Trial};
 use saltmine_devices::{Error, Result, Stop};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -172,11 +172,19 @@ impl Searcher for Unlocking {
         std::thread::scope(|scope| {
             let begin = |part: usize| {
                 let own = Batch { range: edge(part)..edge(part + 1), ..batch.clone() };
-                scope.spawn(move || self.search_alone(&own, stop))
+                scope.spawn(move || {
+                    (
+                        self.search_alone(&own, stop),
+                        [Gpu::time_launched_by_this_thread(), Gpu::time_owed_by_this_thread()],
+                    )
+                })
             };
             let threads = Vec::from_iter((0..count).map(begin));
             let hits = threads.into_iter().map(|thread| {
-                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                let (hits, times) =
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                Gpu::take_over(times);
+                hits
             });
             Ok(hits.collect::<Result<Vec<_>>>()?.concat())
         })

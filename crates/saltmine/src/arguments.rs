@@ -6,8 +6,8 @@ use clap::{ArgMatches, Command, CommandFactory};
 use std::ffi::{OsStr, OsString};
 
 /// The flags whose values tell of passwords.
-const SECRET: [&str; 8] =
-    ["known", "like", "words", "mask", "charset1", "charset2", "charset3", "charset4"];
+const SECRET: [&str; 9] =
+    ["known", "like", "remember", "words", "mask", "charset1", "charset2", "charset3", "charset4"];
 pub const PLACEHOLDER: &str = "SEALED";
 
 pub struct Word {

@@ -1,7 +1,6 @@
 //! Guesses near a half-remembered password, the nearest first.
 
-mod keyboard;
-mod slips;
+pub(crate) mod slips;
 
 use crate::indexed::{self, Indexed};
 use crate::{Candidates, Cursor, Encoding, Error, Fingerprint, Size};

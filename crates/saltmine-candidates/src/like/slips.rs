@@ -1,9 +1,10 @@
 //! The ways in which a password differs from the memory of it. The likelier, the less each costs.
 
-use super::keyboard::{neighbours, other_case, shifted};
+use crate::keyboard::{neighbours, on_wrong_layouts, other_case, shifted};
+use crate::spelling::transliterations;
 use std::ops::Range;
 
-pub const MOST_COSTLY: usize = 6;
+pub(crate) const MOST_COSTLY: usize = 6;
 const COMMON_SYMBOLS: &str = "!.?@#$*_- ";
 /// Letters, and what is written for them.
 const LOOKALIKES: [&str; 9] = ["a@4", "e3", "i1!", "l1", "o0", "s$5", "t7", "b8", "g9"];
@@ -72,14 +73,16 @@ impl Editor<'_> {
             1 => [mapped(other_case), text.to_lowercase(), text.to_uppercase()]
                 .iter()
                 .for_each(|new| self.put(all.clone(), new)),
-            2 => self.put_each(end, "!1".chars()),
+            2 => {
+                self.put_each(end, "!1".chars());
+                transliterations(text).iter().for_each(|new| self.put(all.clone(), new));
+            }
             3 => self.put_each(end, ('0'..='9').chain(COMMON_SYMBOLS.chars())),
             4 => {
                 self.put(end.clone(), text);
                 self.put(end, "123");
                 self.put(all.clone(), &mapped(shifted));
-                // German and US keyboards have these two the other way round.
-                self.put(all, &mapped(|c| "yzYZ".find(c).map_or(c, |i| char::from(b"zyZY"[i]))));
+                on_wrong_layouts(text).for_each(|new| self.put(all.clone(), &new));
             }
             5 => (0..100).for_each(|number| self.put(end.clone(), &format!("{number:02}"))),
             _ => (1950..2040).for_each(|year| self.put(end.clone(), &year.to_string())),

@@ -23,4 +23,7 @@ pub enum BadMask {
     TooMany,
     #[error("there is no mask of the lengths asked for")]
     NoLength,
+    /// A set's file cannot be read.
+    #[error("{0}")]
+    SetFile(String),
 }

@@ -9,6 +9,7 @@ pub use error::BadMask;
 use crate::{Candidates, Chain, Cursor, Encoding, Error, Fingerprint, Size, in_file, script};
 use parse::Sets;
 use shape::Shape;
+use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 /// The limit on the masks of a file, counting each increment.
 const MOST_SHAPES: usize = 1 << 20;
+const LARGEST_SET_FILE: u64 = 64 << 10;
 
 /// How to read masks.
 #[derive(Clone, Debug, Default)]
@@ -64,11 +66,45 @@ impl Mask {
             if fields.len() > options.custom_sets.len() {
                 return Err(BadMask::TooManySets);
             }
+            for field in &mut fields {
+                let Some(name) =
+                    str::from_utf8(field).ok().filter(|name| Self::names_set(name.as_bytes()))
+                else {
+                    continue;
+                };
+                // hashcat looks where it was started.
+                let file = Some(path.with_file_name(name))
+                    .filter(|beside| beside.exists())
+                    .unwrap_or(name.into());
+                *field =
+                    Self::read_set(&file).map_err(|cause| BadMask::SetFile(cause.to_string()))?;
+            }
             let given = options.custom_sets.iter().enumerate();
             sets.define(given.map(|(i, set)| fields.get(i).or(set.as_ref()).map(Vec::as_slice)))?;
             mask.add(&text, &sets, options)
         })?;
         mask.unless_empty().map_err(in_file(path))
+    }
+
+    /// Whether `text` is the name of an `.hcchr` file, and not a set itself.
+    pub fn names_set(text: &[u8]) -> bool {
+        text.to_ascii_lowercase().ends_with(b".hcchr")
+    }
+
+    /// The set in such a file.
+    pub fn read_set(path: &Path) -> Result<Vec<u8>, Error> {
+        let (mut set, file) = (Vec::new(), std::fs::File::open(path).map_err(in_file(path))?);
+        crate::decoded(file, None)
+            .take(LARGEST_SET_FILE)
+            .read_to_end(&mut set)
+            .map_err(in_file(path))?;
+        if set.len() as u64 == LARGEST_SET_FILE {
+            return Err(in_file(path)("it is too large for a set"));
+        }
+        set.truncate(
+            set.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1),
+        );
+        Ok(set)
     }
 
     fn add(&mut self, text: &[u8], sets: &Sets, options: &MaskOptions) -> Result<(), BadMask> {

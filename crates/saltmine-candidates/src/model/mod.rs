@@ -1,120 +1,114 @@
-//! A probabilistic grammar of passwords, enumerated in falling probability.
+//! The patterns that a ranked list of passwords teaches.
 //!
-//! A password is a stem dressed by a rule, and its probability is the product of theirs. Both are
-//! rounded to levels, so the guesses fall into blocks of some stems × some rules, and any position
-//! can be spelled at once. The training list's own words are likelier than the product says. They
-//! come earlier, and leave gaps in their blocks.
+//! Weights are in units of the millionth most common password.
 
+mod characters;
+mod numbers;
+mod phrases;
 mod split;
-mod training;
+mod stems;
+mod unseen;
 
 pub(crate) use split::split;
 
-use crate::chunk::Buckets;
-use crate::gaps::Gaps;
-use crate::indexed::{self, Indexed};
-use crate::{Candidates, Cursor, Error, Fingerprint, Size, Wordlist};
+use crate::grammar::{Grammar, Pattern, Table};
+use crate::{Candidates, Chain, Error, Fingerprint, Policy, Wordlist, common};
 use foldhash::HashMap;
 use saltmine_core::Words;
-use split::Rule;
 use std::cmp::Reverse;
-use std::ops::Range;
 use std::sync::Arc;
 
 /// So many words of a list come first as they are: no guess of the model's is likelier.
-pub(crate) const HEAD: usize = 100_000;
+pub(crate) const HEAD: usize = 30_000;
 /// Changes whenever the same list would give another order.
-pub(crate) const VERSION: &str = "model 1";
+pub(crate) const VERSION: &str = "model 2";
+
+/// How often the word of this rank is chosen, by Zipf's law.
+fn weight(rank: usize) -> f64 {
+    let root = (1e6 / (rank + 100) as f64).sqrt();
+    root * root.sqrt()
+}
+
+/// What being in the list says of a word. It falls fast: the tail is mostly chance.
+fn listed_weight(rank: usize, word: &[u8]) -> f64 {
+    let share = 1e6 / (rank + 100) as f64;
+    // Bare words are rarer since most sites ask for a digit.
+    let is_bare = word.iter().all(u8::is_ascii_alphabetic);
+    share
+        * share.sqrt()
+        * if is_bare {
+            0.1
+        } else if word.iter().any(u8::is_ascii_uppercase) {
+            0.13
+        } else {
+            0.2
+        }
+}
+
+/// Whether a model has only its list to go by, or also what saltmine knows of words and people.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Learning {
+    ListAlone,
+    Widely,
+}
 
 pub(crate) struct Model {
-    words: Words,
-    stems: Words,
-    rules: Vec<Rule<Box<[u8]>>>,
-    /// Each block after its first place, counting gaps.
-    blocks: Vec<(u64, Block)>,
-    gaps: Gaps,
-}
-
-#[derive(Clone)]
-enum Block {
-    Words(Range<usize>),
-    /// The stems change fastest.
-    Dressed {
-        stems: Range<usize>,
-        rules: Range<usize>,
-    },
-    /// Every string of so many digits.
-    Digits(u32),
-}
-
-impl Block {
-    fn places(&self) -> u64 {
-        match self {
-            Self::Words(words) => words.len() as u64,
-            Self::Dressed { stems, rules } => stems.len() as u64 * rules.len() as u64,
-            Self::Digits(length) => 10u64.pow(*length),
-        }
-    }
+    /// The words of the list's head, which a plain order takes as they stand.
+    head: Option<Pattern>,
+    rest: Vec<Pattern>,
 }
 
 impl Model {
-    fn spell_block(
-        &self,
-        block: &Block,
-        places: Range<u64>,
-        guess: &mut Vec<u8>,
-        out: &mut Buckets,
-    ) {
-        match block {
-            Block::Words(words) => {
-                places.for_each(|place| out.push(self.words.get(words.start + place as usize)));
-            }
-            Block::Dressed { stems, rules } => {
-                let mut rule = rules.start + (places.start / stems.len() as u64) as usize;
-                let mut stem = stems.start + (places.start % stems.len() as u64) as usize;
-                for _ in places {
-                    self.rules[rule].dress(self.stems.get(stem), guess);
-                    out.push(guess);
-                    stem += 1;
-                    if stem == stems.end {
-                        (rule, stem) = (rule + 1, stems.start);
-                    }
-                }
-            }
-            Block::Digits(length) => {
-                guess.resize(*length as usize, 0);
-                for mut number in places {
-                    for digit in guess.iter_mut().rev() {
-                        (*digit, number) = (b'0' + (number % 10) as u8, number / 10);
-                    }
-                    out.push(guess);
-                }
-            }
-        }
+    /// The model of `list`, whose words are distinct and the most common first.
+    pub fn new(list: &Words, learning: Learning) -> Self {
+        let if_wide = |patterns: &dyn Fn() -> Vec<Pattern>| {
+            if learning == Learning::Widely { patterns() } else { Vec::new() }
+        };
+        // Not by rayon, whose threads may all be waiting for this model.
+        let (stems, wordless) = std::thread::scope(|scope| {
+            let wordless = scope.spawn(|| {
+                if_wide(&|| [numbers::patterns(list), characters::patterns(list)].concat())
+            });
+            (stems::Stems::new(list, learning), wordless.join().expect("training does not panic"))
+        });
+        std::thread::scope(|scope| {
+            let others = [
+                scope.spawn(|| stems.patterns()),
+                scope.spawn(|| if_wide(&|| unseen::patterns(&stems.words, &stems.endings()))),
+                scope.spawn(|| if_wide(&|| phrases::patterns(&stems.words))),
+            ];
+            let weighted = |rank: usize| {
+                (
+                    list.get(rank),
+                    listed_weight(rank, list.get(rank)) + 1.5 * stems.weight_of(list.get(rank)),
+                )
+            };
+            let listed = [0..HEAD.min(list.len()), HEAD..list.len()]
+                .map(|ranks| Table::new(ranks.map(weighted)));
+            let [head, tail] = listed.map(|table| Pattern::new(1.0, &[&table], common::LISTED));
+            let others =
+                others.into_iter().flat_map(|own| own.join().expect("training does not panic"));
+            Self { head, rest: tail.into_iter().chain(others).chain(wordless).collect() }
+        })
+    }
+
+    /// All but the list's head.
+    pub fn after_head(&self, fingerprint: Fingerprint) -> Grammar {
+        Grammar::new(self.rest.clone().into(), Policy::default(), fingerprint)
+    }
+
+    /// All that `policy` allows.
+    pub fn under(&self, policy: Policy, fingerprint: Fingerprint) -> Grammar {
+        Grammar::new(
+            self.head.iter().chain(&self.rest).cloned().collect(),
+            policy,
+            fingerprint.and("whole"),
+        )
     }
 }
 
-impl Indexed for Model {
-    fn count(&self) -> u64 {
-        self.blocks.last().map_or(0, |(first, block)| first + block.places())
-            - self.gaps.0.len() as u64
-    }
-
-    fn spell(&self, positions: Range<u64>, out: &mut Buckets) {
-        let mut guess = Vec::new();
-        for mut stretch in self.gaps.stretches(positions) {
-            while !stretch.is_empty() {
-                let after = self.blocks.partition_point(|(first, _)| *first <= stretch.start);
-                let (first, block) = &self.blocks[after - 1];
-                let end = stretch.end.min(first + block.places());
-                self.spell_block(block, stretch.start - first..end - first, &mut guess, out);
-                stretch.start = end;
-            }
-        }
-    }
-}
-
-/// The order that `list` teaches: its own words, the most frequent first, then their patterns.
+/// The order that `list` teaches: its own words, the most frequent first, then their patterns,
+/// which come to some of those again.
 pub fn train(list: &Wordlist) -> Result<impl Candidates + use<>, Error> {
     let (lines, _) = list.load()?;
     let mut tallies: HashMap<&[u8], (Reverse<u32>, usize)> = HashMap::default();
@@ -125,37 +119,16 @@ pub fn train(list: &Wordlist) -> Result<impl Candidates + use<>, Error> {
     ranked.sort_unstable();
     let words: Words = ranked.iter().map(|(_, line)| lines.get(*line)).collect();
     let fingerprint = words.iter().fold(Fingerprint::of(VERSION), Fingerprint::and);
-    Ok(Trained {
-        head: words.len().min(HEAD) as u64,
-        model: Model::new(&words).into(),
-        fingerprint,
-    })
-}
-
-struct Trained {
-    model: Arc<Model>,
-    head: u64,
-    fingerprint: Fingerprint,
-}
-
-impl Candidates for Trained {
-    fn size(&self) -> Size {
-        Size::Exact(self.model.count() as f64)
-    }
-
-    fn cursor(&self, position: u64) -> Result<Box<dyn Cursor>, Error> {
-        indexed::cursor(self.model.clone(), position)
-    }
-
-    fn fingerprint(&self) -> Option<Fingerprint> {
-        Some(self.fingerprint)
-    }
-
-    fn reason(&self, position: u64) -> Option<&'static str> {
-        Some(if position < self.head {
-            "in the training list"
-        } else {
-            "a pattern of the training list"
-        })
-    }
+    let (mut chain, model) = (Chain::default(), Model::new(&words, Learning::ListAlone));
+    chain.push(
+        Arc::new(crate::Listed::new(words.iter().take(HEAD).collect())),
+        0..u64::MAX,
+        Some("in the training list"),
+    );
+    chain.push(
+        Arc::new(model.after_head(fingerprint)),
+        0..u64::MAX,
+        Some("a pattern of the training list"),
+    );
+    Ok(chain)
 }

@@ -7,18 +7,18 @@ pub enum Case {
     Upper,
 }
 
-/// What is done to a stem. `B` is bytes, borrowed or owned.
+/// What is done to a stem.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Rule<B> {
-    pub prefix: B,
+pub struct Rule<'a> {
+    pub prefix: &'a [u8],
     pub case: Case,
-    pub suffix: B,
+    pub suffix: &'a [u8],
 }
 
 /// The longest run of letters in `password`, the first of equals, and the rule around it. There is
 /// none if its case is mixed, or if another run has `rival` letters: beside a shorter stem, that
 /// rule would spell guesses that split in another way, and so come twice.
-pub fn split(password: &[u8], rival: usize) -> Option<(&[u8], Rule<&[u8]>)> {
+pub fn split(password: &[u8], rival: usize) -> Option<(&[u8], Rule<'_>)> {
     let (mut best, mut second, mut at) = (0..0, 0, 0);
     for run in password.split(|byte| !byte.is_ascii_alphabetic()) {
         second = second.max(run.len().min(best.len()));
@@ -36,21 +36,4 @@ pub fn split(password: &[u8], rival: usize) -> Option<(&[u8], Rule<&[u8]>)> {
         _ => return None,
     };
     Some((stem, Rule { prefix: &password[..best.start], case, suffix: &password[best.end..] }))
-}
-
-impl<B: AsRef<[u8]>> Rule<B> {
-    /// Spells the guess for a lower-case `stem`.
-    #[inline]
-    pub fn dress(&self, stem: &[u8], guess: &mut Vec<u8>) {
-        guess.clear();
-        guess.extend_from_slice(self.prefix.as_ref());
-        let start = guess.len();
-        guess.extend_from_slice(stem);
-        match self.case {
-            Case::Lower => {}
-            Case::Capital => guess[start].make_ascii_uppercase(),
-            Case::Upper => guess[start..].make_ascii_uppercase(),
-        }
-        guess.extend_from_slice(self.suffix.as_ref());
-    }
 }

@@ -45,9 +45,9 @@ fn longest_from(length: usize) -> usize {
 /// Changes several words together. Returns false if a step would have to look at each.
 pub fn blind_rule(steps: &[Step], words: &mut Vec<Letters>) -> bool {
     let longest = longest_from(words.len());
-    steps.iter().all(|&Step { function, numbers: [n, m, _], bytes }| {
+    steps.iter().all(|&Step { function, numbers: [n, m, _], bytes, has_class }| {
         change(function, [n.into(), m.into()], bytes, words, longest);
-        BLIND.contains(&function)
+        BLIND.contains(&function) && !has_class
     })
 }
 
@@ -56,10 +56,11 @@ pub fn rule(steps: &[Step], word: &mut Vec<u8>) -> bool {
     let longest = longest_from(word.len());
     let mut memory = Vec::new();
     let mut found = usize::from(FOUND_PLACE);
-    for &Step { function, numbers, bytes } in steps {
+    for step @ &Step { function, numbers, bytes, .. } in steps {
         let numbers = numbers.map(|n| if n == FOUND_PLACE { found } else { n.into() });
         let ([n, m, place], [x, _]) = (numbers, bytes);
         let is_kept = match function {
+            _ if step.is_new() => super::newer::step(step, n, &mut found, word, longest),
             b'<' => word.len() <= n,
             b'>' => word.len() >= n,
             b'_' => word.len() == n,

@@ -1,15 +1,17 @@
-//! hashcat's rule language.
+//! hashcat's rule language, and John's.
 
 mod apply;
+pub(crate) mod file;
+pub(crate) mod john;
+mod newer;
 mod parse;
 
+pub use file::RuleFile;
 pub use parse::BadRule;
 
-use crate::{Error, Fingerprint, in_file, script};
+use crate::Fingerprint;
 use parse::Step;
 use saltmine_core::{Letters, Rulebook};
-use std::convert::Infallible;
-use std::path::Path;
 
 /// A list of rules, each of which changes or rejects a word.
 #[derive(Clone, Default)]
@@ -21,18 +23,6 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// Reads a rule file. As in hashcat a bad rule is left out, and `warn` is told of it.
-    pub fn read(path: &Path, mut warn: impl FnMut(String)) -> Result<Self, Error> {
-        let mut rules = Self::default();
-        script::read(path, |number, line| {
-            if let Err(cause) = rules.push(line) {
-                warn(format!("{}:{number}: this rule is skipped: {cause}", path.display()));
-            }
-            Ok::<_, Infallible>(())
-        })?;
-        if rules.ends.is_empty() { Err(in_file(path)("it holds no sound rule")) } else { Ok(rules) }
-    }
-
     /// Adds one rule, or says what is wrong with it.
     pub fn push(&mut self, rule: &[u8]) -> Result<(), BadRule> {
         self.steps.extend(parse::steps(rule)?);
@@ -51,6 +41,11 @@ impl Rules {
         self.ends.push(self.steps.len());
     }
 
+    /// Whether a device has all of their functions.
+    pub(crate) fn suit_devices(&self) -> bool {
+        !self.steps.iter().any(Step::is_new)
+    }
+
     pub(crate) fn fingerprint(&self) -> Fingerprint {
         self.fingerprint
     }
@@ -61,7 +56,7 @@ impl Rules {
     }
 }
 
-// SAFETY: parsing gives only the steps that `apply.h` has, each of which checks the text's room.
+// SAFETY: each step that `apply.h` has checks the text's room, and it passes over any other.
 #[expect(unsafe_code)]
 unsafe impl Rulebook for Rules {
     fn count(&self) -> usize {

@@ -1,5 +1,8 @@
 //! Passwords that a policy of regular changes breeds: a season or a month, and a year.
 
+use crate::spelling::{capital, plainly};
+use crate::vocabulary;
+
 /// A month of some year.
 #[derive(Clone, Copy, Debug)]
 pub struct Month {
@@ -9,35 +12,30 @@ pub struct Month {
     pub number: u8,
 }
 
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
-/// From December on, three months to each.
-const SEASONS: [&[&str]; 4] = [&["Winter"], &["Spring"], &["Summer"], &["Autumn", "Fall"]];
 const MONTHS_BACK: i32 = 72;
 const MONTHS_AHEAD: i32 = 12;
 
 /// The guesses for the months around `now`, the likeliest first. Some come more than once.
 pub fn seasons(now: Month) -> Vec<Vec<u8>> {
     let mut ranked: Vec<(i32, String)> = Vec::new();
+    let languages = Vec::from_iter(
+        vocabulary::calendar()
+            .map(|(language, names)| (vocabulary::share(language), Vec::from_iter(names))),
+    );
     for age in -MONTHS_AHEAD..MONTHS_BACK {
         let months = 12 * i32::from(now.year) + i32::from(now.number) - 1 - age;
         let (year, month) = (months.div_euclid(12), months.rem_euclid(12) as usize);
         let distance = 6 + if age < 0 { -3 * age } else { age };
-        let seasons = SEASONS[(month + 1) % 12 / 3].iter().map(|season| (*season, 1));
-        for (name, rarity) in seasons.chain([(MONTHS[month], 3)]) {
-            let (lower, short) = (name.to_lowercase(), year % 100);
+        // Winter begins in December. Other languages than English go back only two years.
+        let languages = languages.iter().take(if age < 24 { usize::MAX } else { 1 });
+        let places = languages.flat_map(|(share, names)| {
+            [(names[(month + 1) % 12 / 3], *share), (names[4 + month], share / 3.0)]
+        });
+        let names = places.flat_map(|(names, share)| {
+            names.split('/').flat_map(plainly).map(move |(name, own)| (name, share * own))
+        });
+        for (lower, share) in names {
+            let (name, short, rarity) = (capital(&lower), year % 100, (1.0 / share).round() as i32);
             let forms = [
                 format!("{name}{year}"),
                 format!("{name}{year}!"),

@@ -9,14 +9,19 @@ pub use person::Person;
 
 use crate::Rulebook;
 use crate::Rules;
+use crate::spelling::capital;
 
 /// Changes whenever a person would give other words, or they would be dressed in another order.
-const VERSION: &str = "tailor 1";
+const VERSION: &str = "tailor 2";
+/// So many of a person's words may be names, and get a year or a day of birth.
+const NAMES: usize = 5;
 const VARIATIONS: &str = include_str!("variations.rule");
 
 /// Dresses words by saltmine's own ranked rules, some of which add a recent year.
 pub struct Tailor {
     rules: Rules,
+    /// How many of them suit any word. The rest add a date of birth.
+    general: usize,
     year: u16,
 }
 
@@ -38,7 +43,23 @@ impl Tailor {
         for line in text.lines().filter(|line| !line.starts_with('#')) {
             rules.push(line.as_bytes()).expect("the built-in rules are sound");
         }
-        Self { rules, year }
+        let (general, mut births) =
+            (rules.count(), Vec::from_iter((i32::from(year) - 75)..i32::from(year) - 5));
+        births.sort_by_key(|born| (i32::from(year) - 38 - born).abs());
+        let days = (1..=12).flat_map(|month| {
+            (1..=31)
+                .flat_map(move |day| [format!("{day:02}{month:02}"), format!("{month:02}{day:02}")])
+        });
+        let years = births.iter().flat_map(|born| [born.to_string(), format!("{:02}", born % 100)]);
+        let forms = [("c", ""), ("l", ""), ("c", "!")]
+            .into_iter()
+            .flat_map(|(case, symbol)| years.clone().map(move |born| (case, born + symbol)));
+        for (case, ending) in forms.chain(days.map(|day| ("c", day))) {
+            let rule =
+                String::from_iter(case.chars().chain(ending.chars().flat_map(|own| ['$', own])));
+            rules.push(rule.as_bytes()).expect("and so are these");
+        }
+        Self { rules, general, year }
     }
 
     /// Equal for tailors that make the same guesses.
@@ -49,7 +70,10 @@ impl Tailor {
     /// Every pair of a word and a rule, the likeliest first, for so many words in falling likelihood.
     pub fn order(&self, words: usize) -> Vec<(usize, usize)> {
         let mut pairs: Vec<(usize, usize)> = (0..self.rules.count())
-            .flat_map(|rule| (0..words).map(move |word| (word, rule)))
+            .flat_map(|rule| {
+                (0..if rule < self.general { words } else { words.min(NAMES) })
+                    .map(move |word| (word, rule))
+            })
             .collect();
         pairs.sort_by_key(|(word, rule)| (word + 1) * (rule + 1));
         pairs
@@ -76,12 +100,8 @@ impl Tailor {
         }
         self.order(words.len())
             .into_iter()
+            .filter(|(_, rule)| *rule < self.general)
             .map(|(word, rule)| self.dress(words[word].as_bytes(), rule))
             .collect()
     }
-}
-
-fn capital(word: &str) -> String {
-    let mut characters = word.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

@@ -1,9 +1,11 @@
 //! The words that an account's owner has at hand.
 
-use super::capital;
+use crate::spelling::{capital, plainly};
 
 /// A longer word is no name.
 const LONGEST_WORD: usize = 128;
+/// Labels that name no organisation of the account's.
+const NO_ORGANISATION: &str = "www mail com org net gov edu local localhost gmail googlemail yahoo hotmail outlook live icloud aol gmx web yandex proton protonmail";
 
 /// What a file says of an account.
 #[derive(Clone, Copy, Default)]
@@ -19,6 +21,36 @@ pub struct Person<'a> {
 impl Person<'_> {
     /// The most words that one person gives.
     pub const MOST_WORDS: usize = 24;
+
+    /// The names of its domains and its host, such as `acme` for `ACME\ann` or `ann@mail.acme.com`.
+    pub fn domains(self) -> Vec<String> {
+        if !self.login.iter().chain(self.about).any(|byte| b"@\\".contains(byte)) {
+            return Vec::new();
+        }
+        let [login, about] = [self.login, self.about].map(String::from_utf8_lossy);
+        let of_mail = [&*login]
+            .into_iter()
+            .chain(about.split(','))
+            .filter_map(|text| Some(text.split_once('@')?.1));
+        let labels =
+            login.split_once('\\').map(|(domain, _)| domain).into_iter().chain(of_mail).flat_map(
+                |domain| {
+                    // A last label is a country or a kind.
+                    let own = domain.rsplit_once('.').map_or(domain, |(own, _)| own).to_lowercase();
+                    Vec::from_iter(own.split('.').flat_map(|label| {
+                        [vec![label.to_owned()], parts(label), vec![label.replace('-', "")]]
+                            .concat()
+                    }))
+                },
+            );
+        let mut labels = Vec::from_iter(labels.filter(|label| {
+            (3..=LONGEST_WORD).contains(&label.len())
+                && !NO_ORGANISATION.split(' ').any(|own| own == label)
+        }));
+        labels.sort_unstable();
+        labels.dedup();
+        labels
+    }
 
     /// Distinct words, the likeliest first. The first is the login name as it is.
     pub fn words(self) -> Vec<Vec<u8>> {
@@ -46,10 +78,15 @@ impl Person<'_> {
         }
         sources.push(full_name.trim().into());
         for other in others.split(',') {
-            sources.push(other.chars().filter(char::is_ascii_digit).collect());
-            sources.extend(parts(other));
+            let (address, is_mail) =
+                other.split_once('@').map_or((other, false), |(local, _)| (local, true));
+            sources.push(if is_mail {
+                address.to_lowercase()
+            } else {
+                other.chars().filter(char::is_ascii_digit).collect()
+            });
+            sources.extend(parts(address));
         }
-
         let spelled = sources.iter().flat_map(|source| spellings(source)).map(String::into_bytes);
         let mut words: Vec<Vec<u8>> = Vec::new();
         for word in [self.login.to_vec()].into_iter().chain(spelled) {
@@ -75,8 +112,7 @@ pub fn spellings(word: &str) -> Vec<String> {
     let lower = word.to_lowercase();
     let mut all = vec![word.to_owned(), lower.clone(), lower.replace(' ', "")];
     if !word.is_ascii() {
-        let german = lower.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue");
-        all.extend([deunicode::deunicode(&lower), deunicode::deunicode(&german)]);
+        all.extend(plainly(&lower).into_iter().map(|(own, _)| own).filter(|own| *own != lower));
         all.extend((!lower.starts_with(|c: char| c.is_ascii())).then(|| capital(&lower)));
     }
     all.dedup();

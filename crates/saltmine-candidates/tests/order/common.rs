@@ -7,23 +7,36 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 #[test]
-fn the_common_order_starts_as_the_ranked_list_and_never_repeats_itself() {
-    let all = stretch(&common::order(), 0, 3_000_000, 400_000);
-    assert!(all[..=100_000] == some([&b""[..]].into_iter().chain(common::list().take(100_000))));
+fn the_common_order_starts_as_the_ranked_list_and_is_the_same_from_any_position() {
+    let order = Distinct::new(common::order());
+    let all = stretch(&order, 0, 1_800_000, 400_000);
+    assert!(all[..=30_000] == some([&b""[..]].into_iter().chain(common::list().take(30_000))));
     assert_eq!(all[1..3], some(["123456", "password"]));
-    assert_eq!(all.iter().flatten().collect::<HashSet<_>>().len(), 3_000_000);
-    assert!(stretch(&common::order(), 2_345_678, 5000, 777) == all[2_345_678..][..5000]);
+    assert_eq!(all.iter().flatten().collect::<HashSet<_>>().len(), all.len());
+    assert!(stretch(&order, 1_345_678, 5000, 777) == all[1_345_678..][..5000]);
+    for first in [40_000_000, 7_000_000_000, 9_999_999_000_000] {
+        let deep = stretch(&order, first, 200_000, 200_000);
+        assert!(
+            deep.iter().all(Option::is_some)
+                && stretch(&order, first + 77_777, 99_999, 333) == deep[77_777..][..99_999]
+        );
+    }
 }
 
 /// Not a test of what is right: stores hold positions, so another order needs another fingerprint.
 #[test]
 fn the_common_order_changes_only_with_its_fingerprint() {
     let order = common::order();
-    let samples = (0..400).flat_map(|step| stretch(&order, step * step * 30_000 + step, 20, 20));
+    let habits = saltmine_candidates::habits::order(2026, Default::default());
+    let both = |step: u64| {
+        [stretch(&order, step.pow(4) * 30 + step, 20, 20), stretch(&habits, step.pow(3), 20, 20)]
+            .concat()
+    };
+    let samples = (0..400).flat_map(both);
     let sampled = samples.map(Option::unwrap).fold(Fingerprint::default(), Fingerprint::and);
     assert_eq!(
         (order.fingerprint().unwrap().0, sampled.0),
-        (9803660257923275766, 1465275667002695365)
+        (17607749467969051188, 4335173065064170668)
     );
 }
 
@@ -35,23 +48,15 @@ fn a_trained_model_ranks_by_frequency_and_crosses_stems_with_rules() {
         .flatten()
         .collect();
     assert_eq!(all[..4], ["heron99", "2osprey", "Falcon#7", "McKite"].map(Vec::from));
-    let words: HashSet<Vec<u8>> = all[4..]
-        .iter()
-        .filter(|guess| guess.iter().any(u8::is_ascii_alphabetic))
-        .cloned()
-        .collect();
-    assert_eq!(
-        words,
-        ["osprey99", "falcon99", "2heron", "2falcon", "Heron#7", "Osprey#7"].map(Vec::from).into()
-    );
-    assert_eq!(all.iter().collect::<HashSet<_>>().len(), all.len());
+    assert_among(&all[4..], &["osprey99", "falcon99", "2heron", "2falcon", "Heron#7", "Osprey#7"]);
+    assert!(all.len() < 30, "it knows nothing but the list");
 }
 
 #[test]
 fn merging_keeps_every_guess_once_and_near_its_rank() {
     let [all, some_again] =
         ["?d?d?d?d", "?d?d7?h"].map(|mask| Arc::new(mask.parse::<Mask>().unwrap()));
-    let chain = Chain::merged(&[(all, Pace::COMMON), (some_again, Pace { first: 5, stride: 2 })]);
+    let chain = Chain::merged(&[(all, Pace::COMMON), (some_again, Pace::new(5, &[(0, 2.0)]))]);
     let mut seen = HashSet::new();
     let expected: Vec<_> =
         spell_out(&chain, 999).into_iter().filter(|guess| seen.insert(guess.clone())).collect();

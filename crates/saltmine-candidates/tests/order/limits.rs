@@ -3,7 +3,7 @@
 use crate::wordlists::packed;
 use crate::{file, list};
 use saltmine_candidates::{
-    Candidates, Error, Mask, MaskOptions, Product, Rules, Wordlist, WordlistOptions, train,
+    Candidates, Error, Mask, MaskOptions, Product, RuleFile, Wordlist, WordlistOptions, train,
 };
 use std::path::Path;
 
@@ -45,6 +45,6 @@ fn skipped_lines_count_towards_a_loaded_lists_limit_but_a_streamed_one_goes_on()
 #[test]
 fn rules_and_masks_without_an_end_are_refused_and_not_cut_short() {
     let endless = Path::new("/dev/zero");
-    assert_refused(Rules::read(endless, drop), endless, "larger than 256 MiB");
+    assert_refused(RuleFile::read(endless, drop), endless, "larger than 256 MiB");
     assert_refused(Mask::read(endless, &MaskOptions::default()), endless, "larger than 256 MiB");
 }

@@ -6,6 +6,7 @@ mod like;
 mod limits;
 mod masks;
 mod peer;
+mod people;
 mod products;
 mod shards;
 mod wordlists;

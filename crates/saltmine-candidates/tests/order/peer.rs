@@ -1,7 +1,9 @@
-//! Rules and masks beside `hashcat --stdout`, from Debian's package.
+//! Rules and masks beside `hashcat --stdout` and `john --stdout`, from Debian's packages.
 
 use crate::{file, list, stretch};
-use saltmine_candidates::{Candidates, Mask, MaskOptions, Product, Rules, escape};
+use saltmine_candidates::{
+    Candidates, Mask, MaskOptions, Product, RuleFile, Rulebook, Rules, escape,
+};
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::process::Command;
@@ -76,13 +78,19 @@ fn every_rule_that_debian_ships_gives_hashcats_guess() {
             text.split(|&byte| byte == b'\n').filter(|rule| !rule.starts_with(b">")).map(Vec::from),
         );
     }
+    // A few lines are sound only since hashcat 7.
+    rules.retain(|text| {
+        let mut own = Rules::default();
+        own.push(text).is_err()
+            || !own.code()[2..].iter().any(|step| b"hHSBv".contains(&(*step as u8)))
+    });
     assert!(rules.len() > 200_000);
     let rules = file(Vec::from_iter(rules).join(&b'\n'));
     // One at a time, since hashcat 6.2.6 lets the next word show through some functions.
     for word in ["p@ssW0rd", "", "A", "hello  big World-x--y", "Straße9", &"aB3-".repeat(31)] {
         let words = file(format!("{word}\n"));
         let mut product = Product::new(list(&words));
-        product.add_rules(Rules::read(rules.path(), drop).unwrap());
+        product.add_rule_file(RuleFile::read(rules.path(), drop).unwrap());
         assert!(
             ours(&product)
                 == hashcat(&[words.path().as_ref(), "-r".as_ref(), rules.path().as_ref()]),
@@ -118,4 +126,61 @@ fn masks_agree_with_hashcat() {
     let options = MaskOptions { increment: Some(2..=9), ..MaskOptions::default() };
     let expected = hashcat(&["-a3", "-i", "--increment-min=2", "?dx?u?d"].map(OsStr::new));
     assert!(ours(&Mask::new(b"?dx?u?d", &options).unwrap()) == expected);
+}
+
+#[test]
+fn johns_rules_give_johns_guesses() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/order/john");
+    let words = file(std::fs::read(folder.join("words.txt")).unwrap());
+    let mut john = Command::new("/usr/sbin/john");
+    john.args(["--stdout", "--rules", &format!("--wordlist={}", words.path().display())]);
+    let usual = john.output().expect("john is installed; see tools/test").stdout;
+    let own = std::fs::read(folder.join("guesses.txt")).unwrap();
+    for (rules, printed) in
+        [("/etc/john/john.conf:wordlist".into(), usual), (folder.join("own.conf"), own)]
+    {
+        let mut product = Product::new(list(&words));
+        product.add_rule_file(RuleFile::read(&rules, |fault| panic!("{fault}")).unwrap());
+        let ours = BTreeSet::from_iter(
+            ours(&product).into_iter().map(|line| String::from_utf8(line).unwrap()),
+        );
+        let theirs =
+            BTreeSet::from_iter(String::from_utf8(printed).unwrap().lines().map(String::from));
+        assert!(
+            theirs.len() > 300 && ours == theirs,
+            "{:?} {:?}",
+            &ours - &theirs,
+            &theirs - &ours
+        );
+    }
+}
+
+/// The examples of hashcat's documentation and of the changes that brought them.
+#[test]
+fn the_functions_of_hashcat_7_give_their_published_guesses() {
+    for (rule, word, guess) in [
+        ("h", "hello", "68656c6c6f"),
+        ("H", "hello", "68656C6C6F"),
+        ("S", "Crack96", "cRACK(^"),
+        ("B50", "hello0", "hello`"),
+        ("~@?d", "h2ash?1c4at", "hash?cat"),
+        ("~@?s", "h2ash?1c4at", "h2ash1c4at"),
+    ] {
+        let (words, mut rules) = (file(word), Rules::default());
+        rules.push(rule.as_bytes()).unwrap();
+        let mut product = Product::new(list(&words));
+        product.add_rules(rules);
+        assert_eq!(ours(&product), [guess.as_bytes()]);
+        assert!(
+            product
+                .cursor(0)
+                .unwrap()
+                .next_unspelled(9)
+                .unwrap()
+                .unwrap()
+                .guesses
+                .formula()
+                .is_none()
+        );
+    }
 }

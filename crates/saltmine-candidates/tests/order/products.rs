@@ -1,9 +1,11 @@
 use crate::{Spelled, file, list, some, spell_out};
 use saltmine_candidates::Rulebook;
-use saltmine_candidates::{Candidates, Product, Rules, Size};
+use saltmine_candidates::{Candidates, Product, RuleFile, Rules, Size};
 
 fn rules(text: &str) -> Rules {
-    Rules::read(file(text).path(), |warning| panic!("{warning}")).unwrap()
+    let mut rules = Rules::default();
+    text.lines().for_each(|line| rules.push(line.as_bytes()).unwrap());
+    rules
 }
 
 fn product(words: &str, build: impl FnOnce(&mut Product)) -> Spelled {
@@ -62,22 +64,22 @@ fn rules_reach_the_longest_passwords_and_what_is_longer_is_counted() {
 fn a_bad_rule_is_named_and_the_rest_are_kept() {
     let mut warnings = Vec::new();
     let kept =
-        Rules::read(file("\u{feff}# note\r\nc\r\n\r\nTz\r\n$ \r\n?\r\ns1").path(), |warning| {
+        RuleFile::read(file("\u{feff}# note\r\nc\r\n\r\nTz\r\n$ \r\n?\r\ns1").path(), |warning| {
             warnings.push(warning)
         });
-    assert_eq!(kept.unwrap().count(), 2);
+    assert_eq!(product("ab", |product| product.add_rule_file(kept.unwrap())), some(["Ab", "ab "]));
     for (warning, (line, cause)) in
         warnings.iter().zip([(4, "not 'z'"), (6, "no function"), (7, "lacks an argument")])
     {
         assert!(warning.contains(&format!(":{line}: ")) && warning.contains(cause), "{warning}");
     }
-    assert!(warnings.len() == 3 && Rules::read(file("# none").path(), drop).is_err());
+    assert!(warnings.len() == 3 && RuleFile::read(file("# none").path(), drop).is_err());
 }
 
 #[test]
 fn no_rule_crashes_or_grows_without_bound() {
     let (mut rng, mut rules) = (fastrand::Rng::with_seed(3), Rules::default());
-    let alphabet = br":lucCtrdf{}[]qkKEM46QTpD'zZLR+-.,yY<>_xO*X$^@e!/()sio3=%0129AZpa";
+    let alphabet = br":lucCtrdf{}[]qkKEM46QTpD'zZLR+-.,yY<>_xO*X$^@e!/()sio3=%0129AZpahHSBv~?";
     while rules.count() < 50_000 {
         let _ = rules.push(
             &(0..rng.usize(1..9))

@@ -73,6 +73,13 @@ impl Gpu {
         OWED.get()
     }
 
+    /// Counts the times that a helper [launched](Self::time_launched_by_this_thread) and
+    /// [owes](Self::time_owed_by_this_thread) as the calling thread's.
+    pub fn take_over([launched, owed]: [Duration; 2]) {
+        LAUNCHED.set(LAUNCHED.get() + launched);
+        OWED.set(OWED.get() + owed);
+    }
+
     /// Waits until no other thread is launching.
     pub fn turn(&self) -> Turn<'_> {
         Turn { gpu: self, held: self.held.lock() }

@@ -2,9 +2,9 @@
 
 use crate::{Accounts, Details, OwnGuesses};
 use saltmine_candidates::tailored::{Person, Tailor};
-use saltmine_candidates::{Encoding, Fingerprint};
+use saltmine_candidates::{Encoding, Fingerprint, Policy};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A password that more accounts share is seldom made from one of their names. Those after so
 /// many get only the likeliest guesses, or one hash would take the time of them all.
@@ -17,9 +17,10 @@ pub struct AccountGuesses {
     /// Where each hash's owners begin, and where the last one's end.
     starts: Vec<u32>,
     /// The pairs of a word and a rule, for each number of words.
-    orders: Vec<Vec<(usize, usize)>>,
+    orders: Vec<OnceLock<Vec<(usize, usize)>>>,
     tailor: Arc<Tailor>,
     encoding: Encoding,
+    policy: Option<Policy>,
     /// Of what all hashes share.
     fingerprint: Fingerprint,
 }
@@ -30,7 +31,12 @@ struct Owner {
 }
 
 impl AccountGuesses {
-    pub fn new(accounts: &Accounts, tailor: Arc<Tailor>, encoding: Encoding) -> Self {
+    pub fn new(
+        accounts: &Accounts,
+        tailor: Arc<Tailor>,
+        encoding: Encoding,
+        policy: Option<Policy>,
+    ) -> Self {
         let owner = |&(_, place): &(usize, usize)| {
             let account = &accounts.list[place];
             Owner { login: account.person().login.into(), details: account.details.clone() }
@@ -40,8 +46,12 @@ impl AccountGuesses {
         Self {
             owners: pairs.iter().map(owner).collect(),
             starts: (0..=accounts.hashes.len()).map(start).collect(),
-            orders: (0..=Person::MOST_WORDS).map(|words| tailor.order(words)).collect(),
-            fingerprint: tailor.fingerprint().and(encoding.name()),
+            orders: vec![OnceLock::new(); Person::MOST_WORDS + 1],
+            fingerprint: tailor
+                .fingerprint()
+                .and(encoding.name())
+                .and(policy.unwrap_or_default().to_string()),
+            policy,
             tailor,
             encoding,
         }
@@ -75,11 +85,17 @@ impl OwnGuesses for AccountGuesses {
             return false;
         }
         let words = self.owners_of(target)[owner].person().words();
-        let order = &self.orders[words.len()];
+        let order = self.orders[words.len()].get_or_init(|| self.tailor.order(words.len()));
         let length = order.len().min(most) as u64;
         for position in positions.start..positions.end.min(length) {
             let (word, rule) = order[position as usize];
-            if let Some(guess) = self.encoding.encode(&self.tailor.dress(&words[word], rule)) {
+            let dressed = self.tailor.dress(&words[word], rule);
+            // The likeliest stay as they are, for passwords from before the policy.
+            let bent = self
+                .policy
+                .filter(|_| position >= LIKELIEST as u64)
+                .and_then(|policy| policy.bent(&dressed));
+            if let Some(guess) = self.encoding.encode(&bent.unwrap_or(dressed)) {
                 visit(position, &guess);
             }
         }

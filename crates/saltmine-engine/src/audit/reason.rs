@@ -7,6 +7,7 @@ use saltmine_candidates::common;
 
 pub const ACCOUNT: &str = "made from the account's name or details";
 pub const ORGANISATION: &str = "made from the organisation's words";
+pub const DOMAIN: &str = "made from the name of the domain or the host";
 pub const SEASON: &str = "a pattern: a season, month or greeting, and a year";
 pub const REUSED: &str = "also another account's password, now or before";
 pub const VARIATION: &str = "a variation of another recovered password";

@@ -25,6 +25,7 @@ pub fn check(scheme: &Scheme, searcher: &dyn Searcher) -> Result<usize> {
         Check::salts_by_guesses,
         Check::pairs,
         Check::masks,
+        Check::heads_by_tails,
     ];
     checks.into_iter().map(|part| part(&check)).sum()
 }
@@ -92,6 +93,46 @@ impl Check<'_> {
             self.expect(1, batch, planted.iter().map(|&guess| (0, guess)))
         };
         edges.chunks(1).chain([&edges[..]]).map(expect).sum()
+    }
+
+    /// A model's blocks: wide, tall, cut at both ends, long, and outside ASCII.
+    fn heads_by_tails(&self) -> Result<usize> {
+        if !Kernels::of(self.scheme).is_fast()
+            || !matches!(self.scheme.kdf, saltmine_core::Kdf::Digest(_))
+        {
+            return Ok(0);
+        }
+        let column = |first: &str, count: usize, width: usize| {
+            let mut column = Column::new(first.len() + width);
+            (0..count)
+                .for_each(|number| column.push(format!("{first}{number:0width$}").as_bytes()));
+            column
+        };
+        let (mut guesses, mut planted) = (Guesses::default(), Vec::new());
+        let shapes = [
+            ("a", 300, 3, 131, 3),
+            ("b", 2, 1, 900, 4),
+            ("c", 700, 4, 1, 1),
+            ("d", 9, 21, 9, 4),
+            ("e", 9, 22, 9, 4),
+            ("é", 9, 2, 9, 2),
+            ("f", 999, 3, 999, 3),
+        ];
+        for (first, heads, head_width, tails, tail_width) in shapes {
+            let (before, range) = (guesses.count(), tails / 2..heads * tails - tails / 3);
+            planted
+                .extend([0, 1, range.len() / 2, range.len() - 1].map(|guess| (0, before + guess)));
+            guesses.push(Block {
+                heads: column(first, heads, head_width),
+                tails: column("", tails, tail_width).into(),
+                range,
+            });
+        }
+        self.expect(
+            1,
+            Batch { salts: &[], guesses: &guesses, range: 0..guesses.count(), paired: false },
+            planted.into_iter(),
+        )
     }
 
     /// One salt, and a mask-like block that begins and ends part-way through its tails.

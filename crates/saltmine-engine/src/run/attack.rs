@@ -17,6 +17,8 @@ pub struct Attack {
     /// Whether the outcome must depend neither on timing nor on what was recovered before. The
     /// sources then take their turns, the last first, and `learner` hears only between them.
     pub is_repeatable: bool,
+    /// Whether the sources that open more hashes than their pace promises get more of the time.
+    pub adapts: bool,
     /// Hears of each recovered password, and may add guesses to a queue.
     pub learner: Option<Learner>,
     /// The hashes that follow from others, as [`Accounts`](crate::Accounts) lists them.
@@ -38,6 +40,7 @@ impl Attack {
             sources: vec![source],
             continues: false,
             is_repeatable: false,
+            adapts: false,
             learner: None,
             splits: Vec::new(),
             alternatives: Vec::new(),
@@ -57,7 +60,7 @@ impl Attack {
             .iter_mut()
             .filter(|source| !source.is_learnt)
             .for_each(|source| source.shard = shard);
-        self
+        Self { adapts: self.adapts && shard == Shard::WHOLE, ..self }
     }
 
     /// Equal for attacks on so many hashes whose shards fit together.

@@ -4,7 +4,7 @@ use super::attack::{Guessing, Source};
 use super::damage::NearMiss;
 use super::feed::Demand;
 use super::plan::Group;
-use super::priority::{Offer, Purpose, Shares};
+use super::priority::{self, Offer, Purpose, Shares};
 use super::stream::Stream;
 use super::tile::Tile;
 use super::track::{Ability, Track};
@@ -18,6 +18,8 @@ use std::time::{Duration, Instant};
 
 /// How much less likely a guess is to open a file of an archive on its own than all of them.
 const FOLLOWING: u64 = 20;
+/// About how many of the accounts' own guesses the host makes in a second.
+const OWN_RATE: f64 = 3e6;
 
 /// A device's part in the schedule.
 #[derive(Clone, Copy)]
@@ -74,6 +76,8 @@ pub struct State {
     unsolved: Vec<usize>,
     is_solved: Vec<bool>,
     shares: Shares,
+    /// For each source, how many hashes it has opened.
+    opened: Vec<usize>,
     /// The streams that GPUs have just emptied, and will most likely want more of.
     emptied: BTreeMap<usize, Offer>,
     memory_in_use: u64,
@@ -92,6 +96,8 @@ pub struct Board {
     pub sources: Vec<Source>,
     /// Whether a track's streams take their turns, the last first.
     pub takes_turns: bool,
+    /// As in [`Attack`](super::Attack).
+    pub adapts: bool,
     pub roles: Vec<Role>,
     /// What the hashes on the host may take together.
     pub memory: u64,
@@ -146,6 +152,18 @@ impl Board {
         self.changed.notify_all();
     }
 
+    /// What the ranks of each source are divided by, on a `track`.
+    fn luck(&self, state: &State, track: &Track) -> Vec<f64> {
+        let promises = self
+            .sources
+            .iter()
+            .zip(&track.streams)
+            .map(|(source, stream)| source.pace.promise(stream.next_position()));
+        priority::luck(&Vec::from_iter(
+            state.opened.iter().copied().zip(promises).filter(|_| self.adapts),
+        ))
+    }
+
     /// The streams that `device` could serve now.
     fn offers(&self, state: &State, device: usize) -> Vec<Offer> {
         let mut offers = Vec::new();
@@ -156,14 +174,29 @@ impl Board {
                 continue;
             }
             let (rate, seconds) = (track.hoped_rate(), speed.expected_seconds(track.class.cost));
+            let luck = self.luck(state, track);
             let unfinished =
                 track.streams.iter().enumerate().rev().filter(|(_, stream)| !stream.is_done());
             let open = unfinished.take(if self.takes_turns { 1 } else { usize::MAX });
             offers.extend(open.filter(|(_, stream)| stream.is_ready(device)).map(
                 |(place, stream)| {
                     let rank = self.sources[place].pace.rank(stream.next_position());
+                    let rank = luck
+                        .get(place)
+                        .filter(|_| rank >= priority::LIKELIEST)
+                        .map_or(rank, |luck| {
+                            ((rank as f64 / luck) as u64).max(priority::LIKELIEST)
+                        });
                     let rank =
                         if track.class.follows { rank.saturating_mul(FOLLOWING) } else { rank };
+                    // Without salts a shared guess is hashed once, but each account's own is its own.
+                    let sharing = track
+                        .class
+                        .groups
+                        .first()
+                        .map_or(1, |&group| self.groups[group].targets().len());
+                    let is_own = matches!(self.sources[place].guessing, Guessing::Own(_));
+                    let rate = if is_own { rate.min(OWN_RATE) / sharing as f64 } else { rate };
                     Offer { track: index, stream: place, rank, rate, speed, seconds }
                 },
             ));
@@ -300,6 +333,7 @@ impl Board {
             state.working += working;
             let first = state.span.take().map_or(started, |span| span.start.min(started));
             state.span = Some(first..Instant::now());
+            state.opened[offer.stream] += finds.len();
             finds.into_iter().for_each(|find| state.solve(offer.track, find));
             let (reached, is_unsaved) =
                 (&mut state.reached[offer.stream], &mut state.is_unsaved[offer.stream]);
@@ -330,6 +364,7 @@ impl State {
         let unsolved = groups.iter().map(|group| group.targets().len()).collect();
         let is_unsaved = reached.iter().map(|_| vec![false; groups.len()]).collect();
         Self {
+            opened: vec![0; reached.len()],
             tracks,
             reached,
             is_unsaved,

@@ -94,6 +94,7 @@ pub fn run(
         state: State::new(tracks, &groups, reached, hashes.len()).into(),
         groups,
         sources: attack.sources.clone(),
+        adapts: attack.adapts,
         takes_turns: attack.is_repeatable,
         roles,
         memory: limits.memory,

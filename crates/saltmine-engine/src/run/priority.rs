@@ -6,7 +6,7 @@
 
 use super::speed::Speed;
 
-const LIKELIEST: u64 = 1000;
+pub const LIKELIEST: u64 = 1000;
 
 /// A stream that could be served.
 #[derive(Clone, Copy)]
@@ -27,6 +27,20 @@ pub struct Offer {
 pub enum Purpose {
     Yield,
     Fairness,
+}
+
+/// How much likelier each source's guesses have proved than was thought, given how many hashes each
+/// has opened and its [promise](saltmine_candidates::Pace::promise) so far.
+pub fn luck(sources: &[(usize, f64)]) -> Vec<f64> {
+    // A source needs a few finds to be believed, and none is ever starved.
+    const DOUBT: f64 = 3.0;
+    let (opened, promised) = sources
+        .iter()
+        .fold((0.0, f64::MIN_POSITIVE), |sums, own| (sums.0 + own.0 as f64, sums.1 + own.1));
+    let luck = |&(own, promise): &(usize, f64)| {
+        ((own as f64 + DOUBT) / (opened * (promise / promised) + DOUBT)).clamp(0.25, 8.0)
+    };
+    sources.iter().map(luck).collect()
 }
 
 /// The workers' time that each purpose has had, with what running tiles should take.
@@ -70,6 +84,14 @@ mod tests {
             shares.charge(purpose, chosen.seconds);
         }
         ranks
+    }
+
+    #[test]
+    fn a_source_that_opens_more_than_it_promised_is_worth_more() {
+        assert_eq!(luck(&[(0, 5.0), (0, 0.5), (0, 0.0)]), [1.0; 3]);
+        assert_eq!(luck(&[(50, 5.0), (5, 0.5)]), [1.0; 2]);
+        let [plain, lucky] = luck(&[(5, 5.0), (50, 0.5)])[..] else { panic!() };
+        assert!(plain == 0.25 && lucky > 5.0);
     }
 
     #[test]

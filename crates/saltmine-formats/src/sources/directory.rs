@@ -18,7 +18,7 @@ use std::ops::ControlFlow;
 /// The attributes that can name an account, the best first.
 const NAMES: [&str; 5] = ["uid", "samaccountname", "cn", "mail", "dn"];
 const FULL_NAMES: [&str; 3] = ["gecos", "displayname", "cn"];
-const OTHER_FACTS: [&str; 4] = ["givenname", "sn", "telephonenumber", "employeenumber"];
+const OTHER_FACTS: [&str; 5] = ["givenname", "sn", "mail", "telephonenumber", "employeenumber"];
 const OTHERS: [&str; 11] = [
     "homedirectory",
     "pwdaccountlockedtime",
@@ -138,8 +138,19 @@ impl Record {
 
     fn details(&self) -> Details {
         let others = OTHER_FACTS.iter().filter_map(|fact| self.first_of(&[fact]));
-        let about: Vec<&[u8]> =
-            [self.first_of(&FULL_NAMES).unwrap_or_default()].into_iter().chain(others).collect();
+        let names = self
+            .first_of(&["dn"])
+            .unwrap_or_default()
+            .split(|&byte| byte == b',')
+            .map(<[u8]>::trim_ascii);
+        let labels =
+            names.filter_map(|name| name.strip_prefix(b"dc=").or(name.strip_prefix(b"DC=")));
+        let domain = [&b"@"[..], &Vec::from_iter(labels).join(&b'.')].concat();
+        let about: Vec<&[u8]> = [self.first_of(&FULL_NAMES).unwrap_or_default()]
+            .into_iter()
+            .chain(others)
+            .chain([&domain[..]])
+            .collect();
         let home = self.first_of(&["homedirectory"]).unwrap_or_default();
         Details { about: about.join(&b',').into(), home: home.into(), ..Details::default() }
     }

@@ -25,6 +25,8 @@ pub enum Doubt {
     LikelyPlain,
     /// A vault that would not show if it needed a key file too.
     KeyFile,
+    /// An archive of empty files, which shows its password only by their padding.
+    EmptyFiles,
 }
 
 macro_rules! unsettled {
@@ -61,6 +63,9 @@ impl Doubt {
             Self::KeyFile => {
                 "it may need a key file too, which a vault does not show; give --key-file, or if it has none --scheme kdbx or kdb"
             }
+            Self::EmptyFiles => {
+                "its encrypted files are empty, so even the right password may not show"
+            }
             Self::NoLm => "it stands for the empty password or for no LM hash; export the NT hash",
             Self::Pwdump => unsettled!("it may be a pwdump line, or a digest and its salt"),
             Self::PerhapsPlain => {
@@ -74,13 +79,16 @@ impl Doubt {
 
     /// Whether naming the scheme ends it. That says nothing of a salt.
     pub(super) fn yields_to_scheme(self) -> bool {
-        !matches!(self, Self::SaltBeside(_) | Self::SaltColumn(_) | Self::SecondSalt)
+        !matches!(
+            self,
+            Self::SaltBeside(_) | Self::SaltColumn(_) | Self::SecondSalt | Self::EmptyFiles
+        )
     }
 
     /// Whether it ends once another account of its column has opened as `hash`.
     pub fn yields_to(self, hash: &Hash) -> bool {
         match self {
-            Self::LikelyPlain | Self::KeyFile => false,
+            Self::LikelyPlain | Self::KeyFile | Self::EmptyFiles => false,
             Self::SaltColumn(_) => !hash.setting.salt.is_empty(),
             _ => true,
         }

@@ -45,7 +45,7 @@ pub enum System {
 /// Facts that passwords are made from, and what they open.
 #[derive(Clone, Debug, Default)]
 pub struct Details {
-    /// The full name, then other facts after commas.
+    /// The full name, then other facts after commas. A domain or a host follows an `@`.
     pub about: Box<[u8]>,
     /// The home folder.
     pub home: Box<[u8]>,

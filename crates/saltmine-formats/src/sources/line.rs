@@ -33,6 +33,10 @@ fn read(input: Input<'_>, is_configuration: bool, sink: Sink<'_>) -> io::Result<
         (console::is_console(&input.head), input.is_called("htdigest"), input.options.only);
     let mut with_nt = foldhash::HashSet::default();
     let (mut number, mut is_first, mut settings) = (0, true, Settings::default());
+    let host = std::cell::RefCell::new(None);
+    let mut sink = |number: usize, entry: Entry<'_>| {
+        sink(number, Entry { details: entry.details.or_else(|| host.borrow().clone()), ..entry })
+    };
     input.lines()?.visit(|line| {
         number += 1;
         let Some(line) = line else { return sink(number, Entry::too_long(None)) };
@@ -43,6 +47,9 @@ fn read(input: Input<'_>, is_configuration: bool, sink: Sink<'_>) -> io::Result<
         let is_comment = line.starts_with(b"#") || line.starts_with(b";") && !line.contains(&b':');
         if line.is_empty() || is_comment {
             return Continue(());
+        }
+        if let Some(named) = is_configuration.then(|| super::settings::host(line)).flatten() {
+            host.replace(Some(named));
         }
         let plain = is_console.then(|| console::uncoloured(line));
         let shown = plain.as_deref().and_then(console::account);

@@ -50,6 +50,16 @@ pub fn is_configuration(head: &[u8]) -> bool {
     head.split(|&byte| byte == b'\n').filter(|line| line.contains(&b' ')).any(is_sign)
 }
 
+/// What an account has of the host that `line` names, if it names one.
+pub fn host(line: &[u8]) -> Option<super::Details> {
+    let ([b"hostname" | b"sysname" | b"host-name", name] | [b"set", b"system", b"host-name", name]) =
+        words(line)[..]
+    else {
+        return None;
+    };
+    Some(super::Details { about: [b",@", name].concat().into(), ..Default::default() })
+}
+
 /// Where in a configuration the next line is.
 #[derive(Default)]
 pub struct Settings {

@@ -43,7 +43,9 @@ pub struct Audit {
     #[command(flatten)]
     pub knowledge: flags::KnowledgeFlags,
     #[command(flatten)]
-    hints: flags::Hints,
+    lists: flags::Lists,
+    #[command(flatten)]
+    pub hints: flags::Hints,
     #[command(flatten)]
     encodings: flags::Encodings,
     #[command(flatten)]
@@ -94,7 +96,8 @@ impl Audit {
             Err(error) => (None, Err(error.into())),
         };
         let run = Some((&outcome).into());
-        let report = Report::new(&accounts, &verdicts, changes.as_ref(), run, &self.report);
+        let report = Report::new(&accounts, &verdicts, changes.as_ref(), run, &self.report)
+            .under(guesses.policy());
         let delivered = report.deliver();
         let stored = progress::ensure_saved(&outcome).and(closed).and(compared).and_then(|()| {
             if self.keep_passwords {
@@ -114,7 +117,15 @@ impl Audit {
     }
 
     pub fn check_report(&self) -> Result<()> {
-        self.report.check(&[&self.files.paths[..], &self.knowledge.train].concat())
+        self.report.check(
+            &[
+                &self.files.paths[..],
+                &self.knowledge.train,
+                &self.lists.wordlist,
+                &self.lists.rules,
+            ]
+            .concat(),
+        )
     }
 
     pub fn keeping(&self) -> Keeping {
@@ -126,7 +137,13 @@ impl Audit {
     }
 
     pub fn guesses(&self) -> Result<Guesses> {
-        self.knowledge.guesses(&self.hints, &self.encodings)
+        let from_input =
+            self.lists.wordlist.iter().chain(&self.files.paths).filter(|path| *path == "-");
+        anyhow::ensure!(
+            from_input.count() <= 1,
+            "standard input can be only one of the lists and files"
+        );
+        self.knowledge.guesses(&self.hints, Some(&self.lists), &self.encodings)
     }
 
     pub fn budget(&self) -> Option<Duration> {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 const CHUNK: u64 = 1 << 16;
 
 #[derive(clap::Args)]
-#[command(mut_group("KnowledgeFlags", |group| group.conflicts_with("AttackFlags")))]
+#[command(mut_group("KnowledgeFlags", |group| group.conflicts_with_all(["wordlist", "mask"])))]
 pub struct List {
     /// Stop after this many guesses
     #[arg(long, value_name = "N")]
@@ -32,7 +32,7 @@ impl List {
     pub fn run(self) -> Result<Exit> {
         let candidates = match self.attack.candidates(&self.hints, &self.encodings)? {
             Some((candidates, _)) => candidates,
-            None => Arc::new(self.knowledge.guesses(&self.hints, &self.encodings)?.merged()),
+            None => Arc::new(self.knowledge.guesses(&self.hints, None, &self.encodings)?.allowed()),
         };
         let shard = self.share.get()?.unwrap_or(Shard::WHOLE);
         let mut cursor = ShardCursor::new(&*candidates, shard, self.skip)?;

@@ -108,8 +108,9 @@ impl Crack {
         let from_input = self.attack.lists().chain(&self.files.paths).filter(|path| *path == "-");
         ensure!(from_input.count() <= 1, "standard input can be only one of the lists and files");
         let named = self.attack.candidates(&self.hints, &self.encodings)?;
-        let (candidates, reason) =
-            named.context("give --wordlist, --mask or --like, or let `saltmine audit` choose")?;
+        let (candidates, reason) = named.context(
+            "give --wordlist, --mask, --like or --remember, or let `saltmine audit` choose",
+        )?;
         let accounts = read()?;
         self.encodings.check(&accounts)?;
         let attack = Attack::new(candidates, reason).on(&accounts);

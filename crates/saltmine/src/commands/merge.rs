@@ -64,7 +64,8 @@ impl Merge {
             None => Ok(()),
         };
         std::env::set_current_dir(here)?;
-        let report = Report::new(&accounts, &verdicts, changes.as_ref(), Some(run), &self.report);
+        let report = Report::new(&accounts, &verdicts, changes.as_ref(), Some(run), &self.report)
+            .under(command.hints.policy);
         output::all_of([report.deliver(), stored.map_err(Into::into)]).map(|()| report.exit())
     }
 

@@ -37,7 +37,7 @@ impl MakeReport {
         self.report.check(&[&self.paths[..], &self.knowledge.train].concat())?;
         let (accounts, guesses) = (
             self.layout.read(&self.paths)?,
-            self.knowledge.guesses(&flags::Hints::default(), &self.encodings)?,
+            self.knowledge.guesses(&flags::Hints::default(), None, &self.encodings)?,
         );
         let latest = History::before(SystemTime::now(), &accounts, &store)?;
         let outcome = audit::recall(&accounts, &store, latest.guesses())?;

@@ -4,35 +4,67 @@ use super::{Encodings, Hints};
 use crate::output::note;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use saltmine_candidates::{Candidates, Encoding, Like, Mask, MaskOptions, Product, Rules};
+use saltmine_candidates::{
+    Candidates, Chain, Distinct, Encoding, Fitted, Like, Listed, Mask, MaskOptions, Pace, Product,
+    RuleFile,
+};
 use saltmine_formats::MAX_PASSWORD;
 use std::ffi::OsString;
-use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-const LARGEST_SET_FILE: u64 = 64 << 10;
+/// How many remembered guesses are joined to a mask.
+const MOST_JOINED: usize = 2_000_000;
+
+const LISTED: &str = "in a wordlist";
+const CHANGED: &str = "made from a word of a wordlist";
+
+type Explained = (Arc<dyn Candidates>, &'static str);
+
+#[derive(Args)]
+pub struct Lists {
+    /// Try each line of a file (plain, gzip, xz or zstd), of a folder's files, or of standard
+    /// input (-); may be repeated
+    #[arg(long, short, value_name = "FILE")]
+    pub wordlist: Vec<PathBuf>,
+    /// Change each word by each rule of a file of hashcat's or John's, or of its section as in
+    /// john.conf:Single; several multiply
+    #[arg(long, short, value_name = "FILE", requires = "wordlist")]
+    pub rules: Vec<PathBuf>,
+}
+
+impl Lists {
+    fn product(&self, encodings: &Encodings) -> Result<Product> {
+        let mut product = Product::new(encodings.wordlist(&self.wordlist)?);
+        for path in &self.rules {
+            product.add_rule_file(RuleFile::read(path, note)?);
+        }
+        Ok(product)
+    }
+
+    pub fn candidates(&self, encodings: &Encodings) -> Result<Option<Explained>> {
+        let product = (!self.wordlist.is_empty()).then(|| self.product(encodings)).transpose()?;
+        Ok(product.map(|product| {
+            (Arc::new(product) as _, if self.rules.is_empty() { LISTED } else { CHANGED })
+        }))
+    }
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "The attack")]
 pub struct AttackFlags {
-    /// Try each line of a file (plain, gzip, xz or zstd), of a folder's files, or of standard
-    /// input (-); may be repeated
-    #[arg(long, short, value_name = "FILE")]
-    wordlist: Vec<PathBuf>,
-    /// Change each word by each rule of a hashcat rule file; several multiply
-    #[arg(long, short, value_name = "FILE", requires = "wordlist")]
-    rules: Vec<PathBuf>,
+    #[command(flatten)]
+    lists: Lists,
     /// Follow each word by each word of this list
     #[arg(long, value_name = "FILE", requires = "wordlist")]
     combine: Option<PathBuf>,
     /// Try every string of this shape, such as 'Summer?d?d?s', or of an .hcmask file. The sets are
-    /// ?l ?u ?d ?s ?a ?b ?h ?H. With a wordlist, it follows each word
+    /// ?l ?u ?d ?s ?a ?b ?h ?H. With a wordlist, --like or --remember, it follows each guess
     #[arg(long, allow_hyphen_values = true)]
     mask: Option<OsString>,
     /// Put the mask before each word instead
-    #[arg(long, requires_all = ["mask", "wordlist"])]
+    #[arg(long, requires = "mask")]
     mask_first: bool,
     /// The mask's set ?1, such as '?l?dé', or an .hcchr file
     #[arg(
@@ -88,35 +120,58 @@ pub struct AttackFlags {
 impl AttackFlags {
     /// The files of words.
     pub fn lists(&self) -> impl Iterator<Item = &PathBuf> {
-        self.wordlist.iter().chain(&self.combine)
+        self.lists.wordlist.iter().chain(&self.combine)
     }
 
     /// The attack's guesses and why they make weak passwords, if one was named.
-    pub fn candidates(
-        &self,
-        hints: &Hints,
-        encodings: &Encodings,
-    ) -> Result<Option<(Arc<dyn Candidates>, &'static str)>> {
-        if let Some(like) = hints.guesses(encodings)? {
-            ensure!(
-                self.mask.is_none() && self.wordlist.is_empty(),
-                "--like is an attack of its own; give it without --wordlist or --mask"
-            );
-            return Ok(Some((Arc::new(like), Like::REASON)));
-        }
+    pub fn candidates(&self, hints: &Hints, encodings: &Encodings) -> Result<Option<Explained>> {
         let mask = self
             .mask
             .as_ref()
             .map(|mask| self.mask(mask, encodings.password_encoding))
             .transpose()?;
-        if self.wordlist.is_empty() {
-            return Ok(mask.map(|mask| (Arc::new(mask) as _, "fits a mask")));
-        }
-        let is_plain = self.rules.is_empty() && self.combine.is_none() && mask.is_none();
-        let mut product = Product::new(encodings.wordlist(&self.wordlist)?);
-        for path in &self.rules {
-            product.add_rules(Rules::read(path, note)?);
-        }
+        let remembered = self.remembered(hints, encodings)?;
+        let bends = remembered.is_some() || !self.lists.wordlist.is_empty();
+        ensure!(bends || !self.mask_first, "--mask-first needs --wordlist, --like or --remember");
+        let (candidates, reason): Explained = match (remembered, mask) {
+            (Some(near), Some(mask)) => (
+                Arc::new(Listed::joined(&*near, MOST_JOINED, mask, self.mask_first)?),
+                Like::REASON,
+            ),
+            (Some(near), None) => (near, Like::REASON),
+            (None, mask) if bends => self.of_wordlist(mask, encodings)?,
+            (None, Some(mask)) => (Arc::new(mask), "fits a mask"),
+            (None, None) => return Ok(None),
+        };
+        Ok(Some((
+            hints.policy.into_iter().fold(candidates, |candidates, policy| {
+                Arc::new(Fitted { candidates, policy, bends })
+            }),
+            reason,
+        )))
+    }
+
+    fn remembered(
+        &self,
+        hints: &Hints,
+        encodings: &Encodings,
+    ) -> Result<Option<Arc<dyn Candidates>>> {
+        let like = hints.guesses(encodings)?.map(|like| Arc::new(like) as Arc<dyn Candidates>);
+        // The mask may give what the policy asks for.
+        let fragments = hints.fragments(hints.policy.filter(|_| self.mask.is_none()), encodings)?;
+        ensure!(
+            like.is_none() && fragments.is_none() || self.lists.wordlist.is_empty(),
+            "--like and --remember make guesses of their own; give them without --wordlist"
+        );
+        let Some(fragments) = fragments else { return Ok(like) };
+        let both =
+            Vec::from_iter(like.into_iter().chain([fragments]).map(|own| (own, Pace::COMMON)));
+        Ok(Some(Arc::new(Distinct::new(Chain::merged(&both)))))
+    }
+
+    fn of_wordlist(&self, mask: Option<Mask>, encodings: &Encodings) -> Result<Explained> {
+        let is_plain = self.lists.rules.is_empty() && self.combine.is_none() && mask.is_none();
+        let mut product = self.lists.product(encodings)?;
         if let Some(path) = &self.combine {
             product.add_words(&encodings.wordlist(&[path])?)?;
         }
@@ -125,10 +180,7 @@ impl AttackFlags {
             Some(mask) => product.add_suffixes(mask),
             None => {}
         }
-        Ok(Some((
-            Arc::new(product),
-            if is_plain { "in a wordlist" } else { "made from a word of a wordlist" },
-        )))
+        Ok((Arc::new(product), if is_plain { LISTED } else { CHANGED }))
     }
 
     fn mask(&self, mask: &OsString, encoding: Encoding) -> Result<Mask> {
@@ -141,27 +193,17 @@ impl AttackFlags {
             increment: increments.then_some(lengths),
             encoding,
         };
-        if names_a_file(mask, ".hcmask") {
+        if mask.to_ascii_lowercase().as_bytes().ends_with(b".hcmask") {
             return Ok(Mask::read(mask.as_ref(), &options)?);
         }
         Mask::new(mask.as_bytes(), &options).context("--mask")
     }
 }
 
-fn names_a_file(text: &OsString, ending: &str) -> bool {
-    text.to_ascii_lowercase().as_bytes().ends_with(ending.as_bytes())
-}
-
 fn custom_set(text: &OsString) -> Result<Vec<u8>> {
-    if !names_a_file(text, ".hcchr") {
-        return Ok(text.as_bytes().into());
-    }
-    let mut set = Vec::new();
-    let read = std::fs::File::open(text).and_then(|file| {
-        saltmine_candidates::decoded(file, None).take(LARGEST_SET_FILE).read_to_end(&mut set)
-    });
-    read.with_context(|| text.display().to_string())?;
-    ensure!((set.len() as u64) < LARGEST_SET_FILE, "{}: it is too large for a set", text.display());
-    set.truncate(set.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1));
-    Ok(set)
+    Ok(if Mask::names_set(text.as_bytes()) {
+        Mask::read_set(text.as_ref())?
+    } else {
+        text.as_bytes().into()
+    })
 }

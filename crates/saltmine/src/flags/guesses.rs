@@ -2,9 +2,12 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use saltmine_candidates::{Encoding, Like, Wordlist, WordlistOptions};
+use saltmine_candidates::{
+    Candidates, Chain, Encoding, Like, Pace, Policy, Wordlist, WordlistOptions,
+};
 use saltmine_engine::Accounts;
 use std::path::Path;
+use std::sync::Arc;
 
 #[derive(Args)]
 pub struct Encodings {
@@ -49,9 +52,43 @@ pub struct Hints {
     /// orders are tried, the nearest first; may be repeated
     #[arg(long, value_name = "PASSWORD", allow_hyphen_values = true)]
     like: Vec<String>,
+    /// A fragment of the password, such as a name or '20?d?d'. Fragments are joined in any order,
+    /// with other cases, separators and slips, the nearest first; may be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    remember: Vec<String>,
+    /// The rule under which the passwords were set, such as 'length=8,classes=3'. It may also have
+    /// max=N, and lower, upper, digit or symbol
+    #[arg(long, value_name = "RULE")]
+    pub policy: Option<Policy>,
 }
 
 impl Hints {
+    /// The guesses of `--remember`. What `--like` gives is then a fragment too.
+    pub(super) fn fragments(
+        &self,
+        policy: Option<Policy>,
+        encodings: &Encodings,
+    ) -> Result<Option<Arc<dyn Candidates>>> {
+        if self.remember.is_empty() {
+            return Ok(None);
+        }
+        let of = |fragments: &[String]| {
+            saltmine_candidates::remembered(
+                fragments,
+                policy.unwrap_or_default(),
+                encodings.password_encoding,
+            )
+        };
+        let own = Arc::new(of(&self.remember).context("--remember")?);
+        let likes = self.like.iter().take(4).cloned();
+        let joined = likes
+            .filter_map(|like| of(&[&[like], &self.remember[..]].concat()).ok())
+            .map(|own| Arc::new(own) as Arc<dyn Candidates>);
+        let all =
+            Vec::from_iter([own as _].into_iter().chain(joined).map(|own| (own, Pace::COMMON)));
+        Ok(Some(Arc::new(Chain::merged(&all))))
+    }
+
     pub(super) fn guesses(&self, encodings: &Encodings) -> Result<Option<Like>> {
         ensure!(
             self.like.len() <= Like::MOST_HINTS

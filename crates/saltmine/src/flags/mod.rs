@@ -5,7 +5,7 @@ mod guesses;
 mod knowledge;
 mod shard;
 
-pub use attack::AttackFlags;
+pub use attack::{AttackFlags, Lists};
 pub use guesses::{Encodings, Hints};
 pub use knowledge::KnowledgeFlags;
 pub use shard::Share;

@@ -18,6 +18,7 @@ use crate::exit::Exit;
 use crate::output;
 use anyhow::Result;
 use entry::Entry;
+use saltmine_candidates::Policy;
 use saltmine_engine::Accounts;
 use saltmine_engine::audit::{self, Changes, Remedy, Status, Verdict};
 use serde::ser::{Serialize, Serializer};
@@ -63,6 +64,10 @@ pub struct Report<'a> {
     counts: Counts,
     change_counts: Option<ChangeCounts>,
     remedies: Vec<Remedy>,
+    /// The one that the audit was given.
+    policy: Option<Policy>,
+    /// Without that, the one that the opened passwords imply.
+    suggested_policy: Option<Policy>,
     /// Without names, the order that the accounts come in.
     order: Option<anonymous::Order>,
     file_numbers: entry::FileNumbers<'a>,
@@ -79,6 +84,9 @@ impl<'a> Report<'a> {
         let change_counts =
             changes.map(|changes| ChangeCounts::new(changes, verdicts, flags.anonymise));
         let (counts, remedies) = (Counts::new(verdicts), audit::remedies(accounts, verdicts));
+        let opened = verdicts.iter().filter_map(|verdict| verdict.password);
+        let suggested_policy =
+            Policy::implied_by(std::collections::BTreeSet::from_iter(opened).into_iter());
         let file_numbers = entry::file_numbers(accounts);
         let mut report = Self {
             accounts,
@@ -89,11 +97,31 @@ impl<'a> Report<'a> {
             counts,
             change_counts,
             remedies,
+            policy: None,
+            suggested_policy,
             order: None,
             file_numbers,
         };
         report.order = flags.anonymise.then(|| anonymous::Order::new(&report));
         report
+    }
+
+    /// That of an audit which was given `policy`.
+    pub fn under(self, policy: Option<Policy>) -> Self {
+        Self {
+            policy,
+            suggested_policy: self.suggested_policy.filter(|_| policy.is_none()),
+            ..self
+        }
+    }
+
+    fn about_policy(&self) -> Option<String> {
+        let given = self.policy.map(|policy| {
+            format!(
+                "The guesses followed the policy {policy}. A tenth, and the first 1,000, did not."
+            )
+        });
+        given.or(self.suggested_policy.map(|policy| format!("The opened passwords suggest a policy. If it is yours, audit again with --policy '{policy}'.")))
     }
 
     /// Prints it and writes its files. One that fails does not keep the others from being tried.
@@ -143,6 +171,8 @@ impl Serialize for Report<'_> {
             summary: &'a Counts,
             changes: &'a Option<ChangeCounts>,
             remedies: Vec<serde_json::Value>,
+            policy: Option<String>,
+            suggested_policy: Option<String>,
             #[serde(flatten)]
             run: &'a Option<Run>,
         }
@@ -157,6 +187,8 @@ impl Serialize for Report<'_> {
             summary: &self.counts,
             changes: &self.change_counts,
             remedies,
+            policy: self.policy.map(|policy| policy.to_string()),
+            suggested_policy: self.suggested_policy.map(|policy| policy.to_string()),
             run,
         }
         .serialize(serializer)

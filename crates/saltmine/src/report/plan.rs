@@ -89,7 +89,7 @@ impl<'a> Plan<'a> {
             });
         }
         let mut sources: Vec<_> = attack.sources.iter().collect();
-        sources.sort_by_key(|source| source.pace.first);
+        sources.sort_by_key(|source| source.pace.rank(0));
         Self {
             budget_seconds: budget.map(|budget| budget.as_secs_f64()),
             already_recovered: outcome.progress.recovered,

@@ -50,6 +50,7 @@ pub fn print(report: &Report<'_>) -> io::Result<()> {
         .into_iter()
         .chain(changes)
         .chain(report.caveat().map(Into::into))
+        .chain(report.about_policy())
         .chain(report.about_shards())
         .try_for_each(line)?;
     for alike in report.remedies.chunk_by(|a, b| a.mend == b.mend) {

@@ -27,5 +27,5 @@ fn a_half_remembered_password_is_found_by_crack_and_by_audit() {
         let audit = scratch().run(&format!("audit locked.rar --like Summer2021! {budget} --json"));
         assert_eq!((audit.code, audit.each("kind")), (1, vec!["archive".into()]));
     }
-    assert_eq!(scratch().run("crack locked.rar --like a --mask ?d").code, 2);
+    assert_eq!(scratch().run("crack locked.rar --like a -w words").code, 2);
 }

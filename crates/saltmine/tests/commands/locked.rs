@@ -59,7 +59,7 @@ const PROGRAMS: [(&str, &str); 8] = [
         for key in rsa,1024,2 dsa,1024,2 ecdsa,521,2 ed25519,255,2 ed25519,255,3; do
             IFS=, read -r type bits version <<< $key
             puttygen -q -t $type -b $bits -C 'a: b*é' --new-passphrase password --ppk-param version=$version,passes=1,memory=64 -o in/$type$version.ppk; done",
-        "echo $P > password; puttygen $F --old-passphrase password --new-passphrase /dev/null -O private -o open",
+        "echo $P > password; puttygen $F --old-passphrase password --new-passphrase /dev/null -O private-openssh -o open",
     ),
     (
         "gpg() { command gpg -q --batch --pinentry-mode loopback --s2k-count 65536 --passphrase $P \"$@\"; }

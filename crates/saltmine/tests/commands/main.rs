@@ -12,6 +12,7 @@ mod guide;
 mod locked;
 mod others;
 mod pasted;
+mod policy;
 mod report;
 mod resume;
 mod scratch;

@@ -46,12 +46,9 @@ fn its_recoveries_verdicts_and_progress_are_all_there() {
         report.each("status") == ["weak", "held", "held", "weak"]
             && report.each("guesses")[1] == 2000
     );
+    // The order of guesses is another now, so its positions do not carry over.
     let again = scratch.run("audit shadow bsd --guesses 2000 --month 2027-01 --json");
-    assert!(
-        again.err.contains("2 hashes went on") && again.each("change") == ["same"; 4],
-        "{}",
-        again.err
-    );
+    assert!(!again.err.contains("went on") && again.each("change") == ["same"; 4], "{}", again.err);
 }
 
 #[test]
@@ -72,6 +69,9 @@ fn its_unfinished_run_and_its_shards_go_on() {
         resumed.err
     );
     scratch.run("audit sharded --guesses 2000 --month 2027-01 --words zyxword --shard 2/2");
+    // A share of the former order does not complete one of today's.
+    assert_eq!(scratch.run("merge --json").each("status"), ["weak", "untested", "untested"]);
+    scratch.run("audit sharded --guesses 2000 --month 2027-01 --words zyxword --shard 1/2");
     assert_eq!(scratch.run("merge --json").each("status"), ["weak", "weak", "held"]);
 }
 

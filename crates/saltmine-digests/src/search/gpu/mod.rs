@@ -1,6 +1,7 @@
 //! Fast hashes on a GPU. Large formulas are spelled there, and small ones by the host.
 #![expect(unsafe_code)]
 
+mod crossed;
 mod masks;
 pub mod programs;
 pub mod sweep;
@@ -10,13 +11,15 @@ use parking_lot::Mutex;
 use programs::Sweeper;
 use saltmine_core::kdf::digest::{Digest, Form};
 use saltmine_core::{Batch, Formula, Hit, Setting};
-use saltmine_devices::gpu::{Argument, Gpu};
+use saltmine_devices::gpu::{Argument, Deferred, Gpu};
 use saltmine_devices::{Result, Stop};
 use saltmine_search::gpu::{Paced, RuleKernel, Upload};
 use saltmine_search::{Searcher, plant, search_spelled};
 use std::collections::{BTreeSet, HashMap};
 use std::marker::PhantomData;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 /// The host spells fewer guesses in the time of a launch or two.
 const LEAST_RULED: usize = 1 << 18;
@@ -29,6 +32,9 @@ pub struct GpuSearcher<H> {
     gpu: Arc<Gpu>,
     words: Paced,
     rules: RuleKernel,
+    crossed: Deferred<Paced>,
+    /// Whether that has found a planted password.
+    has_crossed: AtomicBool,
     /// The kernels for masks, once each has found a planted password.
     sweepers: Mutex<HashMap<Sweeper, Arc<Paced>>>,
 }
@@ -40,7 +46,10 @@ impl<H: Shortcut> GpuSearcher<H> {
         // SAFETY: `ruled.h` takes those arguments, and moves a text that outgrows its room.
         let rules =
             unsafe { RuleKernel::new(gpu, move |_, rules| programs::rules::<H>(form, rules)) };
-        let searcher = Self { form, function, gpu: gpu.clone(), words, rules, sweepers };
+        let (crossed, has_crossed) =
+            (Deferred::new(gpu.options.specialise, Duration::ZERO), false.into());
+        let searcher =
+            Self { form, function, gpu: gpu.clone(), words, rules, crossed, has_crossed, sweepers };
         plant::prove(plant::setting(family), &[0, 7, 21, 129], |batch| {
             searcher.search(batch, &Stop::default())
         })?;
@@ -80,6 +89,9 @@ impl<H: Shortcut> Searcher for GpuSearcher<H> {
                 let slice = 1..=LONGEST_SLICE / batch.salts.len();
                 self.rules.search((ruled, batch), slice, stop, on_host)
             }
+            None => search_spelled(batch, stop, |part| {
+                self.search_crossed(part, stop)?.map_or_else(|| self.search_words(part, stop), Ok)
+            }),
             _ => on_host(batch),
         }
     }
@@ -90,6 +102,7 @@ impl<H: Shortcut> Searcher for GpuSearcher<H> {
         let name = |sweeper: &Sweeper| format!("masks by word {}", sweeper.varying);
         let mut names = BTreeSet::from_iter(sweepers.iter().flat_map(|all| all.keys()).map(name));
         names.extend(self.rules.is_in_use().then(|| "rules".into()));
+        names.extend(self.has_crossed.load(Ordering::Relaxed).then(|| "heads by tails".into()));
         Vec::from_iter(["words".into()].into_iter().chain(names)).join(", ")
     }
 }

@@ -36,6 +36,11 @@ pub fn words<H: Shortcut>(form: Form) -> Source {
     trying::<H>(form).code(include_str!("words.h"))
 }
 
+/// The kernel `try_crossed`.
+pub fn crossed<H: Shortcut>(form: Form) -> Source {
+    trying::<H>(form).code(include_str!("crossed.h"))
+}
+
 /// The kernel `try_rules`.
 pub fn rules<H: Shortcut>(form: Form, rules: &dyn Rulebook) -> Source {
     with_interpreter(with_rules(trying::<H>(form), rules), rules, ["near", "SHARED", "NEAR_BYTES"])
@@ -66,6 +71,7 @@ pub fn row<H: Shortcut>(varying: usize, has_one_target: bool, value: H::Scalar) 
 /// The programs for passwords of `length`, with the word that a long mask would vary.
 pub fn examples<H: Shortcut>(form: Form, length: usize) -> Vec<(&'static str, Source)> {
     let mut programs = vec![("words", words::<H>(form))];
+    programs.extend((form != Form::Salted).then(|| ("crossed", crossed::<H>(form))));
     let word = |bytes: usize| bytes * if form == Form::Wide { 2 } else { 1 } / H::Scalar::BYTES;
     if word(length) <= plain::room::<H>() / H::Scalar::BYTES {
         for (name, has_one_target) in [("mask-one", true), ("mask-many", false)] {

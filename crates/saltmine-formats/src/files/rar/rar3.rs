@@ -106,7 +106,7 @@ pub struct Packed {
 impl Packed {
     pub fn into_hash(self, salt: &[u8]) -> Result<Hash, Fault> {
         let least = if self.method == STORED { self.size } else { 16 };
-        if self.data.length() / 16 * 16 < least || self.size == 0 {
+        if self.data.length() / 16 * 16 < least.max(16 * u64::from(self.size == 0)) {
             return Err(Fault::Damaged("list of files"));
         }
         content::keyed(&RAR3, vec![Setting::new(KDF, salt)], self)
@@ -149,6 +149,10 @@ impl Lock for Packed {
 
     fn opens(&self, _: &[u8], keys: &[u8]) -> io::Result<bool> {
         let cipher = Cipher::Aes.keyed(&keys[..16]);
+        if self.size == 0 {
+            // RAR packs nothing into 8 bytes, and pads those with zeros.
+            return Ok(cipher.cbc(&keys[16..], self.data.first(16)).ends_with(&[0; 7]));
+        }
         self.data.judge(|sealed| {
             let mut plain = Decrypting::new(&cipher, Keyed::cbc, &keys[16..], sealed);
             if self.method == STORED {

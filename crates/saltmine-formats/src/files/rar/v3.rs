@@ -192,13 +192,14 @@ pub fn secrets(medium: Medium, path: Option<&Path>) -> Result<Vec<Secret>, Fault
     let broken =
         volumes.iter().try_for_each(|volume| walk(volume, &mut files)).err().map(Secret::from);
     let names = Vec::from_iter(files.iter().map(|(entry, _)| entry.name.clone()));
+    let are_empty = files.iter().all(|(entry, _)| entry.size == 0);
     let fault = |entry: &Entry| match entry.flags {
         _ if entry.version < 29 => Some(Fault::Lacking("the cipher of RAR 2".into())),
         flags if flags & (CONTINUES | IS_CONTINUED) != 0 => Some(Fault::MISSING_VOLUME),
         flags if flags & IS_SOLID != 0 => {
             Some(Fault::Other("its solid files build on one that cannot be read"))
         }
-        _ if entry.size == 0 => {
+        _ if entry.size == 0 && (!are_empty || entry.packed_bytes != 16) => {
             Some(Fault::Other("its encrypted files are empty, so no guess can be confirmed"))
         }
         _ => None,
@@ -219,6 +220,11 @@ pub fn secrets(medium: Medium, path: Option<&Path>) -> Result<Vec<Secret>, Fault
     };
     Ok(secret
         .map(|secret| secret.unwrap_or_else(Secret::from).named(names))
+        .map(
+            |secret| {
+                if are_empty { secret.in_doubt(crate::sources::Doubt::EmptyFiles) } else { secret }
+            },
+        )
         .into_iter()
         .chain(broken)
         .collect())
