@@ -83,19 +83,25 @@ fn random_bytes_give_no_finding() {
 }
 
 #[test]
-fn other_files_are_named() {
-    for (start, name) in [
-        (&b"%PDF-1.7\n1 0 obj\n<< /A (x::y) >>\n"[..], "a PDF"),
-        (b"-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n", "PEM"),
-        (b"Bag Attributes\n  localKeyID: 01\n-----BEGIN ENCRYPTED PRIVATE KEY-----\n", "PEM"),
-        (b"-----BEGIN OPENSSH PRIVATE KEY-----\n", "OpenSSH"),
-        (b"PuTTY-User-Key-File-3: ssh-ed25519\n", "PuTTY"),
-        (b"PK\x03\x04\x14\0\x01\0", "ZIP"),
-        (b"7z\xbc\xaf\x27\x1c\0\x04", "7Z"),
-        (b"\x03\xd9\xa2\x9a\x67\xfb\x4b\xb5", "KeePass"),
-        (b"PGDMP\x01\x0e\0", "pg_restore"),
+fn other_files_are_named_or_taken_for_locked_ones() {
+    assert!(read(b"PGDMP\x01\x0e\0").unwrap_err().contains("pg_restore"));
+    for start in [
+        &b"%PDF-1.7\n1 0 obj\n<< /A (x::y) >>\n"[..],
+        b"-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n",
+        b"Bag Attributes\n  localKeyID: 01\n-----BEGIN ENCRYPTED PRIVATE KEY-----\n",
+        b"-----BEGIN OPENSSH PRIVATE KEY-----\n",
+        b"PuTTY-User-Key-File-3: ssh-ed25519\n",
+        b"PK\x03\x04\x14\0\x01\0",
+        b"7z\xbc\xaf\x27\x1c\0\x04",
+        b"\x03\xd9\xa2\x9a\x67\xfb\x4b\xb5",
     ] {
-        assert!(read(start).unwrap_err().contains(name), "{name}");
+        let causes = Vec::from_iter(
+            read(start).unwrap().list.iter().map(|account| account.credential.clone()),
+        );
+        assert!(
+            matches!(&causes[..], [Credential::Untestable(cause)] if cause.contains("cut short")),
+            "{causes:?}"
+        );
     }
 }
 

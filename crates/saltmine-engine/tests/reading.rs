@@ -252,7 +252,7 @@ fn ldif_is_unfolded_and_decoded() {
             "d its password is given as a URL, which is not followed",
         ];
         assert_eq!(summary(&accounts), expected);
-        assert_eq!(details(&accounts)[0], "9 É Robot /home/a");
+        assert_eq!(details(&accounts)[0], "9 É Robot,@example /home/a");
     }
     assert_eq!(summary(&read(format!("dn:{HASH}\n")).unwrap()), ["dn md5crypt"]);
 }

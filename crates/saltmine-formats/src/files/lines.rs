@@ -15,12 +15,15 @@ const PUTTY: &str = "$putty$";
 pub static SOURCE: Source = Source {
     name: "a list of lines for locked files",
     bid: |input| {
-        let has_putty = input.mentions(PUTTY);
-        let mut unusual = input
-            .head
-            .split(|&byte| byte == b'\n')
-            .filter(|line| has_putty || line.len() > LONGEST_LINE);
-        Bid::Signature.only_if(unusual.any(|line| split(&String::from_utf8_lossy(line)).is_some()))
+        let (has_putty, lines) = (input.mentions(PUTTY), input.head.split(|&byte| byte == b'\n'));
+        let is_ours = |line: &[u8]| split(&String::from_utf8_lossy(line)).is_some();
+        // The start of a file may show only a little of a long line, or none of it.
+        let mut filled = lines.clone().filter(|line| !line.trim_ascii().is_empty());
+        let has_no_others = input.head.len() > LONGEST_LINE / 4
+            && filled.next().is_some_and(is_ours)
+            && filled.all(is_ours);
+        let mut unusual = lines.filter(|line| has_putty || line.len() > LONGEST_LINE);
+        Bid::Signature.only_if(has_no_others || unusual.any(is_ours))
     },
     read,
 };

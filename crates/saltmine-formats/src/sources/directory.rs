@@ -149,7 +149,7 @@ impl Record {
         let about: Vec<&[u8]> = [self.first_of(&FULL_NAMES).unwrap_or_default()]
             .into_iter()
             .chain(others)
-            .chain([&domain[..]])
+            .chain(Some(&domain[..]).filter(|domain| domain.len() > 1))
             .collect();
         let home = self.first_of(&["homedirectory"]).unwrap_or_default();
         Details { about: about.join(&b',').into(), home: home.into(), ..Details::default() }

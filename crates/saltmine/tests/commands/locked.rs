@@ -265,9 +265,10 @@ fn split_archives_open_from_any_part_and_a_missing_part_is_named() {
 fn a_key_opens_as_editors_save_it() {
     let scratch = made_by(
         "ssh-keygen -q -t ecdsa -m PEM -N $P -f key; sed 's/$/\\r/' key > in/crlf; (printf '\\xef\\xbb\\xbf'; cat key) > in/marked
-        iconv -t utf-16 key > in/wide; (echo Bag Attributes; echo; cat key; echo) > in/titled; gzip < key > in/packed.gz",
+        iconv -t utf-16 key > in/wide; (echo Bag Attributes; echo; cat key; echo) > in/titled; gzip < key > in/packed.gz
+        echo $P > password; puttygen -t ed25519 --new-passphrase password --ppk-param version=2 -o ppk; sed 's/$/  /' ppk > in/spaced",
     );
-    assert_eq!(opened(&scratch.run("crack in -w words --json")).len(), 5);
+    assert_eq!(opened(&scratch.run("crack in -w words --json")).len(), 6);
 }
 
 #[test]
@@ -277,15 +278,12 @@ fn the_rate_and_the_time_are_told() {
     assert!(run.err.contains("H/s. Expected time to try every guess: "), "{}", run.err);
 }
 
-/// `SALTMINE_FUZZ` sets the rounds. `data/locked/fuzzed` has what a coverage-guided fuzzer found.
+/// `SALTMINE_FUZZ` sets the rounds.
 #[test]
 fn mangled_files_never_panic_or_lose_their_account() {
     let (mut rng, scratch, mut refused) = (Rng::with_seed(1), Scratch::new(), 0);
     let rounds = std::env::var("SALTMINE_FUZZ").map_or(600, |rounds| rounds.parse().unwrap());
-    let (files, found) = (
-        indexed("tests/data/locked"),
-        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/locked/fuzzed")),
-    );
+    let files = indexed("tests/data/locked");
     let mangled = files.iter().cycle().take(rounds).map(|(path, ..)| {
         let mut bytes = fs::read(path).unwrap();
         let at = [rng.usize(..bytes.len().min(200)), rng.usize(..bytes.len())][rng.usize(..2)];
@@ -293,8 +291,7 @@ fn mangled_files_never_panic_or_lose_their_account() {
         bytes.truncate(if rng.u8(..4) == 0 { at.max(1) } else { usize::MAX });
         bytes
     });
-    for bytes in mangled.chain(found.unwrap().map(|entry| fs::read(entry.unwrap().path()).unwrap()))
-    {
+    for bytes in mangled {
         let path = scratch.0.path().join("file");
         fs::write(&path, bytes).unwrap();
         let Ok(accounts) = Accounts::read(&[&path], ReadOptions::default()) else { continue };

@@ -206,10 +206,13 @@ fn secrets(file: &File<'_>) -> Result<Vec<Secret>, Fault> {
                 .map_or_else(|fault| fault, |_| Fault::lacking("the cipher", cipher)));
         }
     };
+    // Spaces that end a comment count, unless they were added to other lines too.
+    let (comment, is_padded) =
+        (values.get("Comment").ok_or(missing.clone())?, values["Encryption"].ends_with(b" "));
     let sealed = Sealed {
         mac: Line::bytes(&text("Private-MAC")?).map_err(|_| Fault::Damaged("key"))?,
         algorithm: text(&format!("{SIGNATURE}{version}"))?,
-        comment: values.get("Comment").cloned().ok_or(missing.clone())?,
+        comment: if is_padded { comment.trim_ascii_end() } else { comment }.into(),
         public: armor::decode(&text("Public-Lines")?)?,
         private: armor::decode(&text("Private-Lines")?)?,
     };
