@@ -44,8 +44,8 @@ INLINE u64 key_from(Tables tables, Keys keyed, Bytes salt, u32 headers, u32 cont
     if (content == STORED) {
         u32 sum = ~0u;
         UNROLL_BY(4)
-        for (; place < salt.length; place++) sum =
-            crc(tables, sum, decrypted(tables, &keys, salt.head[place]));
+        for (; place < salt.length; place++)
+            sum = crc(tables, sum, decrypted(tables, &keys, salt.head[place]));
         key |= (u64)~sum << 8 * headers;
     } else if (content == DEFLATED) {
         u8 bytes[MOST_DEFLATED];
