@@ -26,7 +26,6 @@ const ORGANISATION: Pace = Pace::new(4, &[(0, 3.0)]);
 const DOMAINS: Pace = Pace::new(20, &[(0, 10.0)]);
 const VARIATIONS: Pace = Pace::new(10, &[(0, 4.0)]);
 const SEASONS: Pace = Pace::new(100, &[(0, 80.0)]);
-const WORDLIST: Pace = Pace::new(0, &[(0, 1.0)]);
 /// A half of an LM hash has so few passwords that all can be tried.
 const LM_HALVES: Pace = Pace::new(1000, &[(0, 1.0)]);
 /// Older passwords may predate a policy, so the plain order keeps its first guesses and a tenth of the rest.
@@ -200,7 +199,7 @@ impl Guesses {
         self.shared.push(Shared {
             name: "wordlist",
             candidates,
-            pace: WORDLIST,
+            pace: Pace::COMMON,
             reason,
             kind: Kind::Wordlist,
         });
@@ -241,11 +240,6 @@ impl Guesses {
         });
         self.shared.extend(own);
         Self { policy: Some(policy), ..self }
-    }
-
-    /// The policy that it was given.
-    pub fn policy(&self) -> Option<Policy> {
-        self.policy
     }
 
     /// Equal for the same common order.

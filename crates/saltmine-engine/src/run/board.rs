@@ -175,6 +175,9 @@ impl Board {
             }
             let (rate, seconds) = (track.hoped_rate(), speed.expected_seconds(track.class.cost));
             let luck = self.luck(state, track);
+            // Without salts a shared guess is hashed once, but each account's own is its own.
+            let sharing =
+                track.class.groups.first().map_or(1, |&group| self.groups[group].targets().len());
             let unfinished =
                 track.streams.iter().enumerate().rev().filter(|(_, stream)| !stream.is_done());
             let open = unfinished.take(if self.takes_turns { 1 } else { usize::MAX });
@@ -189,12 +192,6 @@ impl Board {
                         });
                     let rank =
                         if track.class.follows { rank.saturating_mul(FOLLOWING) } else { rank };
-                    // Without salts a shared guess is hashed once, but each account's own is its own.
-                    let sharing = track
-                        .class
-                        .groups
-                        .first()
-                        .map_or(1, |&group| self.groups[group].targets().len());
                     let is_own = matches!(self.sources[place].guessing, Guessing::Own(_));
                     let rate = if is_own { rate.min(OWN_RATE) / sharing as f64 } else { rate };
                     Offer { track: index, stream: place, rank, rate, speed, seconds }

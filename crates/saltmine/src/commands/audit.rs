@@ -97,7 +97,7 @@ impl Audit {
         };
         let run = Some((&outcome).into());
         let report = Report::new(&accounts, &verdicts, changes.as_ref(), run, &self.report)
-            .under(guesses.policy());
+            .under(self.hints.policy);
         let delivered = report.deliver();
         let stored = progress::ensure_saved(&outcome).and(closed).and(compared).and_then(|()| {
             if self.keep_passwords {
@@ -137,12 +137,7 @@ impl Audit {
     }
 
     pub fn guesses(&self) -> Result<Guesses> {
-        let from_input =
-            self.lists.wordlist.iter().chain(&self.files.paths).filter(|path| *path == "-");
-        anyhow::ensure!(
-            from_input.count() <= 1,
-            "standard input can be only one of the lists and files"
-        );
+        self.files.check_input(&self.lists.wordlist)?;
         self.knowledge.guesses(&self.hints, Some(&self.lists), &self.encodings)
     }
 

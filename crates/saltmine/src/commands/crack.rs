@@ -105,8 +105,7 @@ impl Crack {
     }
 
     pub fn prepare(&self, read: impl FnOnce() -> Result<Accounts>) -> Result<(Accounts, Attack)> {
-        let from_input = self.attack.lists().chain(&self.files.paths).filter(|path| *path == "-");
-        ensure!(from_input.count() <= 1, "standard input can be only one of the lists and files");
+        self.files.check_input(self.attack.lists())?;
         let named = self.attack.candidates(&self.hints, &self.encodings)?;
         let (candidates, reason) = named.context(
             "give --wordlist, --mask, --like or --remember, or let `saltmine audit` choose",

@@ -148,6 +148,16 @@ pub struct Files {
 }
 
 impl Files {
+    /// Fails if standard input is named twice among them and the `lists` of words.
+    pub fn check_input<'a>(&'a self, lists: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+        let from_input = lists.into_iter().chain(&self.paths).filter(|path| *path == "-");
+        anyhow::ensure!(
+            from_input.count() <= 1,
+            "standard input can be only one of the lists and files"
+        );
+        Ok(())
+    }
+
     pub fn read(&self) -> Result<Accounts> {
         self.layout.read(&self.paths)
     }
