@@ -149,6 +149,17 @@ impl Candidates for Chain {
         let (link, within) = self.find(position)?;
         link.reason.or_else(|| link.candidates.reason(within))
     }
+
+    fn position_of(&self, guess: &[u8]) -> Option<u64> {
+        let mut known = foldhash::HashMap::default();
+        self.links.iter().find_map(|link| {
+            let own = known
+                .entry(Arc::as_ptr(&link.candidates).addr())
+                .or_insert_with(|| link.candidates.position_of(guess));
+            let within = own.filter(|own| link.positions.contains(own))? - link.positions.start;
+            link.start.checked_add(within)
+        })
+    }
 }
 
 struct ChainCursor {

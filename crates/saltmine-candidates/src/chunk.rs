@@ -1,5 +1,6 @@
 //! Consecutive positions, sorted by length.
 
+use rayon::prelude::*;
 use saltmine_core::MAX_PASSWORD;
 use saltmine_core::{Block, Formula, Guesses, Sorter};
 use std::ops::Range;
@@ -134,6 +135,20 @@ impl Chunk {
         let mut buckets = Buckets::default();
         words.into_iter().for_each(|word| buckets.push(word));
         buckets.into_chunk(0)
+    }
+
+    /// The words that `spell` passes on for each of `parts`, on all cores, and what it returns for each.
+    pub fn spelled_in<P: Sync, T: Send>(
+        parts: &[P],
+        spell: impl Fn(&P, &mut dyn FnMut(&[u8])) -> T + Sync,
+    ) -> (Self, Vec<T>) {
+        let fill = |part: &P| {
+            let mut buckets = Buckets::default();
+            let result = spell(part, &mut |word| buckets.push(word));
+            (buckets, result)
+        };
+        let (parts, results) = parts.par_iter().map(fill).unzip();
+        (Self::of_parts(0, parts), results)
     }
 
     pub(crate) fn moved_to(self, first: u64) -> Self {

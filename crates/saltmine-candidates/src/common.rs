@@ -117,4 +117,8 @@ impl Candidates for BuiltIn {
             .checked_sub(HEAD as u64)
             .map_or(Some(LISTED), |position| AFTER_HEAD.reason(position))
     }
+
+    fn position_of(&self, guess: &[u8]) -> Option<u64> {
+        rank(guess).or_else(|| AFTER_HEAD.position_of(guess)?.checked_add(HEAD as u64))
+    }
 }

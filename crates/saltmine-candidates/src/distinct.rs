@@ -88,6 +88,11 @@ impl Candidates for Distinct {
         let place = self.scanned_to(position).ok()?.repeats.place(position);
         self.chain.reason(place)
     }
+
+    fn position_of(&self, guess: &[u8]) -> Option<u64> {
+        let (place, scan) = (self.chain.position_of(guess)?, self.scan.lock());
+        Some(place - scan.repeats.0.partition_point(|&repeat| repeat < place) as u64)
+    }
 }
 
 struct DistinctCursor {

@@ -35,6 +35,7 @@ mod model;
 mod policy;
 mod product;
 mod queue;
+mod ranker;
 mod remember;
 mod rules;
 mod script;
@@ -58,6 +59,7 @@ pub use mask::{BadMask, Mask, MaskOptions};
 pub use model::train;
 pub use product::Product;
 pub use queue::Queue;
+pub use ranker::{Rank, Ranker};
 pub use rules::{BadRule, RuleFile, Rules};
 pub use saltmine_core::Rulebook;
 pub use shard::{BadShard, Shard, ShardCursor};
@@ -78,6 +80,11 @@ pub trait Candidates: Send + Sync {
 
     /// Why the guess at `position` makes a weak password, if it knows.
     fn reason(&self, _position: u64) -> Option<&'static str> {
+        None
+    }
+
+    /// About where `guess` first comes, if it does and that can be told without spelling the order.
+    fn position_of(&self, _guess: &[u8]) -> Option<u64> {
         None
     }
 }

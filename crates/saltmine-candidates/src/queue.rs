@@ -85,4 +85,10 @@ impl Candidates for Queue {
     fn fingerprint(&self) -> Option<Fingerprint> {
         self.fingerprint_before(self.count())
     }
+
+    fn position_of(&self, guess: &[u8]) -> Option<u64> {
+        self.contains(guess)
+            .then(|| self.0.read().words.iter().position(|own| own == guess))?
+            .map(|place| place as u64)
+    }
 }

@@ -57,7 +57,7 @@ pub use run::{
     End, Event, Forecast, Outcome, Progress, Setup, Target, Work, Wrapper, forecast, run,
 };
 pub use run::{TripEvent, find_tripcodes, tripcode_keys};
-pub use saltmine_formats::sources::{Details, Doubt, Kind, ReadOptions, System};
+pub use saltmine_formats::sources::{Day, Details, Doubt, Kind, ReadOptions, Standing, System};
 pub use store::{
-    CommandLine, Forgotten, HashId, Keeping, PastAudit, Recovery, Store, UnfinishedRun,
+    CommandLine, Forgotten, HashId, Keeping, PastAudit, Recovery, Store, Totals, UnfinishedRun,
 };

@@ -22,6 +22,10 @@ pub fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
     OsString::from_iter([format!("--{name}=").as_ref(), value.as_ref()])
 }
 
+pub fn of_this_process() -> Vec<OsString> {
+    std::env::args_os().skip(1).collect()
+}
+
 /// What was given to the subcommand called `name`.
 pub fn words(name: &str, matches: &ArgMatches) -> Vec<Word> {
     let (program, mut words) = (Saltmine::command(), Vec::new());
@@ -40,14 +44,40 @@ pub fn words(name: &str, matches: &ArgMatches) -> Vec<Word> {
     words
 }
 
-/// `arguments` with a placeholder for each secret, if they have any.
-pub fn without_secrets(arguments: &[OsString]) -> Option<Vec<OsString>> {
+/// The flags whose values name nobody.
+const IMPERSONAL: [&str; 8] =
+    ["time", "guesses", "month", "policy", "fail_on", "choices", "threads", "shard"];
+
+/// A command's name, files and flags.
+fn parts(arguments: &[OsString]) -> Option<(String, Vec<Word>, Vec<Word>)> {
     let line =
         [&"saltmine".into()].into_iter().chain(arguments).cloned().collect::<Vec<OsString>>();
     let matches = Saltmine::command().try_get_matches_from(line).expect("they were parsed before");
     let (name, matches) = matches.subcommand()?;
-    let (files, flags): (Vec<Word>, Vec<Word>) =
-        words(name, matches).into_iter().partition(|word| word.is_file);
+    let (files, flags) = words(name, matches).into_iter().partition(|word| word.is_file);
+    Some((name.into(), files, flags))
+}
+
+/// The flags among `arguments`, without the values that tell of passwords, or in a report that `is_anonymous` of names.
+pub fn for_report(arguments: &[OsString], is_anonymous: bool) -> Vec<String> {
+    let told = |Word { id, text, .. }: Word| {
+        let text = text.to_string_lossy();
+        let has_pepper = id == "scheme" && text.contains(['"', '\'']);
+        let is_withheld =
+            SECRET.contains(&&*id) || has_pepper || is_anonymous && !IMPERSONAL.contains(&&*id);
+        text.split_once('=')
+            .filter(|_| is_withheld)
+            .map_or(text.to_string(), |(flag, _)| format!("{flag}=…"))
+    };
+    let mut flags =
+        Vec::from_iter(parts(arguments).into_iter().flat_map(|(.., flags)| flags).map(told));
+    flags.dedup();
+    flags
+}
+
+/// `arguments` with a placeholder for each secret, if they have any.
+pub fn without_secrets(arguments: &[OsString]) -> Option<Vec<OsString>> {
+    let (name, files, flags) = parts(arguments)?;
     let is_secret = |word: &Word| SECRET.contains(&&*word.id);
     flags.iter().any(is_secret).then(|| {
         let public =

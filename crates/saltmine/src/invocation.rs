@@ -13,7 +13,7 @@ use std::time::{Duration, SystemTime};
 const LEAST_BUDGET: Duration = Duration::from_secs(1);
 
 pub struct Invocation {
-    arguments: Vec<OsString>,
+    pub arguments: Vec<OsString>,
     /// The run that this one resumes.
     earlier: Option<UnfinishedRun>,
     /// Its accounts, if they were read to unseal it. A pipe could not be read again.
@@ -35,7 +35,7 @@ pub fn command_line(
 
 impl Invocation {
     pub fn of_this_process() -> Self {
-        Self::with(std::env::args_os().skip(1).collect(), None, None)
+        Self::with(arguments::of_this_process(), None, None)
     }
 
     pub fn with(

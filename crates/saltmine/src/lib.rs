@@ -1,6 +1,8 @@
-//! The `saltmine` command. It is a library only so that the soak can run it with broken searches.
+//! The `saltmine` command. It is a library only for its tests, and so that the soak can run it with
+//! broken searches.
 
 mod arguments;
+mod attacker;
 mod calculator;
 mod commands;
 mod destination;
@@ -10,9 +12,13 @@ mod invocation;
 mod known;
 mod measure;
 mod output;
+mod peers;
 mod progress;
 mod recovered;
 mod report;
+mod setting;
+
+pub use calculator::paste::{Paste, lines_to_paste};
 
 use clap::Parser;
 use commands::Saltmine;
@@ -37,10 +43,13 @@ pub fn main(wrapper: Option<Arc<dyn Wrapper>>) -> ! {
     // A write past a quota then fails like one to a full disk, and does not kill the run.
     let _ =
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::new(false)));
-    let result = Saltmine::parse().command.run().and_then(|exit| {
-        io::stdout().flush()?;
-        Ok(exit)
-    });
+    let result = Saltmine::try_parse()
+        .map_err(peers::explain)
+        .and_then(|line| line.command.run())
+        .and_then(|exit| {
+            io::stdout().flush()?;
+            Ok(exit)
+        });
     let exit = result.unwrap_or_else(|error| {
         let is_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
         if !error.downcast_ref().is_some_and(is_closed) {

@@ -150,3 +150,18 @@ pub fn seconds(seconds: f64) -> String {
     }
     indicatif::HumanDuration(std::time::Duration::from_secs_f64(seconds)).to_string()
 }
+
+/// The same, for a time that may be too short to count.
+pub fn span(time: f64) -> String {
+    if time < 1.0 { "under a second".into() } else { seconds(time) }
+}
+
+/// Such as `bcrypt, cost 12`.
+pub fn setting(scheme: &str, cost: &str) -> String {
+    if cost.is_empty() { scheme.into() } else { format!("{scheme}, {cost}") }
+}
+
+/// Such as `2026-12-25`, in the local zone.
+pub fn day(time: std::time::SystemTime) -> String {
+    jiff::Zoned::try_from(time).map(|time| time.date().to_string()).unwrap_or_default()
+}

@@ -103,6 +103,17 @@ pub fn note_skipped(skipped: u64) {
     }
 }
 
+/// Says what came on top of a `budget`, if the `whole` command took much longer.
+pub fn note_overtime(budget: Duration, whole: Duration) {
+    let more = whole.saturating_sub(budget);
+    if more > Duration::from_millis(500).max(budget / 50) {
+        note(format_args!(
+            "Reading, storing and reporting took {:.1} s on top of --time.",
+            more.as_secs_f64()
+        ));
+    }
+}
+
 /// An error if the store lacks some of `outcome`. Call it once the results are printed.
 pub fn ensure_saved(outcome: &Outcome) -> Result<()> {
     let Some(cause) = &outcome.unsaved else { return Ok(()) };

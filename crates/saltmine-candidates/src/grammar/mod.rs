@@ -7,6 +7,7 @@
 //! Stored positions must mean the same on every machine, so weights come only from the arithmetic
 //! that IEEE 754 defines exactly, in a fixed order.
 
+mod parser;
 mod product;
 mod table;
 mod tally;
@@ -18,6 +19,7 @@ use crate::chunk::MOST_BYTES;
 use crate::policy::Traits;
 use crate::{Candidates, Chunk, Cursor, Error, Fingerprint, Policy, Size};
 use parking_lot::Mutex;
+use parser::Parser;
 use product::Product;
 use rayon::prelude::*;
 use saltmine_core::MAX_PASSWORD;
@@ -130,6 +132,7 @@ pub struct Grammar {
     fingerprint: Fingerprint,
     layers: Arc<Mutex<Layers>>,
     count: Arc<OnceLock<f64>>,
+    parser: Arc<OnceLock<Parser>>,
 }
 
 impl Grammar {
@@ -146,7 +149,14 @@ impl Grammar {
         };
         let patterns =
             if policy == Policy::default() { patterns.iter().map(own).collect() } else { patterns };
-        Self { patterns, policy, fingerprint, layers: Arc::default(), count: Arc::default() }
+        Self {
+            patterns,
+            policy,
+            fingerprint,
+            layers: Arc::default(),
+            count: Arc::default(),
+            parser: Arc::default(),
+        }
     }
 
     fn lay_out(&self, level: i32, first: u64) -> Layer {
@@ -247,6 +257,17 @@ impl Candidates for Grammar {
     fn reason(&self, position: u64) -> Option<&'static str> {
         self.find(position)
             .map(|(layer, place)| self.patterns[layer.products[place].1 as usize].reason)
+    }
+
+    fn position_of(&self, guess: &[u8]) -> Option<u64> {
+        let parser = self
+            .policy
+            .allows(guess)
+            .then(|| self.parser.get_or_init(|| Parser::new(&self.patterns)))?;
+        parser
+            .position_of(&self.patterns, guess)
+            .filter(|&position| position < MOST_GUESSES)
+            .map(|position| position as u64)
     }
 }
 

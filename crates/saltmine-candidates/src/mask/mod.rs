@@ -150,4 +150,8 @@ impl Candidates for Mask {
     fn fingerprint(&self) -> Option<Fingerprint> {
         self.chain.fingerprint()
     }
+
+    fn position_of(&self, guess: &[u8]) -> Option<u64> {
+        self.chain.position_of(guess)
+    }
 }

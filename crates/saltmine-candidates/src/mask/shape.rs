@@ -69,6 +69,15 @@ impl Candidates for Shape {
         let and = |all: Fingerprint, set: &Set| set.iter().fold(all.and(""), Fingerprint::and);
         Some(self.0.iter().fold(Fingerprint::of("mask"), and))
     }
+
+    fn position_of(&self, mut guess: &[u8]) -> Option<u64> {
+        let position = self.0.iter().try_fold(0u64, |position, set| {
+            let place = set.iter().position(|character| guess.starts_with(character))?;
+            guess = &guess[set[place].len()..];
+            position.checked_mul(set.len() as u64)?.checked_add(place as u64)
+        });
+        position.filter(|_| guess.is_empty())
+    }
 }
 
 /// Reads a shape whose strings all have one length.

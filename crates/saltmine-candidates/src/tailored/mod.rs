@@ -79,10 +79,16 @@ impl Tailor {
         pairs
     }
 
-    /// `word`, changed by rule number `rule`.
-    pub fn dress(&self, word: &[u8], rule: usize) -> Vec<u8> {
-        let mut guess = word.to_vec();
-        self.rules.apply(rule, &mut guess);
+    /// Makes `guess` the `word`, changed by rule number `rule`.
+    #[inline]
+    pub fn dress(&self, word: &[u8], rule: usize, guess: &mut Vec<u8>) {
+        word.clone_into(guess);
+        self.rules.apply(rule, guess);
+    }
+
+    fn dressed(&self, word: &[u8], rule: usize) -> Vec<u8> {
+        let mut guess = Vec::new();
+        self.dress(word, rule, &mut guess);
         guess
     }
 
@@ -101,7 +107,7 @@ impl Tailor {
         self.order(words.len())
             .into_iter()
             .filter(|(_, rule)| *rule < self.general)
-            .map(|(word, rule)| self.dress(words[word].as_bytes(), rule))
+            .map(|(word, rule)| self.dressed(words[word].as_bytes(), rule))
             .collect()
     }
 }

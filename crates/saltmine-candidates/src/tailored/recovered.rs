@@ -38,7 +38,7 @@ impl Tailor {
             all.extend(b"!@#$.?*1".map(|sign| [shorter, &[sign]].concat()));
         }
         if let Some((stem, _)) = split(password, usize::MAX).filter(|(stem, _)| stem.len() > 2) {
-            all.extend((0..STEM_RULES).map(|rule| self.dress(&stem.to_ascii_lowercase(), rule)));
+            all.extend((0..STEM_RULES).map(|rule| self.dressed(&stem.to_ascii_lowercase(), rule)));
         }
         all
     }

@@ -1,6 +1,6 @@
 //! One account, as any layout gives it.
 
-use crate::{Details, Doubt, Kind, Recovery, System};
+use crate::{Details, Doubt, Kind, Recovery, Standing, System};
 use saltmine_candidates::tailored::Person;
 use std::borrow::Cow;
 use std::path::Path;
@@ -10,13 +10,15 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Account {
     /// Its name. A bare hash has none.
-    pub name: Option<Vec<u8>>,
+    pub name: Option<Box<[u8]>>,
     /// The file, as it was named.
     pub file: Arc<Path>,
     /// The line, counted from 1.
     pub line: usize,
     /// Whether logging in by password is switched off.
     pub locked: bool,
+    /// Its rights, and its password's life.
+    pub standing: Standing,
     /// What the entry stands for.
     pub kind: Kind,
     /// What keeps it, as far as the layout tells.

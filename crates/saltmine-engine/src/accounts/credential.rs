@@ -56,6 +56,7 @@ impl Accounts {
         let Entry {
             name,
             locked,
+            standing,
             kind,
             system,
             field,
@@ -96,6 +97,13 @@ impl Accounts {
                     Recovery { password: password.to_vec(), reason: reason.into(), guesses: 0 };
                 (Credential::Plain(recovery.into()), None)
             }
+            Field::Group(group) => {
+                return self
+                    .groups
+                    .entry(file.parent().unwrap_or(file).into())
+                    .or_default()
+                    .extend(group);
+            }
             Field::NoHash => (Credential::NoHash, None),
             Field::HasNone(why) => (Credential::NoHash, Some(why.into())),
             Field::NeedsNone(how) => (Credential::Empty, Some(how.into())),
@@ -113,7 +121,8 @@ impl Accounts {
             }
         }
         self.list.push(Account {
-            name: name.map(<[u8]>::to_vec),
+            name: name.map(Into::into),
+            standing,
             file: file.clone(),
             line,
             locked,
@@ -167,6 +176,10 @@ impl Accounts {
         for account in own {
             if account.system == System::Unknown && account.kind != Kind::Archive {
                 account.system = implied.unwrap_or_default();
+            } else if account.system == System::Application {
+                account.system = by_scheme(account)
+                    .filter(|system| system.is_database())
+                    .unwrap_or(account.system);
             }
             if let Credential::Hash { readings: Some(readings), .. } = &mut account.credential
                 && evidence.has_plain_text
@@ -195,7 +208,7 @@ impl Account {
         files.extend(more);
         // A file may lie in two volumes.
         files.dedup();
-        self.name = Some(archive_name(&self.file, &files));
+        self.name = Some(archive_name(&self.file, &files).into());
         details.opens = files.into();
     }
 }

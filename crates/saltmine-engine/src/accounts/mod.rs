@@ -4,6 +4,7 @@ mod account;
 mod constructions;
 mod credential;
 mod folder;
+mod groups;
 mod passwd;
 
 pub(crate) use account::person;
@@ -14,7 +15,7 @@ use crate::{HashId, Kind, Limits, ReadOptions, Result, Split};
 use credential::Evidence;
 use foldhash::HashMap;
 use saltmine_formats::Hash;
-use saltmine_formats::sources::{self, Sink};
+use saltmine_formats::sources::{self, Administrators, Sink};
 use std::io::{self, Read};
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
@@ -39,6 +40,8 @@ pub struct Accounts {
     stand_ins: Vec<usize>,
     /// The place of the account that each hash from an archive has, by its own.
     archives: HashMap<(usize, std::path::PathBuf), usize>,
+    /// The groups of administrators, by each folder that has a file of groups.
+    groups: HashMap<std::path::PathBuf, Vec<Administrators>>,
     /// How many columns have had readings to number.
     columns: u32,
     /// Each column that a known password has settled, with the number of that reading.
@@ -59,6 +62,10 @@ impl Accounts {
         accounts.targets = HashMap::default();
         accounts.archives.clear();
         accounts.join_passwd_entries();
+        accounts.join_groups();
+        if let (Some(file), []) = (accounts.files.first(), &accounts.list[..]) {
+            return Err(in_file(file)("it holds only groups; give the shadow file too"));
+        }
         Ok(accounts)
     }
 
@@ -147,7 +154,7 @@ impl Accounts {
     }
 
     /// The places of each file's accounts.
-    pub(crate) fn stretches(&self) -> impl Iterator<Item = (&Path, std::ops::Range<usize>)> {
+    pub fn stretches(&self) -> impl Iterator<Item = (&Path, std::ops::Range<usize>)> {
         self.files.iter().scan(0, |start, file| {
             let own =
                 self.list[*start..].iter().take_while(|account| Arc::ptr_eq(&account.file, file));

@@ -31,6 +31,7 @@ impl Accounts {
         let mut is_replaced = vec![false; self.list.len()];
         for (place, stand_in) in pairs {
             is_replaced[stand_in] = true;
+            self.list[place].standing = self.list[place].standing.and(self.list[stand_in].standing);
             self.list[place].details =
                 self.list[place].details.take().or_else(|| self.list[stand_in].details.clone());
         }

@@ -49,7 +49,8 @@ fn setting_on(system: System) -> Option<&'static str> {
              `set system login password format sha512`."
         }
         System::Grub => "Set it again with `grub-mkpasswd-pbkdf2 -c 210000`.",
-        System::Unknown | System::Windows | System::Application => return None,
+        System::Unknown | System::Windows | System::Samba | System::Application => return None,
+        System::PostgreSql | System::MySql | System::Oracle | System::SqlServer => return None,
     })
 }
 
@@ -64,6 +65,17 @@ fn mend(advice: Advice, system: System, scheme: Option<&Scheme>) -> &'static str
             "Turn off \"Store passwords using reversible encryption\", and have each password changed."
         }
         (Advice::Outdated(_), None) => "Have the program that sets them hash with Argon2id.",
+    }
+}
+
+impl Verdict<'_> {
+    /// What is wrong with how its password is stored, if anything.
+    pub fn advice(&self, accounts: &Accounts) -> Option<Advice> {
+        if matches!(self.account.credential, Credential::Plain(_) | Credential::Reversible) {
+            return Some(PLAIN);
+        }
+        let hash = &accounts.hashes[self.target?];
+        (hash.scheme.advice)(hash.setting.kdf)
     }
 }
 

@@ -1,14 +1,18 @@
 //! What has changed since the last audit of the same accounts.
 
 use super::{Status, Verdict};
-use crate::store::{PastVerdict, Trace};
-use crate::{Account, Accounts, HashId, PastAudit, Result, Store};
+use crate::store::{NewAudit, PastVerdict, Trace, content_of};
+use crate::{Account, Accounts, HashId, PastAudit, Result, Store, Totals};
 use rayon::prelude::*;
 use saltmine_formats::Hash;
 use std::ops::Range;
-use std::path::Path;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 use zeroize::Zeroizing;
+
+/// An audit that ended so long ago is an earlier day's, even if a daily one runs late.
+const ANOTHER_DAY: Duration = Duration::from_secs(20 * 3600);
+/// How many hashes are compared to recognise a file under a new name.
+const SAMPLE: usize = 500;
 
 /// What has become of an account's entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +23,8 @@ pub enum Change {
     PasswordChanged,
     /// It had this hash.
     Same,
+    /// It was there, and only its status is known.
+    Untold,
 }
 
 /// An account beside the last audit.
@@ -41,11 +47,13 @@ pub struct Changes {
     pub removed: usize,
     /// Their names, where enough of their file's hashes are left to unseal them.
     pub removed_names: Vec<Vec<u8>>,
+    /// The totals of that audit, after those of some before it.
+    pub trend: Vec<Totals>,
 }
 
-/// The last audit of each of some files.
+/// An earlier audit of each of some files.
 pub struct History {
-    /// Each file's accounts by their places, and its last audit.
+    /// Each file's accounts by their places, and its audit.
     files: Vec<(Range<usize>, Option<PastAudit>)>,
 }
 
@@ -56,10 +64,17 @@ fn id_of(account: &Account, accounts: &Accounts) -> Option<HashId> {
 /// Finds each of the accounts that are there `now` among those `before`, and returns which of these are left.
 fn pair_off(now: &[Trace], before: &[(Trace, Status)], pasts: &mut [Option<Past>]) -> Vec<bool> {
     let mut is_left = vec![true; before.len()];
+    for (place, (trace, (old, status))) in now.iter().zip(before).enumerate() {
+        if trace.entry == old.entry {
+            (is_left[place], pasts[place]) =
+                (false, Some(Past { change: Change::Same, status: Some(*status) }));
+        }
+    }
     // A name may come twice, so those with the same hash are paired off first.
     for change in [Change::Same, Change::PasswordChanged] {
-        let key =
-            |trace: Trace| if change == Change::Same { Some(trace.entry) } else { trace.name };
+        let key = |trace: Trace| {
+            if change == Change::Same { Some(trace.entry) } else { trace.name.map(i64::from) }
+        };
         let (old_key, new_key) =
             (|place: usize| key(before[place].0), |place: usize| key(now[place]));
         let can_pair = |place: &usize| is_left[*place] && old_key(*place).is_some();
@@ -83,16 +98,63 @@ fn pair_off(now: &[Trace], before: &[(Trace, Status)], pasts: &mut [Option<Past>
 }
 
 impl History {
-    /// The last audits before `time`.
+    /// The audits that one which ends at `time` is compared with: each file's last of an earlier day, or
+    /// else the last in which it was different. Running again so loses no comparison.
     pub fn before(time: SystemTime, accounts: &Accounts, store: &Store) -> Result<Self> {
-        let last = |(path, places): (&Path, Range<usize>)| {
-            let ids: Vec<HashId> = accounts.list[places.clone()]
-                .iter()
-                .filter_map(|account| id_of(account, accounts))
-                .collect();
-            Ok((places, store.audit_before(time, path, &ids)?))
+        Self::choose(time, accounts, store, |own, audits| {
+            let is_old = |audit: &PastAudit| audit.time + ANOTHER_DAY <= time;
+            audits.iter().position(is_old).or_else(|| {
+                let content = content_of(
+                    own.iter().map(|account| (account.name.as_deref(), id_of(account, accounts))),
+                );
+                audits.iter().position(|audit| audit.content != content)
+            })
+        })
+    }
+
+    /// The last audits.
+    pub fn latest(accounts: &Accounts, store: &Store) -> Result<Self> {
+        Self::choose(SystemTime::now(), accounts, store, |_, _| Some(0))
+    }
+
+    /// For each file, the audit that `pick` takes of its own, or else of its copies', or else the first of those.
+    fn choose(
+        time: SystemTime,
+        accounts: &Accounts,
+        store: &Store,
+        pick: impl Fn(&[Account], &[PastAudit]) -> Option<usize>,
+    ) -> Result<Self> {
+        let picked = |places: &Range<usize>, audits: &[PastAudit]| {
+            audits.first()?;
+            audits.get(pick(&accounts.list[places.clone()], audits)?).cloned()
         };
-        Ok(Self { files: accounts.stretches().map(last).collect::<Result<_>>()? })
+        let (mut files, mut lasts, mut samples) = (Vec::new(), Vec::new(), Vec::new());
+        for (path, places) in accounts.stretches() {
+            let audits = store.audits_before(time, path)?;
+            let own = picked(&places, &audits);
+            let ids =
+                accounts.list[places.clone()].iter().filter_map(|account| id_of(account, accounts));
+            let ids = Vec::from_iter(ids.take(if own.is_none() { usize::MAX } else { 0 }));
+            samples.push(ids.iter().copied().step_by(ids.len().div_ceil(SAMPLE).max(1)).collect());
+            lasts.push(audits.into_iter().next());
+            files.push((places, own));
+        }
+        for (((places, own), last), copies) in
+            files.iter_mut().zip(lasts).zip(store.audits_of_copies(time, &samples)?)
+        {
+            // Files that are audited side by side may share their hashes, and are no copies of each other.
+            let copies = Vec::from_iter(
+                copies
+                    .into_iter()
+                    .filter(|copy| last.as_ref().is_none_or(|last| copy.time < last.time)),
+            );
+            *own = own
+                .take()
+                .or_else(|| picked(places, &copies))
+                .or(last)
+                .or(copies.into_iter().next());
+        }
+        Ok(Self { files })
     }
 
     /// The known passwords of `accounts`, and those that their files once held under any of their
@@ -117,11 +179,33 @@ impl History {
         self.audits().map(|audit| audit.time).max()
     }
 
+    /// The totals at the times when all of them were audited.
+    fn trend(&self) -> Vec<Totals> {
+        let and = |all: Vec<Totals>, own: Vec<Totals>| {
+            let sum = |Totals { time, accounts, findings }| {
+                let own = own.iter().find(|own| own.time == time)?;
+                Some(Totals {
+                    time,
+                    accounts: accounts + own.accounts,
+                    findings: findings + own.findings,
+                })
+            };
+            all.into_iter().filter_map(sum).collect()
+        };
+        self.audits().map(|audit| audit.trend.clone()).reduce(and).unwrap_or_default()
+    }
+
     /// How `accounts` differ from those audits, if there were any.
     pub fn changes(&self, accounts: &Accounts, store: &Store) -> Result<Option<Changes>> {
         let Some(since) = self.time() else { return Ok(None) };
         let pasts = vec![None; accounts.list.len()];
-        let mut changes = Changes { since, accounts: pasts, removed: 0, removed_names: Vec::new() };
+        let mut changes = Changes {
+            since,
+            accounts: pasts,
+            removed: 0,
+            removed_names: Vec::new(),
+            trend: self.trend(),
+        };
         for (places, audit) in &self.files {
             let Some(audit) = audit else { continue };
             let (own, pasts) =
@@ -142,8 +226,9 @@ impl History {
         Ok(Some(changes))
     }
 
-    /// Stores `verdicts` as the audit that the next is compared with. It was asked for so many `guesses`.
+    /// Stores `verdicts` as an audit that was compared with these. It was asked for so many `guesses`.
     pub fn add<'a>(
+        &'a self,
         time: SystemTime,
         guesses: Option<u64>,
         accounts: &'a Accounts,
@@ -155,14 +240,14 @@ impl History {
             id: id_of(verdict.account, accounts),
             status: verdict.status,
         };
-        let file = |(path, places): (&'a Path, Range<usize>)| {
-            (
+        let files =
+            accounts.stretches().zip(&self.files).map(|((path, places), (_, baseline))| NewAudit {
                 path,
-                verdicts[places.clone()].iter().map(past),
-                hashes_to_lock(accounts, &verdicts[places]),
-            )
-        };
-        store.add_audit(time, guesses, accounts.stretches().map(file))
+                verdicts: verdicts[places.clone()].iter().map(past),
+                hashes: hashes_to_lock(accounts, &verdicts[places]),
+                baseline: baseline.as_ref(),
+            });
+        store.add_audit(time, guesses, files)
     }
 }
 

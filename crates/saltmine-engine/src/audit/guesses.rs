@@ -5,7 +5,7 @@ use super::own::AccountGuesses;
 use super::reason;
 use crate::{Account, Accounts, Attack, Guessing, Source};
 use foldhash::HashMap;
-use saltmine_candidates::tailored::{self, Month, Tailor};
+use saltmine_candidates::tailored::{self, Month, Person, Tailor};
 use saltmine_candidates::{
     Candidates, Chain, Distinct, Encoding, Fingerprint, Fitted, Like, Mask, MaskOptions, Pace,
     Policy, Queue, common, habits,
@@ -267,6 +267,17 @@ impl Guesses {
     /// All of them but a wordlist as one order, the likeliest first and without repeats.
     pub fn merged(&self) -> Distinct {
         self.chained(|_| true, &[(&self.organisation, ORGANISATION), (&self.seasons, SEASONS)])
+    }
+
+    /// The rank of `password` among the guesses that are made from the name of its account, if it is one.
+    pub fn rank_for(&self, login: &[u8], password: &[u8]) -> Option<u64> {
+        let (words, mut guess) = (Person { login, ..Person::default() }.words(), Vec::new());
+        let position = self.tailor.order(words.len()).into_iter().position(|(word, rule)| {
+            self.tailor.dress(&words[word], rule, &mut guess);
+            guess == password
+                || self.policy.and_then(|policy| policy.bent(&guess)).as_deref() == Some(password)
+        });
+        position.map(|position| OWN.rank(position as u64) + 1)
     }
 
     /// Those of them that its policy allows.

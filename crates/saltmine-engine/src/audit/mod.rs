@@ -1,6 +1,7 @@
 //! The audit: which guesses to make, and what their outcome means for each account.
 
 mod advice;
+mod breached;
 mod changes;
 mod depth;
 mod guesses;
@@ -11,6 +12,7 @@ mod sharing;
 mod verdict;
 
 pub use advice::{Remedy, remedies};
+pub use breached::{BreachList, Breaches};
 pub use changes::{Change, Changes, History, Past};
 pub use guesses::{Guesses, Knowledge};
 pub use settling::{Reading, Settling};

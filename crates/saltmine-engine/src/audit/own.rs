@@ -3,6 +3,7 @@
 use crate::{Accounts, Details, OwnGuesses};
 use saltmine_candidates::tailored::{Person, Tailor};
 use saltmine_candidates::{Encoding, Fingerprint, Policy};
+use saltmine_core::Words;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -11,9 +12,14 @@ use std::sync::{Arc, OnceLock};
 const FULL_OWNERS: usize = 100;
 const LIKELIEST: usize = 16;
 
+/// How many hashes tell how many guesses one has.
+const SAMPLE: usize = 64;
+
 pub struct AccountGuesses {
-    /// Sorted by their hash's place.
-    owners: Vec<Owner>,
+    /// The owners' logins, sorted by their hash's place.
+    logins: Words,
+    /// Their details, unless none has any.
+    details: Vec<Option<Arc<Details>>>,
     /// Where each hash's owners begin, and where the last one's end.
     starts: Vec<u32>,
     /// The pairs of a word and a rule, for each number of words.
@@ -23,11 +29,8 @@ pub struct AccountGuesses {
     policy: Option<Policy>,
     /// Of what all hashes share.
     fingerprint: Fingerprint,
-}
-
-struct Owner {
-    login: Box<[u8]>,
-    details: Option<Arc<Details>>,
+    /// The lengths of the orders of some hashes, and how many hashes those are.
+    sample: OnceLock<(Vec<u64>, usize)>,
 }
 
 impl AccountGuesses {
@@ -37,15 +40,20 @@ impl AccountGuesses {
         encoding: Encoding,
         policy: Option<Policy>,
     ) -> Self {
-        let owner = |&(_, place): &(usize, usize)| {
-            let account = &accounts.list[place];
-            Owner { login: account.person().login.into(), details: account.details.clone() }
-        };
         let pairs = accounts.owners();
-        let start = |target: usize| pairs.partition_point(|pair| pair.0 < target) as u32;
+        let owners = pairs.iter().map(|&(_, place)| &accounts.list[place]);
+        let mut starts = vec![0; accounts.hashes.len() + 1];
+        pairs.iter().for_each(|(target, _)| starts[target + 1] += 1);
+        (1..starts.len()).for_each(|target| starts[target] += starts[target - 1]);
+        let has_details = accounts.list.iter().any(|account| account.details.is_some());
         Self {
-            owners: pairs.iter().map(owner).collect(),
-            starts: (0..=accounts.hashes.len()).map(start).collect(),
+            logins: owners.clone().map(|account| account.person().login).collect(),
+            details: owners
+                .filter(|_| has_details)
+                .map(|account| account.details.clone())
+                .collect(),
+            starts,
+            sample: OnceLock::new(),
             orders: vec![OnceLock::new(); Person::MOST_WORDS + 1],
             fingerprint: tailor
                 .fingerprint()
@@ -57,20 +65,24 @@ impl AccountGuesses {
         }
     }
 
-    fn owners_of(&self, target: usize) -> &[Owner] {
-        &self.owners[self.starts[target] as usize..self.starts[target + 1] as usize]
+    fn person(&self, target: usize, owner: usize) -> Person<'_> {
+        let place = self.starts[target] as usize + owner;
+        crate::accounts::person(
+            self.logins.get(place),
+            self.details.get(place).and_then(Option::as_deref),
+        )
     }
-}
 
-impl Owner {
-    fn person(&self) -> Person<'_> {
-        crate::accounts::person(&self.login, self.details.as_deref())
+    /// The pairs of a word and a rule for the `owner` of some number, who has so many `words`.
+    fn order(&self, owner: usize, words: usize) -> &[(usize, usize)] {
+        let order = self.orders[words].get_or_init(|| self.tailor.order(words));
+        &order[..order.len().min(if owner < FULL_OWNERS { usize::MAX } else { LIKELIEST })]
     }
 }
 
 impl OwnGuesses for AccountGuesses {
     fn owners(&self, target: usize) -> usize {
-        self.owners_of(target).len()
+        (self.starts[target + 1] - self.starts[target]) as usize
     }
 
     fn spell(
@@ -80,32 +92,45 @@ impl OwnGuesses for AccountGuesses {
         positions: Range<u64>,
         visit: &mut dyn FnMut(u64, &[u8]),
     ) -> bool {
-        let most = if owner < FULL_OWNERS { usize::MAX } else { LIKELIEST };
-        if positions.start >= most as u64 {
+        if owner >= FULL_OWNERS && positions.start >= LIKELIEST as u64 {
             return false;
         }
-        let words = self.owners_of(target)[owner].person().words();
-        let order = self.orders[words.len()].get_or_init(|| self.tailor.order(words.len()));
-        let length = order.len().min(most) as u64;
-        for position in positions.start..positions.end.min(length) {
+        let (words, mut dressed) = (self.person(target, owner).words(), Vec::with_capacity(64));
+        let order = self.order(owner, words.len());
+        for position in positions.start..positions.end.min(order.len() as u64) {
             let (word, rule) = order[position as usize];
-            let dressed = self.tailor.dress(&words[word], rule);
+            self.tailor.dress(&words[word], rule, &mut dressed);
             // The likeliest stay as they are, for passwords from before the policy.
             let bent = self
                 .policy
                 .filter(|_| position >= LIKELIEST as u64)
                 .and_then(|policy| policy.bent(&dressed));
-            if let Some(guess) = self.encoding.encode(&bent.unwrap_or(dressed)) {
+            if let Some(guess) = self.encoding.encode(bent.as_ref().unwrap_or(&dressed)) {
                 visit(position, &guess);
             }
         }
-        positions.end < length
+        positions.end < order.len() as u64
+    }
+
+    fn usual_count(&self, limit: u64) -> f64 {
+        let (lengths, hashes) = self.sample.get_or_init(|| {
+            let all = self.starts.len() - 1;
+            let targets = (0..all).step_by(all.div_ceil(SAMPLE).max(1));
+            let owners = targets.clone().flat_map(|target| {
+                (0..self.owners(target).min(FULL_OWNERS)).map(move |owner| (target, owner))
+            });
+            let length = |(target, owner)| {
+                self.order(owner, self.person(target, owner).words().len()).len() as u64
+            };
+            (owners.map(length).collect(), targets.count().max(1))
+        });
+        lengths.iter().map(|&length| length.min(limit)).sum::<u64>() as f64 / *hashes as f64
     }
 
     fn fingerprint(&self, target: usize) -> Fingerprint {
         let and = |all: Fingerprint, person: Person<'_>| {
             all.and(person.login).and(person.about).and(person.home)
         };
-        self.owners_of(target).iter().map(Owner::person).fold(self.fingerprint, and)
+        (0..self.owners(target)).map(|owner| self.person(target, owner)).fold(self.fingerprint, and)
     }
 }

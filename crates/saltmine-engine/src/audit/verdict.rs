@@ -5,7 +5,7 @@ use super::guesses::{COMMON, MERGED};
 use super::reason::Reasons;
 use super::sharing::sharings;
 use super::{Guesses, Reading, Settling, Sharing};
-use crate::store::Mark;
+use crate::store::{Index, Mark, StoredMark};
 use crate::{Account, Accounts, Credential, Limits, Outcome, Recovery, Result, Store, Target};
 use rayon::prelude::*;
 use saltmine_formats::Hash;
@@ -91,12 +91,13 @@ pub struct Verdict<'a> {
 /// The outcome of all earlier audits of `accounts`, as the store has it. The last was `asked` for so many guesses.
 pub fn recall(accounts: &Accounts, store: &Store, asked: Option<u64>) -> Result<Outcome> {
     let (mut withstood, mut damaged) = (vec![0; accounts.ids.len()], Vec::new());
-    store.marks(&accounts.ids, |target, mark| {
+    let index = Index::new(&accounts.ids);
+    store.marks(&accounts.hashes, &index, |target, StoredMark { mark, .. }| {
         damaged.extend((mark == Mark::DAMAGED).then_some(target));
         if [COMMON, MERGED].contains(&mark.source)
-            && mark.revision == accounts.hashes[target].scheme.extras.revision
+            && mark.stop.revision == accounts.hashes[target].scheme.extras.revision
         {
-            withstood[target] = mark.position.max(withstood[target]);
+            withstood[target] = mark.stop.position.max(withstood[target]);
         }
     })?;
     let limits = Limits::new(None);
@@ -106,7 +107,7 @@ pub fn recall(accounts: &Accounts, store: &Store, asked: Option<u64>) -> Result<
     let mut targets: Vec<Target> = accounts.hashes.iter().zip(withstood).map(target).collect();
     damaged.into_iter().for_each(|place| targets[place] = Target::Damaged);
     let mut outcome = Outcome { targets, asked, ..Outcome::default() };
-    outcome.add_known(store.records(&accounts.hashes, &accounts.ids)?);
+    outcome.add_known(store.records(&accounts.hashes, &index)?);
     Ok(outcome)
 }
 

@@ -69,10 +69,10 @@ pub struct Progress {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     /// It was recovered by this run.
-    Recovered(Recovery),
+    Recovered(Box<Recovery>),
     /// It was in the store already, or another shard recovered it.
-    Known(Recovery),
-    /// An earlier run recovered it and kept only the verdict, and this one did not get as far.
+    Known(Box<Recovery>),
+    /// It is in a list of breached passwords, or an earlier run recovered it and kept only the verdict.
     KnownWeak {
         /// Why it is weak.
         reason: String,
@@ -91,7 +91,7 @@ pub enum Target {
 impl From<Record> for Target {
     fn from(record: Record) -> Self {
         match record {
-            Record::Whole(recovery) => Self::Known(recovery),
+            Record::Whole(recovery) => Self::Known(recovery.into()),
             Record::Verdict { reason, guesses } => Self::KnownWeak { reason, guesses },
         }
     }
@@ -174,6 +174,8 @@ pub struct Outcome {
     pub unsaved: Option<String>,
     /// For one hash of each scheme and cost, by its place, the hashes a second that were measured.
     pub rates: Vec<(usize, f64)>,
+    /// The devices that were opened, by name and model.
+    pub devices: Vec<String>,
     /// Which device did what.
     pub work: Vec<Work>,
 }

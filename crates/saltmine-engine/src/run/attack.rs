@@ -2,11 +2,19 @@
 
 use super::Split;
 use crate::Accounts;
-use crate::store::Mark;
+use crate::store::{Mark, Stop};
 use saltmine_candidates::{Candidates, Fingerprint, Pace, Queue, Shard};
 use saltmine_formats::{Hash, Kdf};
 use std::ops::Range;
 use std::sync::Arc;
+
+/// Hashes that share a salt are a crowd from so many on, and their own guesses are then made in bulk.
+pub(super) const CROWD: usize = 64;
+
+/// How many own guesses are made in a second, by devices of some `rate`, for hashes of which so many are `sharing` a salt.
+pub(super) fn own_rate(rate: f64, sharing: usize) -> f64 {
+    rate.min(if sharing >= CROWD { 3e7 } else { 3e6 })
+}
 
 /// Some sources of guesses, which a run draws on side by side.
 pub struct Attack {
@@ -113,7 +121,7 @@ pub enum Guessing {
     Own(Arc<dyn OwnGuesses>),
 }
 
-/// An order of guesses for each hash, by the hash's place.
+/// An order of fewer than 65,536 guesses for each hash, by the hash's place.
 pub trait OwnGuesses: Send + Sync {
     /// How many orders the hash has, side by side: one for each account that has it.
     fn owners(&self, target: usize) -> usize;
@@ -127,6 +135,9 @@ pub trait OwnGuesses: Send + Sync {
         positions: Range<u64>,
         visit: &mut dyn FnMut(u64, &[u8]),
     ) -> bool;
+
+    /// About how many guesses a hash's orders have together, if none goes past `limit`.
+    fn usual_count(&self, limit: u64) -> f64;
 
     /// Equal for the same guesses in the same order.
     fn fingerprint(&self, target: usize) -> Fingerprint;
@@ -164,6 +175,24 @@ impl Source {
         Some(if self.limit == u64::MAX { size } else { size.min(self.limit as f64) })
     }
 
+    /// The seconds that its guesses at `positions` take, for so many `groups` and `targets` and at so many hashes a second.
+    pub(super) fn seconds(
+        &self,
+        positions: Range<f64>,
+        [groups, targets]: [usize; 2],
+        rate: f64,
+    ) -> Option<f64> {
+        let seconds = match &self.guessing {
+            Guessing::Own(own) => {
+                let [start, end] = [positions.start, positions.end]
+                    .map(|end| own.usual_count(self.limit.min(end as u64)));
+                (end - start) * targets as f64 / own_rate(rate, targets / groups.max(1))
+            }
+            _ => (self.size()?.min(positions.end) - positions.start) * groups as f64 / rate,
+        };
+        Some(seconds.max(0.0) / self.shard.count() as f64)
+    }
+
     pub(super) fn reason_at(&self, position: u64) -> &'static str {
         self.candidates().and_then(|candidates| candidates.reason(position)).unwrap_or(self.reason)
     }
@@ -175,21 +204,19 @@ impl Source {
             Guessing::Fixed(candidates) => candidates.fingerprint(),
             _ => Some(Fingerprint::default()),
         };
-        let share = self.shard.to_string();
+        let share = |variant: Fingerprint| {
+            if self.shard == Shard::WHOLE { variant } else { variant.and(self.shard.to_string()) }
+        };
+        let own_variant = variant.map(share);
         move |target, hash, position| {
             let proof = match &self.guessing {
                 Guessing::Fixed(_) => variant?,
                 Guessing::Queued(queue) => queue.fingerprint_before(position)?,
                 Guessing::Own(own) => own.fingerprint(target),
             };
-            let variant = if self.shard == Shard::WHOLE { variant? } else { variant?.and(&share) };
-            Some(Mark {
-                source: self.name?,
-                variant,
-                position,
-                proof,
-                revision: hash.scheme.extras.revision,
-            })
+
+            let stop = Stop { position, proof, revision: hash.scheme.extras.revision };
+            Some(Mark { source: self.name?, variant: own_variant?, stop })
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The scheduler. Workers pull tiles from it, each sized to the worker's own speed.
 
-use super::attack::{Guessing, Source};
+use super::attack::{Guessing, Source, own_rate};
 use super::damage::NearMiss;
 use super::feed::Demand;
 use super::plan::Group;
@@ -9,7 +9,6 @@ use super::stream::Stream;
 use super::tile::Tile;
 use super::track::{Ability, Track};
 use crate::{Error, Recovery};
-use foldhash::HashMap;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use saltmine_devices::Stop;
 use std::collections::BTreeMap;
@@ -18,8 +17,6 @@ use std::time::{Duration, Instant};
 
 /// How much less likely a guess is to open a file of an archive on its own than all of them.
 const FOLLOWING: u64 = 20;
-/// About how many of the accounts' own guesses the host makes in a second.
-const OWN_RATE: f64 = 3e6;
 
 /// A device's part in the schedule.
 #[derive(Clone, Copy)]
@@ -49,13 +46,6 @@ pub struct Find {
     pub recovery: Recovery,
 }
 
-/// How far a group has got through a source.
-pub struct Move {
-    pub source: usize,
-    pub group: usize,
-    pub position: u64,
-}
-
 /// What the caller has yet to hear.
 #[derive(Default)]
 pub struct News {
@@ -70,8 +60,8 @@ pub struct State {
     pub tracks: Vec<Track>,
     /// For each source and group, the position before which it has withstood every guess.
     pub reached: Vec<Vec<u64>>,
-    /// Which of those the store lacks.
-    pub is_unsaved: Vec<Vec<bool>>,
+    /// For each source, whether the store lacks some of those.
+    pub is_unsaved: Vec<bool>,
     /// For each group, how many of its targets are unsolved.
     unsolved: Vec<usize>,
     is_solved: Vec<bool>,
@@ -193,7 +183,7 @@ impl Board {
                     let rank =
                         if track.class.follows { rank.saturating_mul(FOLLOWING) } else { rank };
                     let is_own = matches!(self.sources[place].guessing, Guessing::Own(_));
-                    let rate = if is_own { rate.min(OWN_RATE) / sharing as f64 } else { rate };
+                    let rate = if is_own { own_rate(rate, sharing) / sharing as f64 } else { rate };
                     Offer { track: index, stream: place, rank, rate, speed, seconds }
                 },
             ));
@@ -280,15 +270,13 @@ impl Board {
         self.changed.notify_all();
     }
 
-    /// The track and group of each target.
-    pub fn homes(&self) -> HashMap<usize, (usize, usize)> {
-        let mut homes = HashMap::default();
-        for (index, track) in self.lock().tracks.iter().enumerate() {
-            for &group in &track.class.groups {
-                homes.extend(self.groups[group].targets().map(|target| (target, (index, group))));
-            }
+    /// The track of each group.
+    pub fn tracks_of_groups(&self) -> Vec<u32> {
+        let mut tracks = vec![0; self.groups.len()];
+        for (track, index) in self.lock().tracks.iter().zip(0..) {
+            track.class.groups.iter().for_each(|&group| tracks[group] = index);
         }
-        homes
+        tracks
     }
 
     /// Whether every device that takes part has finished a tile of each of its tracks.
@@ -335,9 +323,9 @@ impl Board {
             let (reached, is_unsaved) =
                 (&mut state.reached[offer.stream], &mut state.is_unsaved[offer.stream]);
             state.tracks[offer.track].streams[offer.stream].finish(tile, |groups, position| {
-                groups
-                    .iter()
-                    .for_each(|&group| (reached[group], is_unsaved[group]) = (position, true));
+                groups.iter().for_each(|&group| {
+                    *is_unsaved |= std::mem::replace(&mut reached[group], position) != position
+                });
             });
         });
     }
@@ -359,7 +347,7 @@ impl State {
         targets: usize,
     ) -> Self {
         let unsolved = groups.iter().map(|group| group.targets().len()).collect();
-        let is_unsaved = reached.iter().map(|_| vec![false; groups.len()]).collect();
+        let is_unsaved = vec![false; reached.len()];
         Self {
             opened: vec![0; reached.len()],
             tracks,
@@ -371,19 +359,11 @@ impl State {
         }
     }
 
-    /// The progress that the store lacks, which is then counted as stored.
-    pub fn take_moves(&mut self) -> Vec<Move> {
-        let mut moves = Vec::new();
-        for (source, is_unsaved) in self.is_unsaved.iter_mut().enumerate() {
-            let groups =
-                (0..is_unsaved.len()).filter(|&group| std::mem::take(&mut is_unsaved[group]));
-            moves.extend(groups.map(|group| Move {
-                source,
-                group,
-                position: self.reached[source][group],
-            }));
-        }
-        moves
+    /// How far the groups are through each source that has moved, or through `all`. That is then counted as stored.
+    pub fn take_moves(&mut self, all: bool) -> Vec<(usize, Vec<u64>)> {
+        let moved = (0..self.reached.len())
+            .filter(|&source| std::mem::take(&mut self.is_unsaved[source]) || all);
+        moved.map(|source| (source, self.reached[source].clone())).collect()
     }
 
     /// Notes a find in one of a track's groups, unless it is known.

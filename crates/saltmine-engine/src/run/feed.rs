@@ -2,6 +2,7 @@
 
 use super::attack::{Guessing, OwnGuesses, Source};
 use super::plan::Group;
+use super::round::Round;
 use super::tile::Parcel;
 use crate::Result;
 use saltmine_candidates::{Candidates, Chunk, Shard, ShardCursor};
@@ -10,7 +11,6 @@ use std::cmp::Reverse;
 /// The most work in a parcel. The longer it is, the fuller its buckets of one length; the shorter,
 /// the closer the guesses keep to their order, and the less a kill repeats.
 const PARCEL_SECONDS: f64 = 2.0;
-const MOST_OWN_GUESSES: usize = 1 << 18;
 
 /// What the next parcel is sized by.
 #[derive(Clone, Copy)]
@@ -36,19 +36,6 @@ pub struct Feed {
     is_fast: bool,
     /// Of own guesses: the round that some groups have had.
     round: Option<Round>,
-}
-
-/// Own guesses up to `end`, for all groups.
-#[derive(Default)]
-struct Round {
-    end: u64,
-    groups_served: usize,
-    /// Of the next group. Without salts one group is everybody, and takes many parcels.
-    targets_served: usize,
-    /// Of the next target. A default password may have a million.
-    owners_served: usize,
-    /// The groups that have more guesses after it.
-    going_on: Vec<usize>,
 }
 
 impl Feed {
@@ -104,7 +91,7 @@ impl Feed {
         demand: Demand,
     ) -> Result<Option<Parcel>> {
         let stop = self.waiting.last().map_or(source.limit, |(start, _)| source.limit.min(*start));
-        if self.groups.is_empty() || self.position >= stop {
+        if self.round.is_none() && (self.groups.is_empty() || self.position >= stop) {
             return Ok(None);
         }
         match &source.guessing {
@@ -139,13 +126,25 @@ impl Feed {
         self.positions_read +=
             self.shard.count_before(positions.end) - self.shard.count_before(positions.start);
         self.skipped += chunk.skipped as u64;
-        Ok(Some(Parcel { chunk, groups: self.groups.clone(), positions, own_positions: None }))
+        Ok(Some(Parcel {
+            chunk,
+            groups: self.groups.clone(),
+            positions,
+            own_positions: None,
+            is_paired: false,
+        }))
     }
 
     fn pass_to(&mut self, position: u64) -> Parcel {
         self.position = position;
         let (chunk, groups) = (Chunk::default(), Vec::new());
-        Parcel { chunk, groups, positions: position..position, own_positions: None }
+        Parcel {
+            chunk,
+            groups,
+            positions: position..position,
+            own_positions: None,
+            is_paired: false,
+        }
     }
 
     fn read_own(
@@ -155,56 +154,20 @@ impl Feed {
         stop: u64,
         demand: Demand,
     ) -> Parcel {
-        let wanted = demand.tile_hashes.min(MOST_OWN_GUESSES);
         let mut round = self.round.take().unwrap_or_else(|| {
-            // Finding an account's words takes longer than a fast hash, so rounds deepen.
-            let targets = self.groups.iter().flat_map(|&group| groups[group].targets());
-            let owners: usize = targets.map(|target| own.owners(target).max(1)).sum();
-            let depth = (wanted / owners).max(1) as u64 * self.shard.count();
-            Round {
-                end: stop.min(self.position + depth.max(self.position / 2)),
-                ..Round::default()
-            }
+            let served = std::mem::take(&mut self.groups);
+            Round::new(served, self.shard, self.is_fast).within(
+                self.position..stop,
+                own,
+                groups,
+                demand.tile_hashes,
+            )
         });
-        let (mut positions, mut guesses) = (self.position..round.end, Vec::new());
-        for _ in 0..MOST_OWN_GUESSES {
-            let next = self.groups.get(round.groups_served).filter(|_| guesses.len() < wanted);
-            let Some(&group) = next else { break };
-            let target = groups[group].target(round.targets_served);
-            let mut add = |position, guess: &[u8]| {
-                if self.shard.has(position) {
-                    guesses.push((group, guess.to_vec(), position));
-                }
-            };
-            if round.owners_served < own.owners(target)
-                && own.spell(target, round.owners_served, positions.clone(), &mut add)
-                && round.going_on.last() != Some(&group)
-            {
-                round.going_on.push(group);
-            }
-            round.owners_served += 1;
-            if round.owners_served >= own.owners(target) {
-                (round.targets_served, round.owners_served) = (round.targets_served + 1, 0);
-            }
-            if round.targets_served == groups[group].targets().len() {
-                (round.groups_served, round.targets_served) = (round.groups_served + 1, 0);
-            }
+        let parcel = round.next(own, groups, demand.tile_hashes);
+        match round.is_over() {
+            true => (self.position, self.groups) = (round.positions.end, round.going_on),
+            false => self.round = Some(round),
         }
-        guesses.chunk_by_mut(|a, b| a.0 == b.0).for_each(<[_]>::sort_unstable);
-        if round.targets_served > 0 || round.owners_served > 0 {
-            positions.end = positions.start;
-        }
-        if round.groups_served < self.groups.len() {
-            self.round = Some(round);
-        } else {
-            (self.position, self.groups) = (round.end, round.going_on);
-        }
-        guesses.dedup_by(|a, b| (a.0, &a.1) == (b.0, &b.1));
-        let chunk = Chunk::of_words(guesses.iter().map(|(_, guess, _)| &guess[..]));
-        let sorted =
-            (0..chunk.guesses.count()).map(|guess| &guesses[chunk.position(guess) as usize]);
-        let (groups, own_positions) =
-            sorted.map(|(group, _, position)| (*group, *position)).unzip();
-        Parcel { chunk, groups, positions, own_positions: Some(own_positions) }
+        parcel
     }
 }

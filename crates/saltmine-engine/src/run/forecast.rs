@@ -1,13 +1,14 @@
 //! What a run would do, without guessing at any real hash.
 
 use super::api::{Event, Outcome, Setup};
-use super::attack::Attack;
+use super::attack::{Attack, Guessing, Source, own_rate};
 use super::plan;
 use super::recall::Recall;
 use crate::{Limits, Result, Store};
 use saltmine_candidates::Mask;
 use saltmine_devices::Stop;
-use saltmine_formats::Hash;
+use saltmine_formats::{Hash, Kdf};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -53,25 +54,85 @@ pub fn forecast(
     };
     let rates = measure(&classes.iter().map(decoy).collect::<Vec<_>>(), setup)?;
 
-    let mut plans: Vec<(Forecast, Vec<u64>)> = Vec::new();
+    let mut plans = Vec::new();
     for (index, class) in classes.iter().enumerate() {
         let measured = rates.iter().find(|(decoy, _)| *decoy == index).map(|(_, rate)| *rate);
-        let start = |&group: &usize| groups[group].targets().map(|target| starts[0][target]).min();
-        let (starts, targets): (Vec<u64>, _) =
-            (class.groups.iter().filter_map(start).collect(), targets(class));
+        let targets = targets(class);
+        let least_starts = |starts: &Vec<u64>| {
+            let start = |&group: &usize| {
+                groups[group].targets().map(|target| starts.get(target).copied().unwrap_or(0)).min()
+            };
+            let mut counts = BTreeMap::new();
+            class
+                .groups
+                .iter()
+                .filter_map(start)
+                .for_each(|start| *counts.entry(start).or_default() += 1);
+            counts
+        };
+        let starts = Vec::from_iter(starts.iter().map(least_starts));
         let forecast = Forecast {
             example: targets[0],
             hashes: targets.len(),
             rate: measured.unwrap_or(1.0 / class.cost.seconds),
             is_measured: measured.is_some(),
-            guesses_before: starts.iter().copied().min().unwrap_or(0),
+            guesses_before: starts[0].keys().next().copied().unwrap_or(0),
             guesses_after: 0.0,
             seconds: 0.0,
         };
-        plans.push((forecast, starts));
+        plans.push(Plan {
+            forecast,
+            kdf: class.scheme.kdf,
+            sharing: targets.len() / class.groups.len(),
+            starts,
+        });
     }
-    share_out(&mut plans, attack.sources[0].size().unwrap_or(f64::MAX), setup.time);
-    Ok((outcome, plans.into_iter().map(|(forecast, _)| forecast).collect()))
+    share_out(&mut plans, &attack.sources, setup.time);
+    Ok((outcome, plans.into_iter().map(|plan| plan.forecast).collect()))
+}
+
+struct Plan {
+    forecast: Forecast,
+    kdf: Kdf,
+    /// How many hashes a group has.
+    sharing: usize,
+    /// For each source, how many groups start at each position.
+    starts: Vec<BTreeMap<u64, usize>>,
+}
+
+impl Plan {
+    /// Goes as far through each of `sources` as the scheduler would, once a guess of the last rank takes so many `seconds_each`.
+    fn reach(&mut self, sources: &[Source], seconds_each: f64) -> f64 {
+        let Self { forecast, kdf, sharing, starts } = self;
+        let goal = |source: &Source| {
+            let is_own = matches!(source.guessing, Guessing::Own(_));
+            let rate = if is_own {
+                own_rate(forecast.rate, *sharing) / *sharing as f64
+            } else {
+                forecast.rate
+            };
+            source.pace.before((seconds_each * rate) as u64) as f64
+        };
+        let seconds = |(source, starts): (&Source, &BTreeMap<u64, usize>)| -> f64 {
+            let of = |(&start, &groups): (&u64, &usize)| {
+                source.seconds(
+                    start as f64..goal(source),
+                    [groups, groups * *sharing],
+                    forecast.rate,
+                )
+            };
+            starts.iter().filter_map(of).sum()
+        };
+        let own = sources
+            .iter()
+            .zip(&*starts)
+            .filter(|(source, _)| source.only.is_none_or(|is_for| is_for(*kdf)));
+        let (seconds, main) =
+            (own.map(seconds).sum(), goal(&sources[0]).min(sources[0].size().unwrap_or(f64::MAX)));
+        (forecast.seconds, forecast.guesses_after) =
+            (seconds, main.max(forecast.guesses_before as f64));
+        seconds
+    }
 }
 
 fn measure(decoys: &[Hash], setup: &Setup) -> Result<Vec<(usize, f64)>> {
@@ -90,17 +151,9 @@ fn measure(decoys: &[Hash], setup: &Setup) -> Result<Vec<(usize, f64)>> {
 }
 
 /// The scheduler brings every group to about the same time spent on it. Finds the time that fits.
-fn share_out(plans: &mut [(Forecast, Vec<u64>)], size: f64, budget: Option<Duration>) {
+fn share_out(plans: &mut [Plan], sources: &[Source], budget: Option<Duration>) {
     let mut total_for = |seconds_each: f64| -> f64 {
-        let class = |(forecast, starts): &mut (Forecast, Vec<u64>)| {
-            let goal = (seconds_each * forecast.rate).min(size);
-            forecast.guesses_after = goal.max(forecast.guesses_before as f64).floor();
-            forecast.seconds =
-                starts.iter().map(|&start| (goal - start as f64).max(0.0)).sum::<f64>()
-                    / forecast.rate;
-            forecast.seconds
-        };
-        plans.iter_mut().map(class).sum()
+        plans.iter_mut().map(|plan| plan.reach(sources, seconds_each)).sum()
     };
     let (mut low, mut high): (f64, f64) = (1e-12, 1e18);
     for _ in 0..40 {

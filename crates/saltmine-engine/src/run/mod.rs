@@ -10,6 +10,7 @@ mod forecast;
 mod plan;
 mod priority;
 mod recall;
+mod round;
 mod siblings;
 mod speed;
 mod split;
@@ -52,7 +53,7 @@ pub fn run(
     mut listen: impl FnMut(Event<'_>),
 ) -> Result<Outcome> {
     let limits = Limits::new(setup.time);
-    let Recall { ids, outcome, open, starts, withheld } =
+    let Recall { index, mut outcome, open, starts, withheld } =
         Recall::new(hashes, attack, limits, store)?;
     let completed = |mut outcome: Outcome| {
         outcome.add_known(withheld);
@@ -71,9 +72,12 @@ pub fn run(
     let (devices, roles): (Vec<Device>, Vec<Role>) =
         open_devices(setup, &mut listen)?.into_iter().unzip();
 
+    let chosen = devices.iter().zip(&roles).filter(|(_, role)| !role.is_standby);
+    outcome.devices = chosen.map(|(device, _)| device.description()).collect();
+    listen(Event::Started(&outcome.devices));
     let of_groups = |starts: Vec<u64>| {
         let start = |group: &Group| group.targets().map(|target| starts[target]).min().unwrap_or(0);
-        if starts.iter().all(|&start| start == 0) {
+        if starts.is_empty() {
             vec![0; groups.len()]
         } else {
             groups.par_iter().map(start).collect()
@@ -87,7 +91,8 @@ pub fn run(
             Feed::new(source, groups, starts, class.kernels.is_fast()).map(Stream::new)
         };
         let streams = attack.sources.iter().zip(&reached).map(stream).collect::<Result<_>>()?;
-        Ok(Track::new(class, streams, devices.len()))
+        let targets = class.groups.iter().map(|&group| groups[group].targets().len()).sum();
+        Ok(Track::new(class, targets, streams, devices.len()))
     };
     let tracks = classes.into_iter().map(track).collect::<Result<_>>()?;
     let board = Arc::new(Board {
@@ -101,7 +106,7 @@ pub fn run(
         stop: Stop::default(),
         changed: Condvar::new(),
     });
-    let mut watch = Watch::new(&board, (hashes, &ids), attack, store, outcome, started);
+    let mut watch = Watch::new(&board, (hashes, &index), attack, store, outcome, started);
     watch.exchange(true, &mut listen);
 
     let team = |(index, device)| Workers::start(&board, (index, device), limits, setup);
@@ -116,7 +121,6 @@ pub fn run(
 fn open_devices(setup: &Setup, listen: &mut impl FnMut(Event<'_>)) -> Result<Vec<(Device, Role)>> {
     let notice = &mut |notice: String| listen(Event::Notice(&notice));
     let devices = Choice::open_all(&setup.devices, &setup.options, notice)?;
-    listen(Event::Started(&devices.iter().map(Device::description).collect::<Vec<_>>()));
     let role =
         |device: &Device| Role { is_standby: false, on_host: matches!(device, Device::Cpu(_)) };
     let mut devices: Vec<(Device, Role)> =

@@ -2,20 +2,20 @@
 
 use super::api::{Outcome, Target};
 use super::attack::{Attack, Source};
-use crate::store::{Mark, Record};
-use crate::{HashId, Limits, Result, Store};
+use crate::store::{Index, Mark, Record};
+use crate::{Limits, Result, Store};
 use foldhash::HashSet;
-use rayon::prelude::*;
 use saltmine_candidates::Shard;
 use saltmine_formats::Hash;
 
 pub struct Recall {
-    pub ids: Vec<HashId>,
+    pub index: Index,
     /// The outcome if no guess were made.
     pub outcome: Outcome,
     /// The places of the hashes that are to be attacked.
     pub open: Vec<usize>,
-    /// For each source and hash, the position before which it has withstood every guess.
+    /// For each source and hash, the position before which it has withstood every guess. A source
+    /// that none has met has an empty list.
     pub starts: Vec<Vec<u64>>,
     /// What the store knows and a repeatable attack must not, each with its hash's place.
     pub withheld: Vec<(usize, Record)>,
@@ -23,29 +23,31 @@ pub struct Recall {
 
 impl Recall {
     pub fn new(hashes: &[Hash], attack: &Attack, limits: Limits, store: &Store) -> Result<Self> {
-        let ids: Vec<HashId> = hashes.par_iter().map(HashId::of).collect();
-        let mut starts: Vec<Vec<u64>> =
-            attack.sources.iter().map(|_| vec![0; hashes.len()]).collect();
+        let index = Index::of(hashes);
+        let mut starts: Vec<Vec<u64>> = vec![Vec::new(); attack.sources.len()];
         let (mut damaged, sources) = (Vec::new(), &attack.sources);
         let markers: Vec<_> = sources.iter().map(Source::marker).collect();
-        store.marks(&ids, |target, stored| {
-            damaged.extend((stored == Mark::DAMAGED).then_some(target));
-            let source = sources.iter().position(|source| source.name == Some(stored.source));
+        store.marks(hashes, &index, |target, stored| {
+            damaged.extend((stored.mark == Mark::DAMAGED).then_some(target));
+            let source = sources.iter().position(|source| source.name == Some(stored.mark.source));
             let Some(source) = source.filter(|_| attack.continues) else { return };
-            let (hash, start) = (&hashes[target], &mut starts[source][target]);
-            let expected = markers[source](target, hash, stored.position);
-            if expected.is_some_and(|mark| mark == stored || mark.blinded(hash) == stored) {
-                *start = stored.position.min(sources[source].limit).max(*start);
+            let (position, starts) = (stored.mark.stop.position, &mut starts[source]);
+            if markers[source](target, &hashes[target], position)
+                .is_some_and(|mark| stored.agrees_with(mark))
+            {
+                starts.resize(hashes.len(), 0);
+                starts[target] = position.min(sources[source].limit).max(starts[target]);
             }
         })?;
+        let start = |place: usize| starts[0].get(place).copied().unwrap_or(0);
         let refusal = |hash: &Hash| limits.check(hash.cost()).err();
         let shard = attack.sources[0].shard;
-        let target = |(hash, &start): (&Hash, &u64)| {
-            Target::unrecovered(shard.count_before(start), refusal(hash))
+        let target = |(place, hash): (usize, &Hash)| {
+            Target::unrecovered(shard.count_before(start(place)), refusal(hash))
         };
-        let mut targets: Vec<Target> = hashes.iter().zip(&starts[0]).map(target).collect();
+        let mut targets: Vec<Target> = hashes.iter().enumerate().map(target).collect();
         damaged.into_iter().for_each(|place| targets[place] = Target::Damaged);
-        let mut withheld = store.records(hashes, &ids)?;
+        let mut withheld = store.records(hashes, &index)?;
         if !attack.is_repeatable {
             withheld.drain(..).for_each(|(place, record)| targets[place] = record.into());
         }
@@ -59,12 +61,12 @@ impl Recall {
         };
         let open: Vec<usize> = (0..hashes.len()).filter(is_open).collect();
         let mut outcome = Outcome {
-            continued: open.iter().filter(|&&place| starts[0][place] > 0).count(),
+            continued: open.iter().filter(|&&place| start(place) > 0).count(),
             asked: Some(sources[0].limit).filter(|&limit| limit < u64::MAX),
             shard: Some(shard).filter(|shard| *shard != Shard::WHOLE),
             ..Outcome::default()
         };
         outcome.progress.recovered = targets.iter().filter_map(Target::recovery).count();
-        Ok(Self { ids, outcome: Outcome { targets, ..outcome }, open, starts, withheld })
+        Ok(Self { index, outcome: Outcome { targets, ..outcome }, open, starts, withheld })
     }
 }

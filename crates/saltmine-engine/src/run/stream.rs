@@ -64,14 +64,19 @@ impl Stream {
 
     /// About where its next tile starts.
     pub fn next_position(&self) -> u64 {
-        let within = |tile: &Tile| if tile.is_paired() { 0 } else { tile.guesses.start as u64 };
+        let within = |tile: &Tile| {
+            if tile.parcel.own_positions.is_some() { 0 } else { tile.guesses.start as u64 }
+        };
         self.queue.front().map_or(self.position, |tile| tile.parcel.positions.start + within(tile))
     }
 
-    pub fn hashes_left(&self, size: f64, groups: usize, shard: Shard) -> f64 {
-        let queued: usize = self.queue.iter().map(Tile::hashes).sum();
-        (size - self.position as f64).max(0.0) / shard.count() as f64 * groups as f64
-            + queued as f64
+    /// How far its source has been read.
+    pub fn read_to(&self) -> u64 {
+        self.position
+    }
+
+    pub fn queued_hashes(&self) -> usize {
+        self.queue.iter().map(Tile::hashes).sum()
     }
 
     pub fn lend_feed(&mut self) -> Feed {

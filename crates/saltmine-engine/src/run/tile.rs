@@ -16,8 +16,10 @@ pub struct Parcel {
     pub groups: Vec<usize>,
     /// The positions that its groups have withstood once all of it is done.
     pub positions: Range<u64>,
-    /// If each group meets only the guess at its own place: that guess's position.
-    pub own_positions: Option<Vec<u64>>,
+    /// Of own guesses: the position in its owner's order of what stands at each position of the chunk.
+    pub own_positions: Option<Vec<u16>>,
+    /// Whether each group meets only the guess at its own place.
+    pub is_paired: bool,
 }
 
 #[derive(Clone)]
@@ -48,7 +50,7 @@ impl Tile {
     }
 
     pub fn is_paired(&self) -> bool {
-        self.parcel.own_positions.is_some()
+        self.parcel.is_paired
     }
 
     pub fn order(&self) -> Order {
@@ -57,10 +59,8 @@ impl Tile {
 
     /// The position of guess number `guess` in its source.
     pub fn position(&self, guess: usize) -> u64 {
-        self.parcel
-            .own_positions
-            .as_ref()
-            .map_or_else(|| self.parcel.chunk.position(guess), |own| own[guess])
+        let position = self.parcel.chunk.position(guess);
+        self.parcel.own_positions.as_ref().map_or(position, |own| own[position as usize].into())
     }
 
     /// The groups that are through with the parcel once this and all earlier tiles are done.
@@ -137,9 +137,14 @@ mod tests {
             let (guesses, paired) = (rng.usize(1..30), round % 4 == 0);
             let groups = if paired { guesses } else { rng.usize(1..30) };
             let chunk = Chunk::of_words(vec![&b"x"[..]; guesses]);
-            let own_positions = paired.then(|| vec![0; guesses]);
-            let parcel =
-                Parcel { chunk, groups: (0..groups).collect(), positions: 0..1, own_positions };
+
+            let parcel = Parcel {
+                chunk,
+                groups: (0..groups).collect(),
+                positions: 0..1,
+                own_positions: None,
+                is_paired: paired,
+            };
             let mut queue = VecDeque::from_iter(Tile::new(parcel, 0));
             let pairs = |tile: &Tile| -> Vec<(usize, usize)> {
                 let grid =

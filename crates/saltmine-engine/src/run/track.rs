@@ -21,6 +21,8 @@ pub enum Ability {
 pub struct Track {
     pub class: Class,
     pub unsolved_groups: usize,
+    /// How many hashes its groups have.
+    pub targets: usize,
     /// One for each source.
     pub streams: Vec<Stream>,
     /// One for each device.
@@ -28,9 +30,9 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn new(class: Class, streams: Vec<Stream>, devices: usize) -> Self {
+    pub fn new(class: Class, targets: usize, streams: Vec<Stream>, devices: usize) -> Self {
         let abilities = vec![Ability::Preparing; devices];
-        Self { unsolved_groups: class.groups.len(), class, streams, abilities }
+        Self { unsolved_groups: class.groups.len(), class, targets, streams, abilities }
     }
 
     pub fn is_done(&self) -> bool {
@@ -75,15 +77,21 @@ impl Track {
         Some(self.rate()).filter(|rate| *rate > 0.0).unwrap_or_else(hoped)
     }
 
-    /// The time for what has not been handed out of the main source.
-    pub fn seconds_left(&self, main: &Source) -> Option<f64> {
-        if self.unsolved_groups == 0 || !self.streams[0].has_work() {
-            return Some(0.0);
-        }
-        let size = main.size()?;
-        (self.rate() > 0.0).then(|| {
-            self.streams[0].hashes_left(size, self.unsolved_groups, main.shard) / self.rate()
-        })
+    /// The time for what has not been handed out of its `sources`.
+    pub fn seconds_left(&self, sources: &[Source]) -> Option<f64> {
+        let (rate, counts) = (self.rate(), [self.unsolved_groups, self.targets]);
+        let seconds = |(stream, source): (&Stream, &Source)| {
+            let unread = source
+                .seconds(stream.read_to() as f64..f64::MAX, counts, rate)
+                .filter(|_| rate > 0.0)?;
+            Some(unread + stream.queued_hashes() as f64 / rate)
+        };
+        self.streams
+            .iter()
+            .zip(sources)
+            .filter(|(stream, _)| self.unsolved_groups > 0 && stream.has_work())
+            .map(seconds)
+            .sum()
     }
 }
 
@@ -104,7 +112,7 @@ mod tests {
             Ability::Able(speed)
         };
         let rate_beside = |card: Ability| {
-            let track = Track::new(class.clone(), Vec::new(), 0);
+            let track = Track::new(class.clone(), 0, Vec::new(), 0);
             Track { abilities: vec![card, speed(100, true)], ..track }.rate()
         };
         let cards = [speed(3000, false), speed(500, false), Ability::Unable];

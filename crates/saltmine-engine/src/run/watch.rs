@@ -1,15 +1,15 @@
 //! The calling thread's part in a run: it stores and tells what the workers find.
 
 use super::api::{End, Event, Outcome, Setup, Target};
-use super::attack::{Attack, Source};
-use super::board::{Board, Find, Move, News, State};
+use super::attack::Attack;
+use super::board::{Board, Find, News, State};
 use super::damage::damaged;
 use super::siblings::{Consequences, Siblings};
 use super::split::Joiner;
 use super::stream::Stream;
 use super::track::Track;
-use crate::store::{Mark, exchange_interval};
-use crate::{HashId, Recovery, Result, Store};
+use crate::store::{Advance, Index, Ledger, Marker, exchange_interval};
+use crate::{Recovery, Result, Store};
 use foldhash::HashMap;
 use saltmine_formats::Hash;
 use std::cell::OnceCell;
@@ -18,18 +18,30 @@ use std::time::{Duration, Instant};
 const TICK: Duration = Duration::from_millis(100);
 /// How long an ending run waits for tiles that are out, whose hits may be being confirmed.
 const GRACE: Duration = Duration::from_millis(400);
-/// How often progress is saved, unless saving would then take over a fifth of this thread's time.
+/// How often progress is saved, unless saving would then take over a tenth of this thread's time.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
-const SAVING_SHARE: u32 = 5;
+const SAVING_SHARE: u32 = 10;
 /// About what saving takes for each hash and source, until it has been timed.
-const MARK_TIME: Duration = Duration::from_micros(2);
+const MARK_TIME: Duration = Duration::from_nanos(50);
+
+/// Stands for the group of a hash that is not under attack.
+const NO_GROUP: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Saving {
+    Recoveries,
+    Progress,
+    /// The progress through every source, at the end.
+    All,
+}
 
 type Listener<'a> = &'a mut dyn FnMut(Event<'_>);
 
 pub struct Watch<'a> {
     board: &'a Board,
     hashes: &'a [Hash],
-    ids: &'a [HashId],
+    index: &'a Index,
+    ledger: Ledger<'a>,
     attack: &'a Attack,
     store: &'a mut Store,
     outcome: Outcome,
@@ -37,15 +49,15 @@ pub struct Watch<'a> {
     /// The recovered hashes that the store lacks, and those that the learner has not heard of.
     unsaved: Vec<usize>,
     unlearnt: Vec<usize>,
-    /// The damaged hashes that the store lacks.
-    damaged: Vec<usize>,
+    /// Whether the store lacks some damaged hash.
+    has_unsaved_damage: bool,
     joiner: Joiner,
     siblings: Siblings<'a>,
     /// The recovered hashes whose passwords have yet to be tried on those.
     untried: Vec<usize>,
-    /// The track and group of each hash that is under attack, and each hash's place, once needed.
-    homes: OnceCell<HashMap<usize, (usize, usize)>>,
-    places: OnceCell<HashMap<HashId, usize>>,
+    /// The group of each hash that is under attack, and the track of each group.
+    groups: Vec<u32>,
+    tracks: Vec<u32>,
     /// The other readings of each hash that has some.
     alternatives: OnceCell<HashMap<usize, &'a [usize]>>,
     last_save: Instant,
@@ -55,24 +67,29 @@ pub struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub fn new(
         board: &'a Board,
-        (hashes, ids): (&'a [Hash], &'a [HashId]),
+        (hashes, index): (&'a [Hash], &'a Index),
         attack: &'a Attack,
         store: &'a mut Store,
         outcome: Outcome,
         started: Instant,
     ) -> Self {
         let saving = MARK_TIME.mul_f64((hashes.len() * attack.sources.len()) as f64);
+        let mut groups = vec![NO_GROUP; hashes.len()];
+        for (group, number) in board.groups.iter().zip(0..) {
+            group.targets().for_each(|target| groups[target] = number);
+        }
         Self {
             joiner: Joiner::new(&attack.splits, &outcome.targets),
             siblings: Siblings::new(&attack.siblings),
             untried: attack.siblings.iter().flat_map(|set| set.iter().copied()).collect(),
-            homes: OnceCell::new(),
-            places: OnceCell::new(),
+            groups,
+            tracks: board.tracks_of_groups(),
             alternatives: OnceCell::new(),
-            damaged: Vec::new(),
+            has_unsaved_damage: false,
             board,
             hashes,
-            ids,
+            index,
+            ledger: Ledger::new(hashes, index),
             attack,
             store,
             outcome,
@@ -105,9 +122,9 @@ impl<'a> Watch<'a> {
         self.outcome.skipped =
             state.tracks.iter().map(|track| track.streams[0].skipped).max().unwrap_or(0);
         drop(state);
-        let mut last = self.pass_on(true, listen);
+        let mut last = self.pass_on(Saving::All, listen);
         while self.join() | self.open_siblings() {
-            last = last.and(self.pass_on(true, listen));
+            last = last.and(self.pass_on(Saving::All, listen));
         }
         self.exchange(true, listen);
         self.joiner.notice(&self.outcome.targets).inspect(|notice| listen(Event::Notice(notice)));
@@ -119,14 +136,16 @@ impl<'a> Watch<'a> {
         loop {
             let left = setup.time.map_or(TICK, |time| time.saturating_sub(self.started.elapsed()));
             let was_idle = self.board.wait(left.min(TICK), State::is_done).is_done();
-            self.pass_on(Instant::now() >= self.next_save, listen)?;
+            // The end saves everything, so a save just before it would be wasted.
+            let is_due = Instant::now() >= self.next_save && !left.is_zero();
+            self.pass_on(if is_due { Saving::Progress } else { Saving::Recoveries }, listen)?;
             self.exchange(was_idle, listen);
             while self.open_siblings() {
-                self.pass_on(false, listen)?;
+                self.pass_on(Saving::Recoveries, listen)?;
             }
             if was_idle || !self.attack.is_repeatable {
                 while self.join() {
-                    self.pass_on(false, listen)?;
+                    self.pass_on(Saving::Recoveries, listen)?;
                 }
                 self.teach();
             }
@@ -165,7 +184,8 @@ impl<'a> Watch<'a> {
     }
 
     fn home_of(&self, target: usize) -> Option<(usize, usize)> {
-        self.homes.get_or_init(|| self.board.homes()).get(&target).copied()
+        let group = self.groups[target] as usize;
+        Some((*self.tracks.get(group)? as usize, group))
     }
 
     /// Takes `target` out of the attack. Returns whether it was still in it.
@@ -195,8 +215,7 @@ impl<'a> Watch<'a> {
         });
         let mut recoveries = Vec::new();
         for find in heard {
-            let places = self.places.get_or_init(|| self.ids.iter().copied().zip(0..).collect());
-            let Some(&target) = places.get(&find.id) else { continue };
+            let Some(target) = self.index.places_of(find.id).next() else { continue };
             if self.withdraw(target) {
                 let known = Target::from(find.open(&self.hashes[target]));
                 recoveries.extend(known.recovery().map(|recovery| (target, recovery.clone())));
@@ -235,12 +254,14 @@ impl<'a> Watch<'a> {
 
     /// Takes the news, together with the groups' progress, so that a hash is never marked as
     /// having withstood the guess that opened it.
-    fn pass_on(&mut self, saves_progress: bool, listen: Listener<'_>) -> Result<()> {
+    fn pass_on(&mut self, saving: Saving, listen: Listener<'_>) -> Result<()> {
+        let saves_progress = saving != Saving::Recoveries;
         let mut state = self.board.lock();
         let News { recoveries, near_misses, notices, error } = std::mem::take(&mut state.news);
         let is_abandoned = state.tracks.iter().any(Track::is_abandoned);
         let error = error.or_else(|| state.failure.take_if(|_| is_abandoned));
-        let moves = if saves_progress { state.take_moves() } else { Vec::new() };
+        let moves =
+            if saves_progress { state.take_moves(saving == Saving::All) } else { Vec::new() };
         let progress = &mut self.outcome.progress;
         progress.elapsed = self.started.elapsed();
         (progress.hashes, progress.working) = (state.hashes, state.working);
@@ -250,12 +271,12 @@ impl<'a> Watch<'a> {
                 (span.start - self.started, span.end - self.started);
         }
         progress.seconds_left =
-            state.tracks.iter().map(|track| track.seconds_left(&self.attack.sources[0])).sum();
+            state.tracks.iter().map(|track| track.seconds_left(&self.attack.sources)).sum();
         progress.recovered += recoveries.len();
         drop(state);
 
         for (target, recovery) in &recoveries {
-            self.outcome.targets[*target] = Target::Recovered(recovery.clone());
+            self.outcome.targets[*target] = Target::Recovered(recovery.clone().into());
             self.unsaved.push(*target);
             self.unlearnt.push(*target);
             self.joiner.waiting.push(*target);
@@ -265,13 +286,13 @@ impl<'a> Watch<'a> {
         for target in damaged(&near_misses, &self.board.groups, self.hashes) {
             if self.withdraw(target) {
                 self.outcome.targets[target] = Target::Damaged;
-                self.damaged.push(target);
+                self.has_unsaved_damage = true;
                 self.withdraw_other_readings(target);
             }
         }
         if saves_progress || !recoveries.is_empty() && self.outcome.unsaved.is_none() {
             let start = Instant::now();
-            let failure = self.save(&moves).err().map(|error| error.to_string());
+            let failure = self.save(&moves, saving).err().map(|error| error.to_string());
             if saves_progress {
                 let pause = SAVE_EVERY.max(exchange_interval(self.attack.sources[0].shard));
                 self.next_save = start + pause.max(SAVING_SHARE * start.elapsed());
@@ -286,36 +307,41 @@ impl<'a> Watch<'a> {
         error.map_or(Ok(()), Err)
     }
 
-    fn save(&mut self, moves: &[Move]) -> Result<()> {
-        let (now, targets) = (Instant::now(), &self.outcome.targets);
-        let mut open: Vec<(usize, &Move)> = (moves.iter())
-            .flat_map(|moved| {
-                self.board.groups[moved.group].targets().map(move |target| (target, moved))
-            })
-            .filter(|(target, _)| targets[*target].recovery().is_none())
-            .collect();
-        open.sort_by_cached_key(|(target, _)| self.ids[*target]);
-        let markers: Vec<_> = self.attack.sources.iter().map(Source::marker).collect();
-        let marks = open.into_iter().filter_map(|(target, moved)| {
-            let hash = &self.hashes[target];
-            let mark = markers[moved.source](target, hash, moved.position)?;
-            let is_public = self.attack.sources[moved.source].is_public;
-            Some((self.ids[target], if is_public { mark } else { mark.blinded(hash) }))
+    fn save(&mut self, moves: &[(usize, Vec<u64>)], saving: Saving) -> Result<()> {
+        let (now, targets, groups, hashes) =
+            (Instant::now(), &self.outcome.targets, &self.groups, self.hashes);
+        let is_recovered = |target: usize| targets[target].recovery().is_some();
+        let markers = moves.iter().map(|(source, reached)| {
+            let source = &self.attack.sources[*source];
+            let marker = source.marker();
+            let mark = move |target: usize| {
+                let position = *reached
+                    .get(groups[target] as usize)
+                    .filter(|&&position| position > 0 && !is_recovered(target))?;
+                marker(target, &hashes[target], position)
+            };
+            Marker { is_public: source.is_public, mark: Box::new(mark) }
         });
-        let marks =
-            marks.chain(self.damaged.iter().map(|&target| (self.ids[target], Mark::DAMAGED)));
+        let markers = &Vec::from_iter(
+            markers.chain(self.has_unsaved_damage.then(|| Marker::of_damage(targets))),
+        );
+        let is_recovered = (saving == Saving::All).then_some(&is_recovered as _);
+        let advance = Advance { ledger: &mut self.ledger, markers, is_recovered };
         let recoveries = self
             .unsaved
             .iter()
-            .filter_map(|&target| Some((&self.hashes[target], targets[target].recovery()?)));
-        if let Err(error) = self.store.save(recoveries, marks, now - self.last_save) {
+            .filter_map(|&target| Some((&hashes[target], targets[target].recovery()?)));
+        if let Err(error) = self.store.save(
+            recoveries,
+            Some(advance).filter(|_| !markers.is_empty()),
+            now - self.last_save,
+        ) {
             let mut state = self.board.lock();
-            moves.iter().for_each(|moved| state.is_unsaved[moved.source][moved.group] = true);
+            moves.iter().for_each(|(source, _)| state.is_unsaved[*source] = true);
             return Err(error);
         }
         self.unsaved.clear();
-        self.damaged.clear();
-        self.last_save = now;
+        (self.has_unsaved_damage, self.last_save) = (false, now);
         Ok(())
     }
 }

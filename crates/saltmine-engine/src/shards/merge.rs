@@ -2,8 +2,8 @@
 
 use super::{Ending, Job, kind_of, read_status};
 use crate::run::Joiner;
-use crate::store::{Finds, Mark, Record, Stored};
-use crate::{Accounts, End, HashId, Keeping, Outcome, Recovery, Result, Store, Target};
+use crate::store::{Advance, Finds, Index, Ledger, Mark, Marker, Record, Stop, Stored};
+use crate::{Accounts, End, HashId, Outcome, Recovery, Result, Store, Target};
 use foldhash::{HashMap, HashSet};
 use saltmine_candidates::Shard;
 use std::time::{Duration, SystemTime};
@@ -84,7 +84,8 @@ impl Job {
         let mut targets: Vec<Target> =
             hashes.zip(self.records(copies, accounts)?).map(target).collect();
         join_parts(accounts, &mut targets);
-        self.save(accounts, &targets, store)?;
+        let index = Index::new(&accounts.ids);
+        self.save(accounts, &index, &targets, store)?;
 
         let is_cut = endings.iter().any(|ending| ending.end == End::OutOfTime);
         let mut outcome = Outcome {
@@ -100,42 +101,48 @@ impl Job {
         let longest = endings.iter().map(|ending| ending.seconds).fold(0.0, f64::max);
         outcome.progress.elapsed = Duration::try_from_secs_f64(longest).unwrap_or_default();
         outcome.progress.hashes = endings.iter().map(|ending| ending.hashes).sum();
-        outcome.add_known(store.records(&accounts.hashes, &accounts.ids)?);
+        outcome.add_known(store.records(&accounts.hashes, &index)?);
         let ended = endings.iter().map(|ending| ending.time).max().filter(|_| flaw.is_none());
         Ok(Merged { outcome, missing, has_changed, ended })
     }
 
-    fn save(&self, accounts: &Accounts, targets: &[Target], store: &mut Store) -> Result<()> {
-        let (mut recoveries, mut verdicts, mut marks) = (Vec::new(), Vec::new(), Vec::new());
+    fn save(
+        &self,
+        accounts: &Accounts,
+        index: &Index,
+        targets: &[Target],
+        store: &mut Store,
+    ) -> Result<()> {
         let order =
             self.description.command().opened(accounts).and_then(|command| command.fingerprint);
         let order = self.description.order.as_ref().map(|(source, _)| source).zip(order);
-        for ((target, hash), &id) in targets.iter().zip(&accounts.hashes).zip(&accounts.ids) {
-            match (target.clone(), order) {
-                (Target::Recovered(found) | Target::Known(found), _) => {
-                    recoveries.push((hash, found))
-                }
-                (Target::KnownWeak { reason, guesses }, _) => {
-                    verdicts.push((hash, Recovery { password: Vec::new(), reason, guesses }));
-                }
-                (Target::Withstood(position @ 1..), Some((source, order))) => {
-                    let revision = hash.scheme.extras.revision;
-                    marks.push((
-                        id,
-                        Mark { source, variant: order, position, proof: order, revision }
-                            .blinded(hash),
-                    ));
-                }
-                (Target::Damaged, _) => marks.push((id, Mark::DAMAGED)),
-                _ => {}
-            }
-        }
+        let withstood = |place: usize| {
+            let (&Target::Withstood(position), Some((source, order))) = (&targets[place], order)
+            else {
+                return None;
+            };
+            let revision = accounts.hashes[place].scheme.extras.revision;
+            Some(Mark { source, variant: order, stop: Stop { position, proof: order, revision } })
+        };
+        let markers =
+            &[Marker { is_public: false, mark: Box::new(withstood) }, Marker::of_damage(targets)];
+        let ledger = &mut Ledger::new(&accounts.hashes, index);
+        let advance = Advance {
+            ledger,
+            markers,
+            is_recovered: Some(&|place| targets[place].recovery().is_some()),
+        };
+        let all = accounts.hashes.iter().zip(targets);
         store.add_origins(accounts)?;
-        store.save(recoveries.iter().map(|(hash, found)| (*hash, found)), marks, Duration::ZERO)?;
-        let kept = std::mem::replace(&mut store.keeping, Keeping::Verdicts);
-        let added = store.add(verdicts.iter().map(|(hash, found)| (*hash, found)));
-        store.keeping = kept;
-        added
+        store.save(
+            all.clone().filter_map(|(hash, target)| Some((hash, target.recovery()?))),
+            Some(advance),
+            Duration::ZERO,
+        )?;
+        store.add_verdicts(all.filter_map(|(hash, target)| match target {
+            Target::KnownWeak { reason, guesses } => Some((hash, &reason[..], *guesses)),
+            _ => None,
+        }))
     }
 }
 
@@ -165,7 +172,7 @@ fn join_parts(accounts: &Accounts, targets: &mut [Target]) {
     let mut joiner = Joiner::new(&accounts.splits, targets);
     while !joiner.waiting.is_empty() {
         for (target, recovery) in joiner.join(&accounts.hashes, targets) {
-            targets[target] = Target::Known(recovery);
+            targets[target] = Target::Known(recovery.into());
             joiner.waiting.push(target);
         }
     }

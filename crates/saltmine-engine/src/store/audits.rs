@@ -1,24 +1,48 @@
 //! The verdicts of past audits, for telling what has changed. No name is stored readably.
 
+use super::pages::{Index, PAGE, Table};
 use super::runs::{microseconds, time_of};
 use super::seal::{Envelope, random};
 use super::{HashId, Store, files};
 use crate::audit::Status;
 use crate::{Accounts, Result};
 use foldhash::HashMap;
+use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, Row, params};
+use saltmine_candidates::Fingerprint;
 use saltmine_formats::Hash;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use std::cmp::Reverse;
 use std::ffi::OsString;
+use std::num::NonZero;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// How many hashes are compared to recognise a file under a new name, and with how many files each.
-const SAMPLE: usize = 500;
-const MOST_HOLDERS: u8 = 16;
 const PAST_AUDIT: &str =
-    "SELECT path, time, audit, salt, guesses FROM audits JOIN files USING (file)";
+    "SELECT path, time, audit, salt, guesses, content, trend FROM audits JOIN files USING (file)";
+/// How many copies of a file are looked at.
+const MOST_COPIES: usize = 16;
+const TRACE_BYTES: usize = 17;
+/// More than this would not fit one of SQLite's values. Accounts that are gone are then only counted.
+const MOST_NAME_BYTES: usize = 900_000_000;
+
+/// What an audit found, in numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Totals {
+    /// When it ended.
+    pub time: SystemTime,
+    /// How many accounts there were.
+    pub accounts: usize,
+    /// How many were weak or empty.
+    pub findings: usize,
+}
+
+impl Totals {
+    /// How many audits a trend has.
+    pub const KEPT: usize = 12;
+}
 
 /// One file's part of an audit.
 #[derive(Clone, Debug)]
@@ -29,6 +53,10 @@ pub struct PastAudit {
     pub time: SystemTime,
     /// How many guesses it was asked to make, if it was.
     pub guesses: Option<u64>,
+    /// Its totals, after those of the audits that led to it.
+    pub trend: Vec<Totals>,
+    /// Equal for the same accounts with the same hashes.
+    pub(crate) content: Fingerprint,
     number: i64,
     salt: Vec<u8>,
 }
@@ -45,7 +73,7 @@ pub struct PastVerdict<'a> {
 #[derive(Clone, Copy)]
 pub struct Trace {
     /// A digest of its name.
-    pub name: Option<i64>,
+    pub name: Option<NonZero<i64>>,
     /// A digest of its name and its hash.
     pub entry: i64,
 }
@@ -58,10 +86,29 @@ impl Trace {
             i64::from_le_bytes(std::array::from_fn(|i| whole[i]))
         };
         Self {
-            name: name.map(|_| digest(0, &[])),
+            name: name.and_then(|_| NonZero::new(digest(0, &[]))),
             entry: digest(1, &id.map_or([0; 16], |id| id.0)),
         }
     }
+}
+
+/// The fingerprint of some accounts' names and hashes.
+pub fn content_of<'a>(
+    accounts: impl Iterator<Item = (Option<&'a [u8]>, Option<HashId>)>,
+) -> Fingerprint {
+    accounts.fold(Fingerprint::default(), |all, (name, id)| {
+        all.and(name.unwrap_or_default()).and(id.map_or([0; 16], |id| id.0))
+    })
+}
+
+/// One file's part of an audit that has just ended.
+pub struct NewAudit<'a, V> {
+    pub path: &'a Path,
+    pub verdicts: V,
+    /// Those that are to lock the names.
+    pub hashes: Vec<&'a Hash>,
+    /// The one that it was compared with.
+    pub baseline: Option<&'a PastAudit>,
 }
 
 impl PastAudit {
@@ -78,16 +125,19 @@ fn past_audit(row: &Row<'_>) -> rusqlite::Result<PastAudit> {
         number: row.get(2)?,
         salt: row.get(3)?,
         guesses: row.get::<_, Option<i64>>(4)?.map(i64::cast_unsigned),
+        content: Fingerprint(row.get::<_, i64>(5)?.cast_unsigned()),
+        trend: serde_json::from_str(row.get_ref(6)?.as_str()?).unwrap_or_default(),
     })
 }
 
-fn latest(
+/// The audits of `file` before some time, the latest first.
+fn audits_of(
     store: &Connection,
     file: i64,
     before: SystemTime,
-) -> rusqlite::Result<Option<PastAudit>> {
+) -> rusqlite::Result<Vec<PastAudit>> {
     let select = format!("{PAST_AUDIT} WHERE file = ?1 AND time < ?2 ORDER BY time DESC");
-    store.prepare_cached(&select)?.query_row([file, microseconds(before)], past_audit).optional()
+    store.prepare_cached(&select)?.query_map([file, microseconds(before)], past_audit)?.collect()
 }
 
 fn names(store: &Connection, audit: i64) -> rusqlite::Result<Option<Envelope>> {
@@ -95,25 +145,53 @@ fn names(store: &Connection, audit: i64) -> rusqlite::Result<Option<Envelope>> {
     store.query_row(select, [audit], |row| Ok(Envelope::from_bytes(row.get_ref(0)?.as_blob()?)))
 }
 
-/// Gives the audit numbered `audit` its verdicts. Each name is cut to 255 bytes and follows its
-/// length, in what `envelop` gets.
+/// Gives the audit of some number and time its verdicts, and its totals after those of `trend`. Each name
+/// is cut to 255 bytes and follows its length, in what `envelop` gets.
 pub(super) fn add_verdicts<'a>(
     store: &Connection,
-    audit: i64,
-    verdicts: impl Iterator<Item = PastVerdict<'a>>,
+    (audit, time): (i64, SystemTime),
+    mut verdicts: impl Iterator<Item = PastVerdict<'a>> + Clone,
+    trend: &[Totals],
     envelop: impl FnOnce(&[u8]) -> Envelope,
 ) -> rusqlite::Result<()> {
-    let (salt, mut names) = (random::<16>(), Vec::new());
-    let mut insert = store.prepare_cached("INSERT INTO traces VALUES (?1, ?2, ?3, ?4, ?5)")?;
-    for (PastVerdict { name, id, status }, number) in verdicts.zip(0i64..) {
-        let trace = Trace::new(&salt, name, id);
-        insert.execute(params![audit, number, trace.name, trace.entry, status.name()])?;
-        let name = name.unwrap_or_default();
-        let length = u8::try_from(name.len()).unwrap_or(u8::MAX);
-        names.extend([length].iter().chain(&name[..length.into()]));
+    let content = content_of(verdicts.clone().map(|verdict| (verdict.name, verdict.id)));
+    let (salt, mut names, mut totals) =
+        (random::<16>(), Vec::new(), Totals { time, accounts: 0, findings: 0 });
+    let pages = std::iter::from_fn(|| {
+        Some(Vec::from_iter((&mut verdicts).take(PAGE))).filter(|page| !page.is_empty())
+    });
+    for (page, number) in pages.zip(0i64..) {
+        let entry = |verdict: &PastVerdict<'_>| {
+            let (trace, mut bytes) =
+                (Trace::new(&salt, verdict.name, verdict.id), [verdict.status as u8; TRACE_BYTES]);
+            bytes[..16].copy_from_slice(
+                [trace.name.map_or(0, NonZero::get), trace.entry]
+                    .map(i64::to_le_bytes)
+                    .as_flattened(),
+            );
+            bytes
+        };
+        let entries: Vec<[u8; TRACE_BYTES]> = page.par_iter().map(entry).collect();
+        store.prepare_cached("INSERT INTO traces VALUES (?1, ?2, ?3)")?.execute(params![
+            audit,
+            number,
+            entries.as_flattened()
+        ])?;
+        for PastVerdict { name, status, .. } in page {
+            let name = name.unwrap_or_default();
+            let length = u8::try_from(name.len()).unwrap_or(u8::MAX);
+            names.push(length);
+            names.extend(&name[..length.into()]);
+            (totals.accounts, totals.findings) =
+                (totals.accounts + 1, totals.findings + usize::from(status.is_finding()));
+        }
     }
-    let update = "UPDATE audits SET salt = ?2, names = ?3 WHERE audit = ?1";
-    store.execute(update, params![audit, salt, envelop(&names).to_bytes()]).map(drop)
+    let names = envelop(if names.len() < MOST_NAME_BYTES { &names } else { &[] }).to_bytes();
+    let trend = [&trend[trend.len().saturating_sub(Totals::KEPT - 1)..], &[totals]].concat();
+    let trend = serde_json::to_string(&trend).expect("they are plain data");
+    let update =
+        "UPDATE audits SET content = ?2, trend = ?3, salt = ?4, names = ?5 WHERE audit = ?1";
+    store.execute(update, params![audit, content.0.cast_signed(), trend, salt, names]).map(drop)
 }
 
 impl Store {
@@ -124,48 +202,68 @@ impl Store {
         self.read(|store| store.prepare(&select)?.query_map([], past_audit)?.collect())
     }
 
-    /// The last audit before some time of the file at `path`. If it had none, that of the file
-    /// which has held the most of `ids`, and at least half: a copy under another name.
-    pub fn audit_before(
+    /// The audits before some time of the file at `path`, the latest first.
+    pub(crate) fn audits_before(&self, before: SystemTime, path: &Path) -> Result<Vec<PastAudit>> {
+        self.read(|store| {
+            files::find(store, path)?.map_or(Ok(Vec::new()), |file| audits_of(store, file, before))
+        })
+    }
+
+    /// The same for the copies of some files under other names, which have held at least half of a sample
+    /// of its hashes. Those with the most come first.
+    pub(crate) fn audits_of_copies(
         &self,
         before: SystemTime,
-        path: &Path,
-        ids: &[HashId],
-    ) -> Result<Option<PastAudit>> {
+        samples: &[Vec<HashId>],
+    ) -> Result<Vec<Vec<PastAudit>>> {
+        let sampled = Vec::from_iter(
+            samples.iter().enumerate().flat_map(|(number, own)| own.iter().map(move |_| number)),
+        );
         self.read(|store| {
-            let own = files::find(store, path)?.map(|file| latest(store, file, before));
-            if let Some(own) = own.transpose()?.flatten() {
-                return Ok(Some(own));
-            }
-            let sample = ids.iter().step_by(ids.len().div_ceil(SAMPLE).max(1));
-            let (least, mut shared) = (sample.len().div_ceil(2), HashMap::<i64, usize>::default());
-            let mut select = store.prepare_cached(
-                "SELECT file FROM origins WHERE id = ?1 ORDER BY file DESC LIMIT ?2",
-            )?;
-            for id in sample {
-                for file in select.query_map(params![id.0, MOST_HOLDERS], |row| row.get(0))? {
-                    *shared.entry(file?).or_default() += 1;
+            let mut shared = vec![HashMap::<i64, usize>::default(); samples.len()];
+            Table::Origins.visit(store, &Index::new(&samples.concat()), |page| {
+                let file = Table::Origins.about(store, page.number)?;
+                page.common
+                    .into_iter()
+                    .for_each(|(_, place)| *shared[sampled[place]].entry(file).or_default() += 1);
+                Ok(())
+            })?;
+            let audits = |(shared, sample): (HashMap<i64, usize>, &Vec<HashId>)| {
+                let mut copies = Vec::from_iter(
+                    shared.into_iter().filter(|(_, count)| 2 * count >= sample.len()),
+                );
+                copies.sort_unstable_by_key(|&(file, count)| Reverse((count, file)));
+                let mut audits = Vec::new();
+                for (file, count) in copies.into_iter().take(MOST_COPIES) {
+                    audits.extend(
+                        audits_of(store, file, before)?.into_iter().map(|audit| (count, audit)),
+                    );
                 }
-            }
-            let mut audits = Vec::new();
-            for (file, count) in shared.into_iter().filter(|(_, count)| *count >= least) {
-                audits.extend(latest(store, file, before)?.map(|audit| (count, audit)));
-            }
-            Ok(audits
-                .into_iter()
-                .max_by_key(|(count, audit)| (*count, audit.time))
-                .map(|(_, audit)| audit))
+                audits.sort_by_key(|(count, audit)| Reverse((*count, audit.time)));
+                Ok(audits.into_iter().map(|(_, audit)| audit).collect())
+            };
+            shared.into_iter().zip(samples).map(audits).collect()
         })
     }
 
     /// What `audit` said of each account.
     pub(crate) fn traces_of(&self, audit: &PastAudit) -> Result<Vec<(Trace, Status)>> {
-        let trace = |row: &Row<'_>| {
-            let status = Status::named(row.get_ref(2)?.as_str()?).unwrap_or(Status::Untested);
-            Ok((Trace { name: row.get(0)?, entry: row.get(1)? }, status))
+        let trace = |bytes: &[u8; TRACE_BYTES]| {
+            let [name, entry] =
+                [0, 8].map(|start| i64::from_le_bytes(std::array::from_fn(|i| bytes[start + i])));
+            let status =
+                Status::ALL.get(usize::from(bytes[16])).copied().unwrap_or(Status::Untested);
+            (Trace { name: NonZero::new(name), entry }, status)
         };
-        let select = "SELECT name, entry, status FROM traces WHERE audit = ?1 ORDER BY number";
-        self.read(|store| store.prepare_cached(select)?.query_map([audit.number], trace)?.collect())
+        self.read(|store| {
+            let mut select = store
+                .prepare_cached("SELECT entries FROM traces WHERE audit = ?1 ORDER BY page")?;
+            let (mut rows, mut all) = (select.query([audit.number])?, Vec::new());
+            while let Some(row) = rows.next()? {
+                all.extend(row.get_ref(0)?.as_blob()?.as_chunks().0.iter().map(trace));
+            }
+            Ok(all)
+        })
     }
 
     /// The names of those accounts of `audit` that `are_wanted`, if the hashes at `places` unseal them.
@@ -190,18 +288,17 @@ impl Store {
             .collect())
     }
 
-    /// Adds an audit that ended at `time`, unless it is there, and drops all but the last two of each
-    /// of its files. Each file comes with its verdicts, and with the hashes that are to lock their names.
+    /// Adds an audit that ended at `time`, unless it is there. Of each file's earlier ones it keeps the baseline.
     pub(crate) fn add_audit<'a>(
         &mut self,
-        time: SystemTime,
+        ended: SystemTime,
         guesses: Option<u64>,
-        files: impl Iterator<Item = (&'a Path, impl Iterator<Item = PastVerdict<'a>>, Vec<&'a Hash>)>,
+        files: impl Iterator<Item = NewAudit<'a, impl Iterator<Item = PastVerdict<'a>> + Clone>>,
     ) -> Result<()> {
-        let (time, guesses) = (microseconds(time), guesses.map(u64::cast_signed));
+        let (time, guesses) = (microseconds(ended), guesses.map(u64::cast_signed));
         let is_running = self.run.is_some();
         self.write(|store| {
-            for (path, verdicts, hashes) in files {
+            for NewAudit { path, verdicts, hashes, baseline } in files {
                 // A run has noted its files, so one that is not known was forgotten meanwhile.
                 if !is_running {
                     store.execute(
@@ -211,17 +308,13 @@ impl Store {
                 }
                 let Some(file) = files::find(store, path)? else { continue };
                 let envelop = |names: &[u8]| Envelope::new(names, hashes.iter().copied());
-                store.execute("DELETE FROM audits WHERE file = ?1 AND time = ?2", [file, time])?;
-                let last: Option<i64> = store.query_row(
-                    "SELECT max(audit) FROM audits WHERE file = ?1",
-                    [file],
-                    |row| row.get(0),
-                )?;
+                let last = baseline.map(|audit| audit.number);
                 store.execute(
-                    "DELETE FROM audits WHERE file = ?1 AND audit < ?2",
-                    params![file, last],
+                    "DELETE FROM audits WHERE file = ?1 AND time <= ?2 AND audit IS NOT ?3",
+                    params![file, time, last],
                 )?;
-                let older = last.map(|last| names(store, last)).transpose()?.flatten();
+                let older =
+                    last.map(|last| names(store, last).optional()).transpose()?.flatten().flatten();
                 let older = older.filter(Envelope::is_unlocked);
                 if let Some(names) = older.and_then(|older| older.open(&Accounts::default(), 0..0))
                 {
@@ -232,7 +325,14 @@ impl Store {
                     "INSERT INTO audits (file, time, guesses) VALUES (?1, ?2, ?3)",
                     params![file, time, guesses],
                 )?;
-                add_verdicts(store, store.last_insert_rowid(), verdicts, envelop)?;
+                let trend = baseline.map_or(&[][..], |audit| &audit.trend);
+                add_verdicts(
+                    store,
+                    (store.last_insert_rowid(), time_of(time)),
+                    verdicts,
+                    trend,
+                    envelop,
+                )?;
             }
             Ok(())
         })

@@ -1,9 +1,11 @@
 //! Which file each hash came from, so that all about a file can be found, and erased.
 
+use super::pages::{PAGE, Table, ids_in};
 use super::{HashId, Store};
 use crate::{Accounts, Result};
 use foldhash::HashMap;
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rayon::prelude::*;
+use rusqlite::{Connection, OptionalExtension, Row};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
@@ -28,6 +30,38 @@ pub(super) fn all(store: &Connection) -> rusqlite::Result<Vec<(i64, PathBuf)>> {
     store.prepare("SELECT file, path FROM files")?.query_map([], file)?.collect()
 }
 
+/// The hashes that the file numbered `file` has held, in rising order.
+pub(super) fn origins_of(store: &Connection, file: i64) -> rusqlite::Result<Vec<HashId>> {
+    let (mut select, mut all) = (
+        store.prepare_cached("SELECT ids FROM origins WHERE file = ?1 ORDER BY first")?,
+        Vec::new(),
+    );
+    let mut rows = select.query([file])?;
+    while let Some(row) = rows.next()? {
+        all.extend(ids_in(row.get_ref(0)?.as_blob()?));
+    }
+    Ok(all)
+}
+
+/// Notes that the file numbered `file` holds `ids`.
+pub(super) fn extend_origins(
+    store: &Connection,
+    file: i64,
+    mut ids: Vec<HashId>,
+) -> rusqlite::Result<()> {
+    let known = origins_of(store, file)?;
+    ids.par_sort_unstable();
+    ids.dedup();
+    ids.retain(|id| known.binary_search(id).is_err());
+    if ids.is_empty() {
+        return Ok(());
+    }
+    ids.extend(known);
+    ids.sort();
+    store.prepare_cached("DELETE FROM origins WHERE file = ?1")?.execute([file])?;
+    ids.chunks(PAGE).try_for_each(|page| Table::Origins.add(store, file, page).map(drop))
+}
+
 /// Notes the hashes that each file holds, with their parts, and returns the files' numbers.
 pub(super) fn add_origins(store: &Connection, accounts: &Accounts) -> rusqlite::Result<Vec<i64>> {
     let mut parts: HashMap<usize, Vec<usize>> = HashMap::default();
@@ -41,24 +75,18 @@ pub(super) fn add_origins(store: &Connection, accounts: &Accounts) -> rusqlite::
     let mut add_file = store.prepare(
         "INSERT INTO files VALUES (NULL, ?1, 1) ON CONFLICT DO UPDATE SET lists_parts = 1 RETURNING file",
     )?;
-    let (mut files, mut origins) =
-        (Vec::new(), Vec::<(HashId, i64)>::with_capacity(accounts.ids.len()));
+    let mut files = Vec::new();
     for (path, places) in accounts.stretches() {
         let file = add_file.query_row([stored_path(path)], |row| row.get(0))?;
-        let mut targets = Vec::from_iter(
-            accounts.list[places].iter().flat_map(|account| account.targets()).copied(),
-        );
+        let mut targets =
+            Vec::from_iter(accounts.list[places].iter().flat_map(|account| account.targets()));
         targets.sort_unstable();
         targets.dedup();
-        let with_parts =
-            targets.iter().flat_map(|whole| parts.get(whole).into_iter().flatten().chain([whole]));
-        origins.extend(with_parts.map(|&target| (accounts.ids[target], file)));
+        let with_parts = targets
+            .into_iter()
+            .flat_map(|whole| parts.get(whole).into_iter().flatten().chain([whole]));
+        extend_origins(store, file, with_parts.map(|&target| accounts.ids[target]).collect())?;
         files.push(file);
-    }
-    origins.sort_unstable();
-    let mut insert = store.prepare("INSERT OR IGNORE INTO origins VALUES (?1, ?2)")?;
-    for (id, file) in origins {
-        insert.execute(params![id.0, file])?;
     }
     Ok(files)
 }

@@ -1,7 +1,8 @@
 //! Erasing: from the store's tables, from the rest of its file, and from its journal.
 
 use super::folder::{self, FILE_NAME};
-use super::{HashId, Keeping, Store, files};
+use super::pages::{Index, Table, ids_in};
+use super::{HashId, Keeping, Store, files, progress};
 use crate::error::in_file;
 use crate::files::shred;
 use crate::{Result, pot};
@@ -21,27 +22,27 @@ pub struct Forgotten {
     pub kept_for: BTreeSet<PathBuf>,
 }
 
-fn ids(
-    store: &Connection,
-    select: &str,
-    value: impl rusqlite::ToSql,
-) -> rusqlite::Result<Vec<HashId>> {
-    store.prepare(select)?.query_map([value], |row| row.get(0).map(HashId))?.collect()
+/// The hashes that no file is known to have held, but for those that were imported.
+fn ownerless(store: &Connection) -> rusqlite::Result<Vec<HashId>> {
+    let select = "SELECT id FROM recovered WHERE reason != ?1 AND sealed = x'' UNION ALL SELECT ids FROM cohorts";
+    let lists: Vec<Vec<u8>> = store
+        .prepare(select)?
+        .query_map([pot::REASON], |row| row.get(0))?
+        .collect::<Result<_, _>>()?;
+    let ids = Vec::from_iter(lists.iter().flat_map(|list| ids_in(list)));
+    let is_held = Table::Origins.has(store, &Index::new(&ids))?;
+    Ok(ids.into_iter().zip(is_held).filter_map(|(id, is_held)| (!is_held).then_some(id)).collect())
 }
 
 /// The hashes that the file numbered `file` has held. Unless `is_read`, nothing else tells them.
 fn held_by(store: &Connection, file: i64, is_read: bool) -> rusqlite::Result<Vec<HashId>> {
-    let mut held = ids(store, "SELECT id FROM origins WHERE file = ?1", file)?;
+    let mut held = files::origins_of(store, file)?;
     let lists_parts: bool =
         store
             .query_row("SELECT lists_parts FROM files WHERE file = ?1", [file], |row| row.get(0))?;
     if !lists_parts && !is_read {
         // Format 1 did not note whose the parts of LM and bigcrypt hashes were, so all such go.
-        let ownerless =
-            "SELECT id FROM (SELECT id FROM recovered WHERE reason != ?1 AND sealed = x''
-                                         UNION SELECT id FROM progress)
-                         WHERE id NOT IN (SELECT id FROM origins)";
-        held.extend(ids(store, ownerless, pot::REASON)?);
+        held.extend(ownerless(store)?);
     }
     Ok(held)
 }
@@ -65,34 +66,68 @@ fn drop_file(
     Ok((true, all))
 }
 
-/// Erases all about those of `ids` that none of the `others` holds. There is nothing to return if
-/// none of them was known.
-fn erase_hashes(
+/// What the store has of one hash besides its recovery.
+#[derive(Clone, Copy, Default)]
+struct Standing<'a> {
+    is_known: bool,
+    /// A file that is still there and holds it.
+    holder: Option<&'a PathBuf>,
+}
+
+/// Erases the progress and origins of those of `ids` that none of the `others` holds.
+fn erase_pages<'a>(
     store: &Connection,
     ids: &[HashId],
-    others: &HashMap<i64, PathBuf>,
-) -> rusqlite::Result<Option<Forgotten>> {
-    let mut holders = store.prepare_cached("SELECT file FROM origins WHERE id = ?1")?;
-    let mut recovered = store.prepare_cached("SELECT keeping FROM recovered WHERE id = ?1")?;
-    let mut deletions = (["recovered", "progress", "origins"].iter())
-        .map(|table| store.prepare_cached(&format!("DELETE FROM {table} WHERE id = ?1")))
-        .collect::<Result<Vec<_>, _>>()?;
-    let (mut forgotten, mut was_known) = (Forgotten::default(), false);
-    for id in ids {
-        let keeping: Option<u8> = recovered.query_row([id.0], |row| row.get(0)).optional()?;
-        let passwords = usize::from(keeping > Some(Keeping::Verdicts as u8));
-        let holder = holders
-            .query_map([id.0], |row| row.get(0))?
-            .flatten()
-            .find_map(|file: i64| others.get(&file));
-        if let Some(other) = holder {
-            (forgotten.kept, was_known) = (forgotten.kept + passwords, true);
-            forgotten.kept_for.insert(other.clone());
-            continue;
+    others: &'a HashMap<i64, PathBuf>,
+) -> rusqlite::Result<Vec<Standing<'a>>> {
+    let index = Index::new(ids);
+    let is_marked = Table::Cohorts.has(store, &index)?;
+    let mut standings =
+        Vec::from_iter(is_marked.into_iter().map(|is_known| Standing { is_known, holder: None }));
+    Table::Origins.visit(store, &index, |page| {
+        let holder = others.get(&Table::Origins.about(store, page.number)?);
+        for (_, place) in page.common {
+            standings[place] =
+                Standing { is_known: true, holder: standings[place].holder.or(holder) };
         }
-        forgotten.erased += passwords;
-        for delete in &mut deletions {
-            was_known |= delete.execute([id.0])? > 0;
+        Ok(())
+    })?;
+    let erased = ids
+        .iter()
+        .zip(&standings)
+        .filter_map(|(id, standing)| standing.holder.is_none().then_some(*id));
+    let erased = Index::new(&Vec::from_iter(erased));
+    progress::erase(store, &erased)?;
+    Table::Origins.visit(store, &erased, |mut page| {
+        let file: i64 = Table::Origins.about(store, page.number)?;
+        page.ids.retain(|id| erased.places_of(*id).next().is_none());
+        Table::Origins.remove(store, page.number)?;
+        (!page.ids.is_empty())
+            .then(|| Table::Origins.add(store, file, &page.ids))
+            .transpose()
+            .map(drop)
+    })?;
+    Ok(standings)
+}
+
+/// Erases the recoveries of those of `hashes` that have no holder. There is nothing to return if none of them was known.
+fn erase_recoveries<'a>(
+    store: &Connection,
+    hashes: impl Iterator<Item = (HashId, Standing<'a>)>,
+) -> rusqlite::Result<Option<Forgotten>> {
+    let mut select = store.prepare_cached("SELECT keeping FROM recovered WHERE id = ?1")?;
+    let mut delete = store.prepare_cached("DELETE FROM recovered WHERE id = ?1")?;
+    let (mut forgotten, mut was_known) = (Forgotten::default(), false);
+    for (id, Standing { is_known, holder }) in hashes {
+        let keeping: Option<u8> = select.query_row([id.0], |row| row.get(0)).optional()?;
+        let passwords = usize::from(keeping > Some(Keeping::Verdicts as u8));
+        was_known |= is_known || keeping.is_some();
+        if let Some(other) = holder {
+            forgotten.kept += passwords;
+            forgotten.kept_for.insert(other.clone());
+        } else if keeping.is_some() {
+            forgotten.erased += passwords;
+            delete.execute([id.0])?;
         }
     }
     Ok(was_known.then_some(forgotten))
@@ -108,8 +143,11 @@ impl Store {
             let dropped: Vec<(bool, Vec<HashId>)> = dropped.collect::<Result<_, _>>()?;
             let mut others: HashMap<i64, PathBuf> = files::all(store)?.into_iter().collect();
             others.retain(|_, path| path.is_file());
+            let all = Vec::from_iter(dropped.iter().flat_map(|(_, ids)| ids).copied());
+            let mut standings = erase_pages(store, &all, &others)?.into_iter();
             let erase = |(was_known, ids): (bool, Vec<HashId>)| {
-                Ok(erase_hashes(store, &ids, &others)?.or(was_known.then(Forgotten::default)))
+                Ok(erase_recoveries(store, ids.into_iter().zip(&mut standings))?
+                    .or(was_known.then(Forgotten::default)))
             };
             dropped.into_iter().map(erase).collect()
         })
@@ -125,7 +163,7 @@ impl Store {
                 let passwords: u32 =
                     store.query_row(count, [Keeping::Verdicts as u8], |row| row.get(0))?;
                 store.execute_batch(
-                    "DELETE FROM progress; DELETE FROM runs; DELETE FROM origins; DELETE FROM files;
+                    "DELETE FROM cohorts; DELETE FROM runs; DELETE FROM origins; DELETE FROM files;
                      DELETE FROM recovered",
                 )?;
                 Ok(passwords as usize)

@@ -1,50 +1,20 @@
-//! What is known of each hash: its password, or the guesses that it withstood.
+//! The passwords that were recovered.
 
+use super::pages::{Index, Table};
+use super::progress::Advance;
 use super::recovery::Stored;
-use super::seal::Key;
 use super::{HashId, Keeping, Record, Recovery, Store};
 use crate::{Accounts, Result};
-use foldhash::HashMap;
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, Row, params};
-use saltmine_candidates::Fingerprint;
 use saltmine_formats::Hash;
 use std::path::Path;
 use std::time::Duration;
 use zeroize::Zeroizing;
 
+/// About how many rows can be read in the time that it takes to look one up.
+const ROWS_TO_A_LOOKUP: i64 = 4;
 const STORED: &str = "id, password, reason, guesses, sealed";
-
-/// How far one hash has got through one source of guesses.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Mark<'a> {
-    pub source: &'a str,
-    /// Tells apart sources of one name whose progress is worth keeping side by side.
-    pub variant: Fingerprint,
-    pub position: u64,
-    pub proof: Fingerprint,
-    /// That of the hash's scheme. What an earlier one withstood counts for nothing.
-    pub revision: u32,
-}
-
-impl Mark<'_> {
-    /// Says that a guess gave the start of a hash's digest, and not the rest.
-    pub const DAMAGED: Mark<'static> = Mark {
-        source: "damaged",
-        variant: Fingerprint(0),
-        position: 0,
-        proof: Fingerprint(0),
-        revision: 0,
-    };
-
-    /// The same, such that it confirms no guess at names, words or passwords without `hash`.
-    pub fn blinded(self, hash: &Hash) -> Self {
-        let key = Key::of(hash);
-        let variant = if self.variant.0 == 0 { self.variant } else { key.blind(self.variant) };
-        let proof = if self.proof == self.variant { variant } else { key.blind(self.proof) };
-        Self { variant, proof, ..self }
-    }
-}
 
 fn unsigned(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
     row.get(column).map(i64::cast_unsigned)
@@ -60,49 +30,50 @@ fn stored(row: &Row<'_>) -> rusqlite::Result<Stored> {
     })
 }
 
-/// The places of `ids` in the table's own order, which is many times faster to look up. There are
-/// none if `table` is empty.
-fn worth_looking_up(
-    store: &Connection,
-    table: &str,
-    ids: &[HashId],
-) -> rusqlite::Result<Vec<usize>> {
-    let has_rows = store.prepare(&format!("SELECT 1 FROM {table}"))?.exists([])?;
-    let mut places: Vec<usize> = (0..ids.len()).filter(|_| has_rows).collect();
-    places.sort_unstable_by_key(|&place| ids[place]);
-    Ok(places)
+/// The rows of the hashes of `index`, each after its place, in any order.
+fn stored_of(store: &Connection, index: &Index) -> rusqlite::Result<Vec<(usize, Stored)>> {
+    let (mut all, entries) = (Vec::new(), index.entries());
+    let rows: Option<i64> =
+        store.query_row("SELECT max(number) FROM recovered", [], |row| row.get(0))?;
+    if rows.unwrap_or(0) / ROWS_TO_A_LOOKUP < entries.len() as i64 {
+        let mut select = store.prepare(&format!("SELECT {STORED} FROM recovered"))?;
+        let mut rows = select.query([])?;
+        while let Some(row) = rows.next()? {
+            for place in index.places_of(HashId(row.get(0)?)) {
+                all.push((place, stored(row)?));
+            }
+        }
+    } else {
+        let mut select = store.prepare(&format!("SELECT {STORED} FROM recovered WHERE id = ?1"))?;
+        for (id, place) in entries {
+            all.extend(
+                select.query_row([id.0], stored).optional()?.map(|row| (*place as usize, row)),
+            );
+        }
+    }
+    Ok(all)
 }
 
 impl Store {
     /// The password of each of `hashes`, where it is known.
     pub fn find(&self, hashes: &[Hash]) -> Result<Vec<Option<Recovery>>> {
-        let ids: Vec<HashId> = hashes.par_iter().map(HashId::of).collect();
-        let mut found = vec![None; ids.len()];
-        let records = self.records(hashes, &ids)?;
+        let mut found = vec![None; hashes.len()];
+        let records = self.records(hashes, &Index::of(hashes))?;
         records.into_iter().for_each(|(place, record)| found[place] = record.recovery());
         Ok(found)
     }
 
     /// The records of those of `hashes` that have one, each with its place, in rising order.
-    pub(crate) fn records(&self, hashes: &[Hash], ids: &[HashId]) -> Result<Vec<(usize, Record)>> {
+    pub(crate) fn records(&self, hashes: &[Hash], index: &Index) -> Result<Vec<(usize, Record)>> {
         let open = |(place, stored): (usize, Stored)| (place, stored.open(&hashes[place]));
-        Ok(self.stored(ids)?.into_par_iter().map(open).collect())
+        Ok(self.stored(index)?.into_par_iter().map(open).collect())
     }
 
     /// The same, unopened.
-    pub(super) fn stored(&self, ids: &[HashId]) -> Result<Vec<(usize, Stored)>> {
-        self.read(|store| {
-            let mut select =
-                store.prepare(&format!("SELECT {STORED} FROM recovered WHERE id = ?1"))?;
-            let mut all = Vec::new();
-            for place in worth_looking_up(store, "recovered", ids)? {
-                all.extend(
-                    select.query_row([ids[place].0], stored).optional()?.map(|row| (place, row)),
-                );
-            }
-            all.sort_unstable_by_key(|(place, _)| *place);
-            Ok(all)
-        })
+    pub(super) fn stored(&self, index: &Index) -> Result<Vec<(usize, Stored)>> {
+        let mut all = self.read(|store| stored_of(store, index))?;
+        all.sort_unstable_by_key(|(place, _)| *place);
+        Ok(all)
     }
 
     /// The recoveries that were added after the one with some number, each with its own.
@@ -140,59 +111,31 @@ impl Store {
         accounts: &Accounts,
         paths: &[&Path],
     ) -> Result<Zeroizing<Vec<Vec<u8>>>> {
-        let own = self.stored(&accounts.ids)?;
-        let own: HashMap<HashId, usize> =
-            own.into_iter().map(|(place, row)| (row.id, place)).collect();
+        let rows = Vec::from_iter(self.stored_after(0)?.into_iter().map(|(_, row)| row));
+        let index = Index::new(&Vec::from_iter(rows.iter().map(|row| row.id)));
+        let (mut is_former, mut hashes) = (vec![false; rows.len()], vec![None; rows.len()]);
+        for (id, hash) in accounts.ids.iter().zip(&accounts.hashes) {
+            index.places_of(*id).for_each(|row| hashes[row] = Some(hash));
+        }
         self.read(|store| {
-            let files = paths.iter().map(|path| super::files::find(store, path));
-            let files =
-                files.filter_map(Result::transpose).map(|file| file.map(|file| file.to_string()));
-            let mut select = store.prepare(&format!(
-                "SELECT {STORED}, password NOT NULL AND EXISTS
-                     (SELECT 1 FROM origins WHERE origins.id = recovered.id AND +file IN ({}))
-                 FROM recovered ORDER BY number",
-                files.collect::<Result<Vec<_>, _>>()?.join(",")
-            ))?;
-            let password = |row: &Row<'_>| {
-                let (mut stored, is_former) = (stored(row)?, row.get::<_, bool>(5)?);
-                Ok(match own.get(&stored.id) {
-                    Some(&place) => stored
-                        .open(&accounts.hashes[place])
-                        .recovery()
-                        .map(|found| found.password.clone()),
-                    None => stored.password.take().filter(|_| is_former),
-                })
-            };
-            let passwords = select.query_map([], password)?.filter_map(Result::transpose);
-            passwords.collect::<Result<_, _>>().map(Zeroizing::new)
-        })
-    }
-
-    /// Passes each mark of each of `ids` to `visit`, with its place.
-    pub(crate) fn marks(
-        &self,
-        ids: &[HashId],
-        mut visit: impl FnMut(usize, Mark<'_>),
-    ) -> Result<()> {
-        self.read(|store| {
-            let mut select = store.prepare(
-                "SELECT source, variant, position, proof, revision FROM progress WHERE id = ?1",
-            )?;
-            for place in worth_looking_up(store, "progress", ids)? {
-                let mut rows = select.query([ids[place].0])?;
-                while let Some(row) = rows.next()? {
-                    let mark = Mark {
-                        source: row.get_ref(0)?.as_str()?,
-                        variant: Fingerprint(unsigned(row, 1)?),
-                        position: unsigned(row, 2)?,
-                        proof: Fingerprint(unsigned(row, 3)?),
-                        revision: row.get(4)?,
-                    };
-                    visit(place, mark);
+            let files: Vec<Option<i64>> = paths
+                .iter()
+                .map(|path| super::files::find(store, path))
+                .collect::<Result<_, _>>()?;
+            Table::Origins.visit(store, &index, |page| {
+                if files.contains(&Table::Origins.about(store, page.number)?) {
+                    page.common.into_iter().for_each(|(_, row)| is_former[row] = true);
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            })
+        })?;
+        let password = |((mut row, hash), is_former): ((Stored, Option<&Hash>), bool)| match hash {
+            Some(hash) => row.open(hash).recovery().map(|found| found.password.clone()),
+            None => row.password.take().filter(|_| is_former),
+        };
+        Ok(Zeroizing::new(
+            rows.into_iter().zip(hashes).zip(is_former).filter_map(password).collect(),
+        ))
     }
 
     /// Adds confirmed recoveries, all or none. One that it has is replaced if more is now kept.
@@ -200,59 +143,74 @@ impl Store {
         &mut self,
         recoveries: impl IntoIterator<Item = (&'a Hash, &'a Recovery)>,
     ) -> Result<()> {
-        self.save(recoveries, [], Duration::ZERO)
+        self.save(recoveries, None, Duration::ZERO)
     }
 
-    /// Adds recoveries and marks together, and counts `spent` towards the current run.
+    /// Notes that some hashes are weak, each with why and after how many guesses, though their passwords are not known.
+    pub(crate) fn add_verdicts<'a>(
+        &mut self,
+        verdicts: impl Iterator<Item = (&'a Hash, &'a str, u64)>,
+    ) -> Result<()> {
+        let recovery = |reason: &str, guesses| Recovery {
+            password: Vec::new(),
+            reason: reason.into(),
+            guesses,
+        };
+        let verdicts = Vec::from_iter(
+            verdicts.map(|(hash, reason, guesses)| (hash, recovery(reason, guesses))),
+        );
+        let kept = std::mem::replace(&mut self.keeping, Keeping::Verdicts);
+        let added = self.add(verdicts.iter().map(|(hash, found)| (*hash, found)));
+        self.keeping = kept;
+        added
+    }
+
+    /// Adds recoveries and progress together, and counts `spent` towards the current run.
     pub(crate) fn save<'a>(
         &mut self,
         recoveries: impl IntoIterator<Item = (&'a Hash, &'a Recovery)>,
-        marks: impl IntoIterator<Item = (HashId, Mark<'a>)>,
+        advance: Option<Advance<'_, '_, '_>>,
         spent: Duration,
     ) -> Result<()> {
         let (keeping, run) = (self.keeping, self.run);
+        let rows = Vec::from_iter(
+            recoveries
+                .into_iter()
+                .map(|(hash, recovery)| (hash, Stored::new(hash, recovery, keeping))),
+        );
         self.write(|store| {
             // What was forgotten while the run went on stays forgotten.
-            let has_erased = run.map(|run| run.has_met_erasure(store)).transpose()? == Some(true);
-            let mut origin = store.prepare("SELECT 1 FROM origins WHERE id = ?1")?;
-            let mut is_wanted =
-                |id: HashId| if has_erased { origin.exists([id.0]) } else { Ok(true) };
-
-            let mut mark = store.prepare(
-                "INSERT INTO progress VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-                 ON CONFLICT DO UPDATE SET position = ?4, proof = ?5, revision = ?6
-                 WHERE proof != ?5 OR revision != ?6 OR position < ?4",
-            )?;
-            for (id, Mark { source, variant, position, proof, revision }) in marks {
-                let [variant, position, proof] =
-                    [variant.0, position, proof.0].map(u64::cast_signed);
-                if is_wanted(id)? {
-                    mark.execute(params![id.0, source, variant, position, proof, revision])?;
-                }
+            let has_met_erasure =
+                run.map(|run| run.has_met_erasure(store)).transpose()? == Some(true);
+            if let Some(Advance { ledger, markers, is_recovered }) = advance {
+                ledger.write(store, markers, has_met_erasure)?;
+                is_recovered
+                    .map(|is_recovered| ledger.tidy(store, markers, is_recovered))
+                    .transpose()?;
             }
-            let mut unmark = store.prepare("DELETE FROM progress WHERE id = ?1")?;
+            let is_wanted = match has_met_erasure {
+                true => Table::Origins
+                    .has(store, &Index::new(&Vec::from_iter(rows.iter().map(|(_, row)| row.id))))?,
+                false => vec![true; rows.len()],
+            };
             let mut insert = store.prepare(
                 "INSERT INTO recovered VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7)
                  ON CONFLICT (id) DO UPDATE
                  SET hash = ?2, password = ?3, reason = ?4, guesses = ?5, sealed = ?6, keeping = ?7
                  WHERE keeping < ?7",
             )?;
-            for (hash, recovery) in recoveries {
-                let Stored { id, password, reason, guesses, sealed } =
-                    &Stored::new(hash, recovery, keeping);
+            for ((hash, row), _) in rows.iter().zip(is_wanted).filter(|(_, is_wanted)| *is_wanted) {
+                let Stored { id, password, reason, guesses, sealed } = row;
                 let text = password.is_some().then(|| hash.to_string());
-                if is_wanted(*id)? {
-                    insert.execute(params![
-                        id.0,
-                        text,
-                        password,
-                        reason,
-                        guesses.cast_signed(),
-                        sealed,
-                        keeping as u8
-                    ])?;
-                    unmark.execute([id.0])?;
-                }
+                insert.execute(params![
+                    id.0,
+                    text,
+                    password,
+                    reason,
+                    guesses.cast_signed(),
+                    sealed,
+                    keeping as u8
+                ])?;
             }
             let number = run.map(|run| run.number);
             store.execute(

@@ -11,6 +11,7 @@ use saltmine_candidates::Fingerprint;
 use saltmine_formats::Hash;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use std::cell::Cell;
 use zeroize::Zeroizing;
 
 const NONCE_BYTES: usize = 12;
@@ -74,6 +75,43 @@ impl Key {
     }
 }
 
+/// Blinds fingerprints under a key, if it has one. Most come many times.
+pub struct Blinder {
+    key: Option<Key>,
+    recent: [Cell<(Fingerprint, Fingerprint)>; 64],
+}
+
+impl Blinder {
+    pub fn new(key: Option<Secret>) -> Self {
+        let key = key.and_then(|key| Some(Key(<[u8; 32]>::try_from(&key[..]).ok()?.into())));
+        Self { key, recent: std::array::from_fn(|_| Cell::default()) }
+    }
+
+    /// One with a new key, and that in an envelope under `hashes`.
+    pub fn sealed_under<'a>(hashes: impl Iterator<Item = &'a Hash> + Clone) -> (Self, Envelope) {
+        let key = Secret::new(random::<32>().into());
+        let envelope = Envelope::new(&key, hashes);
+        (Self::new(Some(key)), envelope)
+    }
+
+    /// Zero stands for nothing, and stays.
+    pub fn blind(&self, fingerprint: Fingerprint) -> Fingerprint {
+        let Some(key) = self.key.as_ref().filter(|_| fingerprint.0 != 0) else {
+            return fingerprint;
+        };
+        let recent = &self.recent[fingerprint.0 as usize % self.recent.len()];
+        if recent.get().0 != fingerprint {
+            recent.set((fingerprint, key.blind(fingerprint)));
+        }
+        recent.get().1
+    }
+
+    /// Whether what is `stored` is `fingerprint`, blinded or not.
+    pub fn is(&self, stored: Fingerprint, fingerprint: Fingerprint) -> bool {
+        stored == fingerprint || stored == self.blind(fingerprint)
+    }
+}
+
 /// A secret that the hashes of some files open, even after many of those have changed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Envelope {
@@ -131,11 +169,22 @@ impl Envelope {
                 .entry(accounts.ids[place])
                 .and_modify(|hash| *hash = Some(&accounts.hashes[place]));
         }
+        self.open_by(|id| hashes[&id])
+    }
+
+    /// The same, if `hash_of` knows enough of them.
+    pub fn open_by<'a>(&self, hash_of: impl Fn(HashId) -> Option<&'a Hash>) -> Option<Secret> {
         self.locks.iter().find_map(|lock| {
-            let own: Vec<&Hash> = lock.ids.iter().map(|id| hashes[id]).collect::<Option<_>>()?;
+            let own: Vec<&Hash> = lock.ids.iter().map(|id| hash_of(*id)).collect::<Option<_>>()?;
             let key = Key::of_all(own).open(&lock.key)?;
             Key(<[u8; 32]>::try_from(&key[..]).ok()?.into()).open(&self.body)
         })
+    }
+
+    /// The same without the locks that need a hash which `is_erased`.
+    pub fn without(mut self, is_erased: impl Fn(HashId) -> bool) -> Self {
+        self.locks.retain(|lock| !lock.ids.iter().copied().any(&is_erased));
+        self
     }
 
     /// Its locks as one line of JSON, and then its body.

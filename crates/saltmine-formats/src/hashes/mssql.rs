@@ -5,6 +5,7 @@ use super::product::{EXTRAS, FAST, work};
 use crate::kdf::digest::Function::{Sha1, Sha512};
 use crate::kdf::expression::Expression;
 use crate::kdf::expression::Term::{self, Password, Salt, Upper, Utf16};
+use crate::sources::System;
 use crate::{Advice, Extras, Hash, Reading, Scheme, Setting, Vector, text};
 
 const SALT_BYTES: usize = 4;
@@ -84,6 +85,7 @@ const fn row(
         },
         vector,
         extras: Extras {
+            implies: Some(System::SqlServer),
             aliases,
             new: |scheme, _, random| Setting::new(scheme.kdf, &random[..SALT_BYTES]),
             claims: |scheme, hash| text::is_hex_after(hash, scheme.prefixes[0], 2 * bytes(scheme)),

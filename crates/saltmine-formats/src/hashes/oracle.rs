@@ -5,6 +5,7 @@ use super::product::{EXTRAS, FAST, FIXED_AND_LOW};
 use crate::kdf::digest::{Digest, Form, Function};
 use crate::kdf::oracle10::{Oracle10, spelled};
 use crate::kdf::pbkdf2::{ORACLE_SALT, Output, Pbkdf2};
+use crate::sources::System;
 use crate::{Advice, Extras, Hash, Kdf, Malformed, Reading, Scheme, Setting, Vector, text};
 
 const MEND: &str = "Set `SQLNET.ALLOWED_LOGON_VERSION_SERVER = 12a`, and each password again.";
@@ -36,6 +37,7 @@ pub static ORACLE10: Scheme = Scheme {
     },
     vector: Vector { source: "passlib 1.7.4", password: "letmein", hash: "O$ann#14742C6C9E7546EC" },
     extras: Extras {
+        implies: Some(System::Oracle),
         aliases: &["3100", "oracle"],
         new: |_, _, random| Setting::new(Oracle10, spelled(&text::random_digits(&random[..6]))),
         claims: |_, hash| {
@@ -68,6 +70,7 @@ pub static ORACLE11: Scheme = Scheme {
         hash: "S:09F5C33DC15C6694D476A463400113E38D548B6AC970B76F478D4F664A11",
     },
     extras: Extras {
+        implies: Some(System::Oracle),
         aliases: &["112"],
         new: |scheme, _, random| Setting::new(scheme.kdf, &random[..10]),
         claims: |_, hash| text::is_hex_after(hash, "S:", 60),
@@ -99,6 +102,7 @@ pub static ORACLE12: Scheme = Scheme {
         hash: "T:8F75FBD166AFDB6D7587DAB89C2F15672AAC031C5B0B5E65C0835FB130555F6FF4E0E5764976755558112246FFF306450C22F6B7746B9E9831ED97B373992F9157436180438417080374881414745255",
     },
     extras: Extras {
+        implies: Some(System::Oracle),
         aliases: &["12300", "oracle12c"],
         new: |scheme, _, random| Setting::new(scheme.kdf, [&random, LABEL].concat()),
         claims: |_, hash| text::is_hex_after(hash, "T:", 160),

@@ -2,6 +2,7 @@
 
 use super::product::{EXTRAS, FAST};
 use crate::kdf::digest::{Digest, Form, Function};
+use crate::sources::System;
 use crate::{Advice, Extras, Kdf, Malformed, Reading, Scheme, Vector, text};
 
 pub static MD5: Scheme = Scheme {
@@ -33,6 +34,7 @@ pub static MD5: Scheme = Scheme {
         hash: "md56bac8529756bb24c995c2ba0b198971f$ann",
     },
     extras: Extras {
+        implies: Some(System::PostgreSql),
         aliases: &["12"],
         claims: |scheme, hash| {
             hash.starts_with(scheme.prefixes[0]) || is_stored(text::field(hash).0)

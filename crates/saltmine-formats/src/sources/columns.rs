@@ -4,7 +4,9 @@ use super::LONGEST_LINE;
 use super::entry::Entry;
 use super::field::{self, Beside, Field, Holds, Likeness};
 use super::headings::*;
-use super::{Details, Kind, ReadOptions, System, products, windows};
+use super::standing::is_of_administrators;
+use super::windows::Flags;
+use super::{Day, Details, Kind, ReadOptions, Standing, System, products};
 use csv::ByteRecord;
 use saltmine_core::Fingerprint;
 
@@ -34,6 +36,9 @@ pub struct Owner<'a> {
     pub name: Option<&'a [u8]>,
     pub locked: bool,
     pub kind: Kind,
+    pub standing: Standing,
+    /// Unknown for an application's own table.
+    pub system: System,
     pub details: Option<Details>,
 }
 
@@ -42,7 +47,12 @@ impl<'a> Owner<'a> {
     pub fn claim(&self, entry: Entry<'a>) -> Entry<'a> {
         let kind = if entry.kind == Kind::User { self.kind } else { entry.kind };
         let (name, details) = (self.name, self.details.clone());
-        Entry { name, kind, details, ..entry }.locked_if(self.locked).on(System::Application)
+        let system =
+            [self.system, entry.system].into_iter().find(|system| *system != System::Unknown);
+        Entry { name, kind, details, ..entry }
+            .locked_if(self.locked)
+            .with(self.standing)
+            .on(system.unwrap_or(System::Application))
     }
 }
 
@@ -64,6 +74,10 @@ pub struct Columns {
     facts: [Vec<usize>; 3],
     /// The columns of `LOCKED`, `ACTIVE`, `LOCK_TIMES`, `STATES`, and Windows' flags.
     marks: [Vec<usize>; 5],
+    /// The columns of `PRIVILEGED`, `ROLES`, `CHANGES`, `ENDS`, `NEVER_EXPIRES` and `MAY_BE_BLANK`.
+    standing: [Vec<usize>; 6],
+    /// The system whose own table it is, and for MySQL the column of hosts.
+    system: (System, Option<usize>),
 }
 
 impl Columns {
@@ -115,8 +129,25 @@ impl Columns {
             facts: [FULL_NAMES, NAME_PARTS, OTHER_FACTS].map(|list| table.named(list)),
             marks: [LOCKED, ACTIVE, LOCK_TIMES, STATES, &["useraccountcontrol"]]
                 .map(|list| table.named(list)),
+            standing: [PRIVILEGED, ROLES, CHANGES, ENDS, NEVER_EXPIRES, MAY_BE_BLANK]
+                .map(|list| table.named(list)),
+            system: table.system(),
             ..table
         }
+    }
+
+    fn system(&self) -> (System, Option<usize>) {
+        let systems: [(&[&str], System); 6] = [
+            (&["rolname"], System::PostgreSql),
+            (&["usename"], System::PostgreSql),
+            (&["user", "host"], System::MySql),
+            (&["authenticationstring"], System::MySql),
+            (&["spare4"], System::Oracle),
+            (&["samaccountname"], System::Windows),
+        ];
+        let system =
+            systems.into_iter().find(|(headings, _)| self.has(headings)).unwrap_or_default().1;
+        (system, self.named(&["host"]).first().copied().filter(|_| system == System::MySql))
     }
 
     /// Fails if it has passwords and lacks the column of names or of salts that was asked for.
@@ -176,10 +207,12 @@ impl Columns {
         };
         let ([full_names, parts, others], [locked, active, times, states, flags]) =
             (&self.facts, &self.marks);
-        let (is_disabled, kind) =
-            cells(flags).first().map(|flags| windows::account_control(flags)).unwrap_or_default();
-        let locked = is_disabled
-            || says(locked, &["1", "t", "true", "y", "yes"])
+        let (flags, yes) = (
+            cells(flags).first().copied().map(Flags::of_bits).unwrap_or_default(),
+            ["1", "t", "true", "y", "yes"],
+        );
+        let locked = flags.is_disabled
+            || says(locked, &yes)
             || says(active, &["0", "f", "false", "n", "no"])
             || !cells(times).is_empty()
             || says(states, LOCKED_STATES);
@@ -188,10 +221,30 @@ impl Columns {
             _ => cells(parts).join(&b' '),
         };
         let about = [full_name, cells(others).join(&b',')].join(&b',');
-        let details =
-            (about.len() > 1).then(|| Details { about: about.into(), ..Details::default() });
+        let (system, address) =
+            (self.system.0, self.system.1.and_then(|host| row.get(host)).map(Into::into));
+        let details = (about.len() > 1 || address.is_some()).then(|| Details {
+            about: about.into(),
+            address,
+            ..Details::default()
+        });
+        let [privileged, roles, changes, ends, never_expires, may_be_blank] = &self.standing;
+        let is_highest =
+            |role: &[u8]| is_of_administrators(role) || HIGHEST_ROLES.contains(&&*plain(role));
+        let has_highest = |roles: &[u8]| roles.split(|byte| b",;|".contains(byte)).any(is_highest);
+        let [changed, ends] =
+            [changes, ends].map(|columns| cells(columns).into_iter().find_map(Day::read));
+        let standing = flags.standing.and(Standing {
+            never_expires: says(never_expires, &yes),
+            may_be_blank: says(may_be_blank, &yes),
+            changed,
+            ends,
+            ..Standing::privileged(
+                says(privileged, &yes) || cells(roles).into_iter().any(has_highest),
+            )
+        });
         let name = self.name.and_then(|column| row.get(column)).filter(|name| !name.is_empty());
-        Owner { name, locked, kind, details }
+        Owner { name, locked, kind: flags.kind, standing, system, details }
     }
 
     /// One entry for each password in `row`, or one that says why it has none.
@@ -261,7 +314,13 @@ impl Columns {
                 .take_if(|_| entry.field.likeness() == Likeness::Marked && salt.is_none());
         }
         let kind = if is_history(heading) { Kind::History } else { Kind::User };
-        Entry { name, kind, column: Fingerprint::of(heading).0, ..entry }
+        Entry {
+            name,
+            kind,
+            system: System::of_text(text),
+            column: Fingerprint::of(heading).0,
+            ..entry
+        }
     }
 }
 

@@ -4,8 +4,9 @@ use super::columns::plain;
 use super::entry::{Entry, Sink};
 use super::field::{self, Field, Holds, Likeness};
 use super::headings::LOCKED_STATES;
-use super::windows;
-use super::{Details, Kind, System};
+use super::standing::{is_of_administrators, number};
+use super::windows::{self, Flags};
+use super::{Day, Details, Kind, Standing, System};
 use crate::construction;
 use crate::hashes::digests::{SMD5, SSHA};
 use crate::kdf::digest::Digest;
@@ -32,6 +33,15 @@ const OTHERS: [&str; 11] = [
     "accountstatus",
     "inetuserstatus",
 ];
+/// Those that tell of its standing.
+const RIGHTS: [&str; 6] =
+    ["uidnumber", "loginshell", "admincount", "primarygroupid", "objectsid", "sambasid"];
+const CHANGES: [&str; 4] = ["pwdchangedtime", "pwdlastset", "sambapwdlastset", "krblastpwdchange"];
+const ENDS: [&str; 4] =
+    ["accountexpires", "pwdendtime", "sambakickofftime", "krbprincipalexpiration"];
+const AGES: [&str; 4] = ["shadowlastchange", "shadowmax", "shadowinactive", "shadowexpire"];
+/// The last number in the SID of a domain's administrators.
+const DOMAIN_ADMINS: i64 = 512;
 /// What Active Directory fills `unixUserPassword` with.
 const AD_FILLER: &[u8] = b"ABCD!efgh12345$67890";
 const UNKNOWN_ATTRIBUTE: &str = "an attribute that is not known may hold its password";
@@ -108,14 +118,18 @@ pub struct Record {
     values: HashMap<&'static str, Vec<u8>>,
     passwords: Vec<Password>,
     is_computer: bool,
+    is_among_administrators: bool,
 }
 
 impl Record {
     /// `attribute` is in lower case.
     pub fn add(&mut self, line: usize, attribute: &str, value: Result<Vec<u8>, &'static str>) {
-        let mut wanted = NAMES.iter().chain(&FULL_NAMES).chain(&OTHER_FACTS).chain(&OTHERS);
+        let lists: [&[&str]; 8] =
+            [&NAMES, &FULL_NAMES, &OTHER_FACTS, &OTHERS, &RIGHTS, &CHANGES, &ENDS, &AGES];
+        let mut wanted = lists.into_iter().flatten();
         let text = value.as_deref().unwrap_or(b"?");
         self.is_computer |= attribute == "objectclass" && text.eq_ignore_ascii_case(b"computer");
+        self.is_among_administrators |= attribute == "memberof" && is_of_administrators(text);
         if let Some(name) = wanted.find(|wanted| **wanted == attribute) {
             value.into_iter().for_each(|value| _ = self.values.entry(name).or_insert(value));
         } else if let Some(form) = form_of(attribute, text) {
@@ -152,23 +166,49 @@ impl Record {
             .chain(Some(&domain[..]).filter(|domain| domain.len() > 1))
             .collect();
         let home = self.first_of(&["homedirectory"]).unwrap_or_default();
-        Details { about: about.join(&b',').into(), home: home.into(), ..Details::default() }
+        let address = self.first_of(&["dn"]).map(Into::into);
+        Details {
+            about: about.join(&b',').into(),
+            home: home.into(),
+            address,
+            ..Details::default()
+        }
+    }
+
+    fn standing(&self) -> Standing {
+        let value = |name: &'static str| self.first_of(&[name]).unwrap_or_default();
+        let is_privileged = self.is_among_administrators
+            || number(value("admincount")) == Some(1)
+            || number(value("primarygroupid")) == Some(DOMAIN_ADMINS)
+            || self.first_of(&["objectsid", "sambasid"]).and_then(windows::relative_id)
+                == Some(windows::ADMINISTRATOR);
+        let [changed, ends] =
+            [CHANGES, ENDS].map(|names| names.into_iter().map(value).find_map(Day::read));
+        let ages = Standing::of_ages(AGES.map(value));
+        // Without that attribute a policy may still set a life.
+        let never_expires = ages.never_expires && self.values.contains_key("shadowmax");
+        Standing { changed, ends, ..Standing::privileged(is_privileged) }
+            .and(Standing::of_user(value("uidnumber"), value("loginshell")))
+            .and(Standing { never_expires, ..ages })
     }
 
     pub fn give(&self, sink: Sink<'_>) -> ControlFlow<()> {
         let (name, control) = (self.first_of(&NAMES), self.first_of(&["useraccountcontrol"]));
-        let flags =
-            windows::Flags::of(self.first_of(&["sambaacctflags", "acctflags"]).unwrap_or_default());
-        let (is_disabled, kind) = control.map(windows::account_control).unwrap_or_default();
+        let flags = self
+            .first_of(&["sambaacctflags", "acctflags"])
+            .and_then(Flags::of_letters)
+            .unwrap_or_default();
+        let bits = control.map(Flags::of_bits).unwrap_or_default();
         let is_true = |value: &[u8]| value.eq_ignore_ascii_case(b"true");
-        let is_locked = is_disabled
+        let is_locked = bits.is_disabled
             || flags.is_disabled
             || self
                 .first_of(&["accountstatus", "inetuserstatus"])
                 .is_some_and(|state| LOCKED_STATES.contains(&&*plain(state)))
             || self.values.contains_key("pwdaccountlockedtime")
             || self.first_of(&["nsaccountlock", "logindisabled"]).is_some_and(is_true);
-        let own_kind = if self.is_computer || flags.is_machine { Kind::Machine } else { kind };
+        let own_kind =
+            if self.is_computer || flags.kind == Kind::Machine { Kind::Machine } else { bits.kind };
 
         let windows_hashes = [Form::Lm, Form::Nt].map(|form| self.first_in(form));
         let mut entries: Vec<(usize, Entry<'_>)> = Vec::new();
@@ -193,11 +233,22 @@ impl Record {
         } else if !entries.iter().any(is_current) && self.values.contains_key("uid") {
             entries.push((self.line, Entry::new(name, Field::Absent)));
         }
-        let details = self.details();
+        let (details, standing) =
+            (self.details(), self.standing().and(flags.standing).and(bits.standing));
+        let system = if self.values.contains_key("samaccountname") {
+            System::Windows
+        } else {
+            System::Directory
+        };
         entries.into_iter().try_for_each(|(line, entry)| {
             let kind = if entry.kind == Kind::User { own_kind } else { entry.kind };
-            let entry = Entry { kind, details: Some(details.clone()), ..entry };
-            sink(line, entry.locked_if(is_locked).on(System::Directory))
+            // The manager is named in the server's settings, and has no entry.
+            let details = Details {
+                address: details.address.clone().filter(|_| entry.name == name),
+                ..details.clone()
+            };
+            let entry = Entry { kind, details: Some(details), ..entry };
+            sink(line, entry.locked_if(is_locked).with(standing).on(system))
         })
     }
 
@@ -216,6 +267,7 @@ impl Record {
             Form::Tagged => tagged(name, value),
             Form::Manager => {
                 tagged(self.first_of(&["olcrootdn", "nsslapd-rootdn"]).or(name), value)
+                    .with(Standing::privileged(true))
             }
             Form::Former => former(tagged(name, after_time(value))),
             Form::Plain => Entry::new(name, Field::plain(value)),

@@ -2,7 +2,7 @@
 
 use super::LONGEST_LINE;
 use super::field::Field;
-use super::{Details, Kind, System};
+use super::{Details, Kind, Standing, System};
 use crate::Hash;
 use std::borrow::Cow;
 use std::ops::ControlFlow;
@@ -16,6 +16,8 @@ pub struct Entry<'a> {
     pub name: Option<&'a [u8]>,
     /// Whether logging in by password is switched off.
     pub locked: bool,
+    /// Its rights, and its password's life.
+    pub standing: Standing,
     /// What it stands for.
     pub kind: Kind,
     /// What keeps it.
@@ -48,6 +50,7 @@ impl<'a> Entry<'a> {
         Self {
             name,
             locked: false,
+            standing: Standing::default(),
             kind: Kind::User,
             system: System::Unknown,
             field,
@@ -70,6 +73,10 @@ impl<'a> Entry<'a> {
 
     pub(crate) fn on(self, system: System) -> Self {
         Self { system, ..self }
+    }
+
+    pub(crate) fn with(self, standing: Standing) -> Self {
+        Self { standing: self.standing.and(standing), ..self }
     }
 
     pub(crate) fn locked_if(self, is_locked: bool) -> Self {

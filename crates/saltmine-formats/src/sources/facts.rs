@@ -32,10 +32,20 @@ pub enum System {
     Dovecot,
     /// An LDAP directory.
     Directory,
-    /// Windows or Samba.
+    /// Windows, or Active Directory.
     Windows,
-    /// An application or a database, with a table of users.
+    /// Samba, with a file of its own.
+    Samba,
+    /// An application, with a table of users.
     Application,
+    /// PostgreSQL.
+    PostgreSql,
+    /// MySQL or MariaDB.
+    MySql,
+    /// Oracle's database.
+    Oracle,
+    /// SQL Server.
+    SqlServer,
     /// A router or a switch.
     Router,
     /// GRUB.
@@ -49,10 +59,26 @@ pub struct Details {
     pub about: Box<[u8]>,
     /// The home folder.
     pub home: Box<[u8]>,
+    /// What its system needs beside its name to find it: a directory's DN, or MySQL's host.
+    pub address: Option<Box<[u8]>>,
+    /// The number of its own group, on Unix.
+    pub group: Option<i64>,
     /// In an archive, the files that the password opens. None are known if its headers are encrypted.
     pub opens: Box<[String]>,
     /// Whether it is an archive's, whose other volumes would give the same account.
     pub may_be_volume: bool,
+}
+
+impl System {
+    /// Whether it is a database whose own users the accounts are.
+    pub fn is_database(self) -> bool {
+        matches!(self, Self::PostgreSql | Self::MySql | Self::Oracle | Self::SqlServer)
+    }
+
+    /// That whose spelling a hash's `text` has, where others write the same scheme.
+    pub(super) fn of_text(text: &[u8]) -> Self {
+        if text.starts_with(b"SCRAM-SHA-256$") { Self::PostgreSql } else { Self::Unknown }
+    }
 }
 
 impl Kind {

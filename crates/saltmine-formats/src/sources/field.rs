@@ -104,6 +104,8 @@ pub enum Field<'a> {
     Absent,
     /// Text that cannot be tested, and why.
     Unreadable(Cow<'static, str>, Likeness),
+    /// It is no account, but a group. Only one of administrators matters.
+    Group(Option<super::Administrators>),
     /// Something else that cannot be tested, and why.
     Untestable(Cow<'static, str>),
 }
@@ -158,6 +160,7 @@ impl<'a> Field<'a> {
             Self::NeedsNone(how) => Field::NeedsNone(how),
             Self::HasNone(why) => Field::HasNone(why),
             Self::Absent => Field::Absent,
+            Self::Group(group) => Field::Group(group),
             Self::Unreadable(cause, likeness) => Field::Unreadable(cause, likeness),
             Self::Untestable(cause) => Field::Untestable(cause),
         }
@@ -180,7 +183,7 @@ impl<'a> Field<'a> {
             Self::Hashes { .. } => Likeness::Unmarked,
             Self::Unreadable(_, likeness) => *likeness,
             Self::Empty | Self::NoHash | Self::Absent | Self::Untestable(_) => Likeness::None,
-            Self::NeedsNone(_) | Self::HasNone(_) => Likeness::None,
+            Self::NeedsNone(_) | Self::HasNone(_) | Self::Group(_) => Likeness::None,
         }
     }
 }

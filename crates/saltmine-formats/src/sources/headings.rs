@@ -104,6 +104,42 @@ pub const LOCKED_STATES: &[&str] = &[
     "blocked",
     "deactivated",
 ];
+/// Those that say yes for an administrator.
+pub const PRIVILEGED: &[&str] = &[
+    "rolsuper",
+    "usesuper",
+    "superpriv",
+    "superuser",
+    "issuperuser",
+    "admin",
+    "isadmin",
+    "isadministrator",
+    "admincount",
+    "sysadmin",
+    "issysadmin",
+];
+/// Those that name an account's roles or groups.
+pub const ROLES: &[&str] = &["role", "roles", "userrole", "memberof", "groups", "tags"];
+/// What else they call an administrator.
+pub const HIGHEST_ROLES: &[&str] = &["administrator", "superuser", "superadmin", "sysadmin"];
+/// When a password was set.
+pub const CHANGES: &[&str] = &[
+    "passwordlastchanged",
+    "passwordlastset",
+    "pwdlastset",
+    "passwordchangedat",
+    "passwordchanged",
+    "passwordupdatedat",
+    "lastpasswordchange",
+    "passwordchangedate",
+    "ptime",
+];
+/// When logging in stops.
+pub const ENDS: &[&str] =
+    &["rolvaliduntil", "valuntil", "validuntil", "accountexpires", "accountexpirationdate"];
+pub const NEVER_EXPIRES: &[&str] = &["passwordneverexpires"];
+pub const MAY_BE_BLANK: &[&str] = &["passwordnotrequired"];
+
 pub const ALGORITHMS: &[&str] = &[
     "plugin",
     "hashingalgorithm",

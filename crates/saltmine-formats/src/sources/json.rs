@@ -4,7 +4,7 @@
 use super::columns::{Columns, Owner, plain};
 use super::entry::{Entry, Sink};
 use super::field::{self, Field, Holds, Likeness};
-use super::source::{Bid, Source};
+use super::source::{Bid, Source, held};
 use super::{Kind, ReadOptions, headings, products};
 use csv::ByteRecord;
 use serde::de::{Deserializer as _, MapAccess, Visitor};
@@ -22,7 +22,7 @@ pub static SOURCE: Source = Source {
     bid: |input| Bid::Syntax.only_if(is_json(&input.head)),
     read: |input, sink| {
         let (options, mut text) = (input.options, Vec::new());
-        input.text()?.read_to_end(&mut text)?;
+        held(input.text()?).read_to_end(&mut text)?;
         read(&text, options, sink)
     },
 };
@@ -199,7 +199,11 @@ impl Walk<'_> {
             && (is_credential || own.name.is_none() && place.is_named);
         let (owner, is_named) = if is_part {
             (
-                Owner { locked: own.locked || place.owner.locked, ..place.owner.clone() },
+                Owner {
+                    locked: own.locked || place.owner.locked,
+                    standing: own.standing.and(place.owner.standing),
+                    ..place.owner.clone()
+                },
                 place.is_named,
             )
         } else if own.name.is_none() && place.is_member && !is_credential && !is_users {

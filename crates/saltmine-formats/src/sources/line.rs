@@ -5,7 +5,10 @@ use super::entry::{Entry, Sink};
 use super::field::{self, Beside, Field, Holds, Likeness};
 use super::settings::Settings;
 use super::source::{Bid, Input, Source};
-use super::{Details, System, columns, console, readings, services, spellings, windows};
+use super::standing;
+use super::{
+    Day, Details, Standing, System, columns, console, readings, services, spellings, windows,
+};
 use crate::hashes::{cisco::ASA, oracle::ORACLE10};
 use crate::{Hash, Scheme};
 use std::io;
@@ -69,10 +72,24 @@ fn read(input: Input<'_>, is_configuration: bool, sink: Sink<'_>) -> io::Result<
             return Continue(());
         }
         if is_configuration && !has_hash(&fields) {
-            return settings.entry(indented).map_or(Continue(()), |entry| sink(number, entry));
+            return settings
+                .entry(indented)
+                .map_or(Continue(()), |entry| sink(number, ranked(entry, line)));
         }
-        sink(number, Settings::account(line).unwrap_or_else(|| entry(line, &fields)))
+        sink(
+            number,
+            Settings::account(line)
+                .map_or_else(|| entry(line, &fields), |entry| ranked(entry, line)),
+        )
     })
+}
+
+/// The `entry` of a router's `line`, with the rights that this gives.
+fn ranked<'a>(entry: Entry<'a>, line: &[u8]) -> Entry<'a> {
+    let has = |words: &&str| memchr::memmem::find(line, words.as_bytes()).is_some();
+    let is_highest = line.starts_with(b"enable ") && !has(&" level ")
+        || [" privilege 15 ", " level 15 ", "root-authentication"].iter().any(has);
+    entry.with(Standing::privileged(is_highest))
 }
 
 /// The entry of a line that only its file's name or the scheme that was asked for explains.
@@ -198,12 +215,31 @@ fn unix_entry<'a>(
         }
         _ => field::read(name, fields[1], Holds::Crypt),
     };
-    let details = match *fields {
-        [_, _, _, _, about, home, _] | [_, _, _, _, _, _, _, about, home, _] => {
-            Some(Details { about: about.into(), home: home.into(), ..Details::default() })
-        }
-        _ => None,
+    let details = |gid: &[u8], about: &[u8], home: &[u8]| {
+        Some(Details {
+            about: about.into(),
+            home: home.into(),
+            group: standing::number(gid),
+            ..Details::default()
+        })
     };
+    let (details, standing) = match *fields {
+        [_, _, uid, gid, about, home, shell] => {
+            (details(gid, about, home), Standing::of_user(uid, shell))
+        }
+        [_, _, uid, gid, _, change, end, about, home, shell] => {
+            let (never_expires, ends) = (Day::read(change).is_none(), Day::read(end));
+            (
+                details(gid, about, home),
+                Standing { never_expires, ends, ..Standing::of_user(uid, shell) },
+            )
+        }
+        [_, _, changed, _, life, _, grace, end, _] if system == System::Unix => {
+            (None, Standing::of_ages([changed, life, grace, end]))
+        }
+        _ => (None, Standing::default()),
+    };
+    let entry = entry.with(standing).with(Standing::privileged(fields[0] == b"root"));
     let system = if fields[1].starts_with(b"{") { System::Dovecot } else { system };
     let is_barred = fields
         .iter()
@@ -228,7 +264,7 @@ fn listed_entry<'a>(name: Option<&'a [u8]>, second: &'a [u8], rest: &[&'a [u8]])
     let is_word =
         |name: &[u8]| !name.iter().any(|byte| byte.is_ascii_whitespace() || b"\"'".contains(byte));
     match (entry.field.likeness(), rest.iter().find(is_later)) {
-        (Likeness::Marked, _) => entry,
+        (Likeness::Marked, _) => entry.on(System::of_text(second)),
         (Likeness::Unmarked, _) if readings::is_digest(second) => entry,
         // The second field is then a salt, a realm or a number.
         (_, Some(later)) => Entry { column: 1, ..read(later, Some(second), true) },

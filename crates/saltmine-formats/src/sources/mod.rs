@@ -12,6 +12,7 @@ mod doubt;
 mod entry;
 mod facts;
 pub(crate) mod field;
+mod groups;
 mod headings;
 mod json;
 pub(crate) mod known;
@@ -30,6 +31,7 @@ mod spellings;
 mod spreadsheet;
 mod sql;
 mod sqlite;
+mod standing;
 mod stanza;
 mod table;
 mod windows;
@@ -40,8 +42,10 @@ pub use doubt::Doubt;
 pub use entry::{Entry, Sink, Unmarked};
 pub use facts::{Details, Kind, System};
 pub use field::{Field, Likeness};
+pub use groups::Administrators;
 pub use options::{ReadOptions, Unwanted, Wanted};
 pub use readings::may_be_salt;
+pub use standing::{Day, Standing};
 
 use crate::files;
 use source::{Bid, Input, Source};
@@ -52,9 +56,9 @@ use std::path::Path;
 /// The limit on a line of a file of accounts, in bytes.
 pub const LONGEST_LINE: usize = 16 << 10;
 /// The limit on such a file, in bytes. A locked file, SQL and SQLite may have any size.
-pub const LARGEST_FILE: u64 = 1 << 30;
+pub const LARGEST_FILE: u64 = 8 << 30;
 /// The limit on the accounts of one job.
-pub const MOST_ACCOUNTS: usize = 5_000_000;
+pub const MOST_ACCOUNTS: usize = 50_000_000;
 
 static SOURCES: &[&Source] = &[
     &files::source::SOURCE,
@@ -70,6 +74,7 @@ static SOURCES: &[&Source] = &[
     &aligned::SOURCE,
     &ldif::SOURCE,
     &stanza::SOURCE,
+    &groups::SOURCE,
     &line::CONFIGURATION,
     &table::SOURCE,
     &line::SOURCE,

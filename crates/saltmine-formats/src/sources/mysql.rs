@@ -3,6 +3,7 @@
 use super::columns::{Columns, is_null, plain};
 use super::entry::Entry;
 use super::field::{self, Field, Holds};
+use super::{Day, Standing};
 use crate::hashes::mysql::{DIGEST_DIGITS, ED25519, OLD, SALT_BYTES};
 use crate::{Hash, text};
 use csv::ByteRecord;
@@ -20,6 +21,8 @@ const PASSWORD_PLUGINS: [&str; 6] = [
     "ed25519",
 ];
 const OTHER_PLUGINS: [&str; 4] = ["unixsocket", "authsocket", "mysqlnologin", "namedpipe"];
+/// The bit of `SUPER` in MariaDB's `access`.
+const SUPER: u64 = 1 << 15;
 const BLANK: &str = "MySQL lets a blank password in unless a plugin checks it; export the \
                      columns plugin and authentication_string too";
 
@@ -106,9 +109,15 @@ fn of_privileges<'a>(name: Option<&'a [u8]>, privileges: &Value) -> Vec<Entry<'a
         field(plugin.as_bytes(), stored.as_bytes()).into_owned()
     };
     let fields = methods.filter(|_| privileges["is_role"] != true).map(of_method).collect();
+    let standing = Standing {
+        changed: privileges["password_last_changed"].as_i64().and_then(Day::of_seconds),
+        ..Standing::privileged(
+            privileges["access"].as_u64().is_some_and(|access| access & SUPER != 0),
+        )
+    };
     account(name, fields)
         .into_iter()
-        .map(|entry| entry.locked_if(privileges["account_locked"] == true))
+        .map(|entry| entry.locked_if(privileges["account_locked"] == true).with(standing))
         .collect()
 }
 

@@ -8,7 +8,8 @@ use crate::hashes::digests::SHA256;
 
 /// The account that `line` defines, in any file.
 pub fn account(line: &[u8]) -> Option<Entry<'_>> {
-    Some(redis(line).or_else(|| pgbouncer(line))?.on(System::Application))
+    let of_redis = redis(line).map(|entry| entry.on(System::Application));
+    of_redis.or_else(|| Some(pgbouncer(line)?.on(System::PostgreSql)))
 }
 
 fn unquoted(text: &[u8]) -> Option<&[u8]> {

@@ -8,6 +8,8 @@ use std::path::Path;
 
 /// How much of a file decides its layout.
 pub const HEAD_BYTES: u64 = 64 << 10;
+/// The limit on text that must be in memory all at once.
+pub const MOST_HELD: u64 = 1 << 30;
 
 #[derive(Clone, Copy)]
 pub struct Source {
@@ -78,6 +80,13 @@ fn too_large() -> io::Error {
     io::Error::other(format!("it is larger than {} GiB; split it", LARGEST_FILE >> 30))
 }
 
+/// `text`, as far as it may be held in memory.
+pub fn held(text: impl Read) -> impl Read {
+    let too_large =
+        || io::Error::other("it is larger than 1 GiB, the most for its layout; split it");
+    Allowance::new(MOST_HELD, too_large).limit(text)
+}
+
 impl<'a> Input<'a> {
     /// A file `on_disk` has a path and a size.
     pub fn new(
@@ -93,8 +102,7 @@ impl<'a> Input<'a> {
             false => cause,
         })?;
         if boxes::is_drawn(&head) {
-            let whole =
-                Allowance::new(LARGEST_FILE, too_large).limit(Cursor::new(head).chain(rest));
+            let whole = held(Cursor::new(head).chain(rest));
             head = boxes::in_ascii(whole)?;
             rest = Box::new(Cursor::new(head.split_off(head.len().min(HEAD_BYTES as usize))));
         }
@@ -146,12 +154,12 @@ impl<'a> Input<'a> {
     pub fn text(self) -> io::Result<Box<dyn Read + Send>> {
         self.check_size()?;
         let has_raw_salts = self.mentions("$A$") || self.mentions("sha256_password");
-        let mut text = Allowance::new(LARGEST_FILE, too_large).limit(self.stream());
+        let text = Allowance::new(LARGEST_FILE, too_large).limit(self.stream());
         if !has_raw_salts {
             return Ok(Box::new(text));
         }
         let mut all = Vec::new();
-        text.read_to_end(&mut all)?;
+        held(text).read_to_end(&mut all)?;
         Ok(Box::new(Cursor::new(mysql::with_salts_in_hex(&all))))
     }
 

@@ -1,8 +1,9 @@
 //! Excel's workbooks. Each sheet is read as the CSV file that it would be saved as, and a line is a row.
 
+use super::source::MOST_HELD;
 use super::source::{Bid, Input, Source};
 use super::{Entry, Field, Kind};
-use super::{LARGEST_FILE, Sink, table};
+use super::{Sink, table};
 use calamine::{DataType, Reader, Xlsx, XlsxError};
 use std::io::{self, Cursor};
 
@@ -26,14 +27,14 @@ pub static SOURCE: Source = Source {
 };
 
 fn too_large() -> io::Error {
-    io::Error::other(format!("it unpacks to more than {} GiB", LARGEST_FILE >> 30))
+    io::Error::other(format!("it unpacks to more than {} GiB", MOST_HELD >> 30))
 }
 
 /// Unpacks each part and counts, since the sizes that an archive states may be false.
 fn check_size(workbook: &[u8]) -> io::Result<()> {
     let archive = rawzip::ZipArchive::from_slice(workbook).map_err(io::Error::other)?;
     let (mut entries, allowance) =
-        (archive.entries(), saltmine_core::input::Allowance::new(LARGEST_FILE, too_large));
+        (archive.entries(), saltmine_core::input::Allowance::new(MOST_HELD, too_large));
     while let Some(entry) = entries.next_entry().map_err(io::Error::other)? {
         let packed = archive.get_entry(entry.wayfinder()).map_err(io::Error::other)?;
         if entry.compression_method() != rawzip::CompressionMethod::STORE {
@@ -79,7 +80,7 @@ fn read(input: Input<'_>, sink: Sink<'_>) -> io::Result<()> {
                 format!("\"{}\"", value.replace('"', "\"\"").replace('\n', " ")).as_bytes(),
             );
             (reached.1, width) = (column, width.max(column));
-            if text.len() as u64 > LARGEST_FILE {
+            if text.len() as u64 > MOST_HELD {
                 return Err(too_large());
             }
         }

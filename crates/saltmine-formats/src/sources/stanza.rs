@@ -6,7 +6,7 @@ use super::entry::{Entry, Sink};
 use super::field::{self, Field, Holds};
 use super::headings::{HASHES, LOGINS};
 use super::source::{Bid, Source};
-use super::{ReadOptions, System};
+use super::{Day, ReadOptions, Standing, System};
 use csv::ByteRecord;
 use saltmine_core::Fingerprint;
 use saltmine_core::input::Lines;
@@ -157,9 +157,11 @@ impl Paragraph {
             _ => field::read(name, password, Holds::Crypt),
         }));
         entries.extend(entries.is_empty().then(|| Entry::new(name, Field::Absent)));
-        entries
-            .into_iter()
-            .try_for_each(|entry| sink(self.line, entry.locked_if(is_locked).on(System::Aix)))
+        let changed = values("lastupdate").find_map(Day::read);
+        let standing = Standing { changed, ..Standing::privileged(self.name == b"root") };
+        entries.into_iter().try_for_each(|entry| {
+            sink(self.line, entry.locked_if(is_locked).with(standing).on(System::Aix))
+        })
     }
 
     fn give_record(

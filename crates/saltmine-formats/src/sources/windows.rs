@@ -2,7 +2,7 @@
 
 use super::entry::Entry;
 use super::field::{Field, Likeness};
-use super::{Doubt, Kind, System};
+use super::{Day, Doubt, Kind, Standing, System};
 use crate::hashes::digests::NT;
 use crate::hashes::lm::{EMPTY_HALF, LM};
 use crate::{Hash, Scheme, Unreadable};
@@ -13,32 +13,67 @@ const NO_PASSWORD: &[u8] = b"NO PASSWORD";
 const NO_LM: &str = "it has no NT hash, and its LM hash stands for the empty password or for none";
 /// The bits of `userAccountControl`.
 const DISABLED: u32 = 0x2;
+const MAY_BE_BLANK: u32 = 0x20;
 const MACHINE: u32 = 0x3800;
+const NEVER_EXPIRES: u32 = 0x10000;
+/// The last number in the SID of the built-in administrator.
+pub const ADMINISTRATOR: u32 = 500;
 
-/// Whether `userAccountControl` says that an account is disabled, and of which kind it is.
-pub fn account_control(text: &[u8]) -> (bool, Kind) {
-    let bits: u32 = String::from_utf8_lossy(text).trim().parse().unwrap_or(0);
-    (bits & DISABLED != 0, if bits & MACHINE != 0 { Kind::Machine } else { Kind::User })
-}
-
-/// Samba's letters in brackets.
+/// What Windows or Samba has marked an account as.
 #[derive(Default)]
 pub struct Flags {
     pub is_disabled: bool,
-    pub is_machine: bool,
+    pub kind: Kind,
     pub needs_no_password: bool,
+    pub standing: Standing,
 }
 
 impl Flags {
-    pub fn of(text: &[u8]) -> Self {
-        let [b'[', letters @ .., b']'] = text else { return Self::default() };
-        let letters = if letters.iter().all(|letter| b"NDHTUMWSLXI ".contains(letter)) {
-            letters
-        } else {
-            b""
-        };
+    /// Those of `userAccountControl`.
+    pub fn of_bits(text: &[u8]) -> Self {
+        let bits: u32 = String::from_utf8_lossy(text).trim().parse().unwrap_or(0);
+        let [is_disabled, is_machine, may_be_blank, never_expires] =
+            [DISABLED, MACHINE, MAY_BE_BLANK, NEVER_EXPIRES].map(|flag| bits & flag != 0);
+        let standing = Standing { may_be_blank, never_expires, ..Standing::default() };
+        Self { is_disabled, kind: kind(is_machine), needs_no_password: false, standing }
+    }
+
+    /// Those of Samba's letters in brackets.
+    pub fn of_letters(text: &[u8]) -> Option<Self> {
+        let [b'[', letters @ .., b']'] = text else { return None };
         let has = |wanted: &[u8]| letters.iter().any(|letter| wanted.contains(letter));
-        Self { is_disabled: has(b"DL"), is_machine: has(b"WSI"), needs_no_password: has(b"N") }
+        letters.iter().all(|letter| b"NDHTUMWSLXI ".contains(letter)).then(|| Self {
+            is_disabled: has(b"DL"),
+            kind: kind(has(b"WSI")),
+            needs_no_password: has(b"N"),
+            standing: Standing {
+                may_be_blank: has(b"N"),
+                never_expires: has(b"X"),
+                ..Standing::default()
+            },
+        })
+    }
+}
+
+fn kind(is_machine: bool) -> Kind {
+    if is_machine { Kind::Machine } else { Kind::User }
+}
+
+/// The last number of a SID, as text or as bytes.
+pub fn relative_id(sid: &[u8]) -> Option<u32> {
+    match sid {
+        [b'S', b'-', ..] => str::from_utf8(sid).ok()?.rsplit('-').next()?.parse().ok(),
+        _ => sid.last_chunk().copied().map(u32::from_le_bytes),
+    }
+}
+
+/// When the password was set, if this `field` after the hashes says so.
+fn change_in(field: &[u8]) -> Option<Day> {
+    match field.strip_prefix(b"LCT-") {
+        Some(digits) => {
+            Day::of_seconds(i64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?)
+        }
+        None => Day::read(field.strip_prefix(b"(pwdLastSet=")?),
     }
 }
 
@@ -109,12 +144,15 @@ pub fn line_entry<'a>(line: &'a [u8], fields: &[&'a [u8]]) -> Option<Entry<'a>> 
         [_, id, lm, nt, ref rest @ ..]
             if id.len() < 13 && id.iter().all(u8::is_ascii_digit) && could_be(lm, nt) =>
         {
-            pwdump_entry(
+            let entry = pwdump_entry(
                 fields[0],
                 [lm, nt],
                 rest,
                 !rest.is_empty() && !nt.is_empty() || is_marked(lm),
-            )
+            );
+            // Samba's number is a user's on Unix.
+            let highest: &[u8] = if entry.system == System::Samba { b"0" } else { b"500" };
+            return Some(entry.with(Standing::privileged(id == highest)));
         }
         [_, lm, nt, ref rest @ ..]
             if [lm, nt].map(<[u8]>::len) == [DIGITS; 2]
@@ -149,7 +187,10 @@ fn pwdump_entry<'a>(
     is_certain: bool,
 ) -> Entry<'a> {
     let bare_name = name.strip_prefix(b"*disabled* ").unwrap_or(name);
-    let flags = Flags::of(rest.first().copied().unwrap_or_default());
+    let letters = rest.first().copied().and_then(Flags::of_letters);
+    let system = if letters.is_some() { System::Samba } else { System::Windows };
+    let (flags, notes) =
+        (letters.unwrap_or_default(), rest.iter().filter(|field| !field.is_empty()));
     let says_disabled = |field: &&[u8]| {
         let words = String::from_utf8_lossy(field).to_lowercase();
         words
@@ -162,7 +203,8 @@ fn pwdump_entry<'a>(
     } else if let (Field::Hashes { doubt, .. }, false) = (&mut entry.field, is_certain) {
         *doubt = Some(Doubt::Pwdump);
     }
-    let is_locked = flags.is_disabled || bare_name != name || rest.iter().any(says_disabled);
-    Entry { kind: if flags.is_machine { Kind::Machine } else { Kind::User }, ..entry }
+    let is_locked = flags.is_disabled || bare_name != name || notes.clone().any(says_disabled);
+    let changed = notes.copied().find_map(change_in);
+    Entry { kind: flags.kind, standing: Standing { changed, ..flags.standing }, system, ..entry }
         .locked_if(is_locked)
 }

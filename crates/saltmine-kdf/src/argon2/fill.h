@@ -40,17 +40,22 @@ INLINE Share combined(Share a, Share b) {
     return a;
 }
 
-// The compression of two blocks, given their XOR. A thread writes only the places that it last
-// read.
-INLINE Share compress(Share input, SHARED u64 *board) {
-    Share x = input;
-    UNROLL for (u32 stage = 0; stage < 4; stage++) {
+// A thread writes only the places that it last read.
+INLINE Share turned(Share x, SHARED u64 *board, u32 stage) {
+    EACH_WORD board[spread(word_at(stage, k))] = x.words[k];
+    sync_warp();
+    EACH_WORD x.words[k] = board[spread(word_at((stage + 1) % 4, k))];
+    return x;
+}
+
+// The permutation, but for its last turn. The first word of the first thread is in place already.
+INLINE Share mixed(Share x, SHARED u64 *board) {
+    UNROLL for (u32 stage = 0; stage < 3; stage++) {
         mix(x.words);
-        EACH_WORD board[spread(word_at(stage, k))] = x.words[k];
-        sync_warp();
-        EACH_WORD x.words[k] = board[spread(word_at((stage + 1) % 4, k))];
+        x = turned(x, board, stage);
     }
-    return combined(x, input);
+    mix(x.words);
+    return x;
 }
 
 INLINE Share load(GLOBAL const Cell *blocks, u32 block) {
@@ -77,12 +82,13 @@ INLINE void make_addresses(SHARED u64 *addresses, SHARED u64 *board, Stretch s, 
                       s.passes, s.kind, index / 128 + 1, 0};
     Share x = {{0, 0, 0, 0}};
     UNROLL for (u32 i = 0; i < 8; i++) x.words[i / 4] |= index_in_group() == i % 4 ? counter[i] : 0;
-    ROLLED for (u32 i = 0; i < 2; i++) x = compress(x, board);
+    ROLLED for (u32 i = 0; i < 2; i++) x = combined(x, turned(mixed(x, board), board, 3));
     EACH_WORD addresses[word_at(0, k)] = x.words[k];
     sync_warp();
 }
 
-INLINE u32 reference(Stretch s, u32 own, u32 index, u32 low, u32 high) {
+INLINE u32 reference(Stretch s, u32 own, u32 index, u64 random) {
+    u32 low = random, high = random >> 32;
     u32 lane = s.lanes == 1 || (s.pass == 0 && s.slice == 0) ? own : high % s.lanes;
     u32 finished = (s.pass == 0 ? s.slice : 3) * s.length;
     u32 choices = lane == own ? finished + index - 1 : finished - (index == 0);
@@ -100,23 +106,33 @@ KERNEL argon2_fill(ARENA_PARAMETERS, GLOBAL u64 *ends, Stretch s) {
     u32 own = group_index() % s.lanes, lane_start = own * 4 * s.length, offset = s.slice * s.length;
     ends += 256 * group_index();
     Share x = load(blocks, lane_start + (offset + s.first + 4 * s.length - 1) % (4 * s.length));
-    ROLLED for (u32 index = s.first; index < s.end; index++) {
-        u32 block = lane_start + offset + index;
-        bool is_given = s.pass == 0 && offset + index < 2;
-        if (s.is_independent && (index == s.first || index % 128 == 0))
-            make_addresses(addresses, board, s, own, index);
-        Share old = {{0, 0, 0, 0}};
-        if (s.keeps_old)
-            old = load(blocks, block);
-        u32 low = shuffle(exchange, (u32)x.words[0], 0),
-            high = shuffle(exchange, (u32)(x.words[0] >> 32), 0);
-        if (s.is_independent)
-            low = (u32)addresses[index % 128], high = (u32)(addresses[index % 128] >> 32);
-        Share other = load(blocks, is_given ? block : reference(s, own, index, low, high));
-        x = combined(compress(combined(x, other), board), old);
-        if (is_given)
-            EACH_WORD x.words[k] = ends[128 * index + word_at(0, k)];
-        store(blocks, block, x);
+    // A block waits for the one that it refers to, which is never the one just before it. So that is
+    // asked for as soon as it is known: before the last turn, or if addresses tell it a block earlier.
+    u32 given = s.pass == 0 && s.slice == 0 ? min(2u, s.end) : 0, first = max(s.first, given);
+    ROLLED for (u32 index = s.first; index < first; index++) {
+        EACH_WORD x.words[k] = ends[128 * index + word_at(0, k)];
+        store(blocks, lane_start + index, x);
+    }
+    Share other = x, old = {{0, 0, 0, 0}};
+        ROLLED for (u32 next = first; next <= s.end && first < s.end; next++) {
+        u32 block = lane_start + offset + next - 1;
+        bool has_next = next < s.end;
+        Share input = combined(x, other), kept = combined(input, old), y = input;
+        if (s.is_independent && has_next && (next == first || next % 128 == 0))
+            make_addresses(addresses, board, s, own, next);
+        if (s.is_independent && has_next)
+            other = load(blocks, reference(s, own, next, addresses[next % 128]));
+        if (next > first)
+            y = mixed(input, board);
+        u64 random = shuffle_u64(exchange, next > first ? y.words[0] ^ kept.words[0] : x.words[0], 0);
+        if (!s.is_independent && has_next)
+            other = load(blocks, reference(s, own, next, random));
+        if (s.keeps_old && has_next)
+            old = load(blocks, block + 1);
+        if (next > first) {
+            x = combined(turned(y, board, 3), kept);
+            store(blocks, block, x);
+        }
     }
     if (s.is_last)
         EACH_WORD ends[word_at(0, k)] = x.words[k];

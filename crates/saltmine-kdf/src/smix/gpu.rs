@@ -2,7 +2,7 @@
 #![expect(unsafe_code)]
 
 use super::BOX_BYTES;
-use super::programs::{self, HASHES_PER_UNIT, PWXFORM_KNOBS, SALSA_KNOBS, Shape};
+use super::programs::{self, PWXFORM_KNOBS, SALSA_KNOBS, Shape};
 use super::schedule::{Kind, passes};
 use super::{Input, Key, Parameters, Smix, digests_of, parameters, usual};
 use bytemuck::NoUninit;
@@ -20,17 +20,16 @@ use std::collections::BTreeMap;
 use std::num::Wrapping;
 use std::sync::Arc;
 
-/// Larger settings go to the CPU: the kernels around SMix are not split, and scrypt's keeps two
-/// blocks in each thread.
+/// Larger settings go to the CPU: the kernels around SMix are not split, and scrypt's keeps a
+/// block for each thread in shared memory.
 const MAX_LANE_BYTES: u64 = 256 << 10;
 const MAX_SALSA_R: u32 = 32;
 const MAX_SALT: usize = 512;
-/// The most blocks that share a stored one.
-const MAX_STRIDE: u32 = 8;
+/// Of so many blocks, scrypt stores some and computes the rest again; at least `FEWEST_KEPT`.
+const SHARES: u32 = 256;
+const FEWEST_KEPT: u32 = 32;
 /// The bytes that the kernels around SMix spread in a few milliseconds.
 const MAX_WAVE_LANE_BYTES: u64 = 64 << 20;
-/// The hashes in a group of scrypt's loop: one warp.
-const SALSA_GROUP: usize = 8;
 const KEY_ROOM: u64 = 128;
 
 #[repr(C)]
@@ -54,7 +53,7 @@ struct Steps {
     first: u32,
     count: u32,
     calls: u32,
-    stride: u32,
+    kept: u32,
 }
 
 fn lane_bytes(parameters: Parameters) -> u64 {
@@ -67,9 +66,9 @@ fn array_at(parameters: Parameters) -> u64 {
     KEY_ROOM + lane_bytes(parameters) + u64::from(boxes) * BOX_BYTES as u64
 }
 
-fn slot_bytes(parameters: Parameters, stride: u32) -> u64 {
-    array_at(parameters)
-        + u64::from(parameters.n().div_ceil(stride)) * 128 * u64::from(parameters.r)
+fn slot_bytes(parameters: Parameters, kept: u32) -> u64 {
+    let stored = u64::from(parameters.n() - 1) * u64::from(kept) / u64::from(SHARES) + 1;
+    array_at(parameters) + stored * 128 * u64::from(parameters.r)
 }
 
 /// A `Record` of `outer.h`.
@@ -115,12 +114,12 @@ impl BodyKernels {
         let r = if let Shape::Pwxform { read_ahead } = shape { read_ahead } else { parameters.r };
         let small = Parameters { log_n: 4, r, p: 2, t: 0, ..parameters };
         let setting = plant::setting(Smix { parameters: small, ..self.family });
-        let stride = if small.has_boxes() { 1 } else { 3 };
+        let kept = if small.has_boxes() { SHARES } else { 100 };
         let body = |parameters, inputs: &[Input<'_>]| {
-            self.body(&looping, parameters, stride, inputs, &Stop::default())
+            self.body(&looping, parameters, kept, inputs, &Stop::default())
         };
         plant::prove(setting, &[0, 7, 70], |batch| {
-            by_digests(batch, &|_| SALSA_GROUP, &|wave| digests_of(wave, body))
+            by_digests(batch, &|_| 8, &|wave| digests_of(wave, body))
         })?;
         loops.insert(shape, looping.clone());
         Ok(looping)
@@ -128,31 +127,33 @@ impl BodyKernels {
 
     /// The hashes in one group of the loop, and its threads.
     fn group(&self, parameters: Parameters) -> (usize, usize) {
-        let layout = programs::layout(&self.gpu.info, &self.tuning);
         if parameters.has_boxes() {
+            let layout = programs::layout(&self.gpu.info, &self.tuning);
             (layout.hashes, layout.threads)
         } else {
-            (SALSA_GROUP, 4 * SALSA_GROUP)
+            let threads = programs::salsa_group(parameters.r, &self.gpu.info);
+            (threads, threads)
         }
     }
 
     /// How many hashes fit the memory, in whole groups.
-    fn capacity(&self, parameters: Parameters, stride: u32) -> usize {
+    fn capacity(&self, parameters: Parameters, kept: u32) -> usize {
         let group = self.group(parameters).0;
-        self.gpu.capacity(slot_bytes(parameters, stride)) / group * group
+        self.gpu.capacity(slot_bytes(parameters, kept)) / group * group
     }
 
-    /// The least stride at which `count` hashes fit. yescrypt's blocks cannot be computed again.
-    fn stride(&self, parameters: Parameters, count: usize) -> u32 {
-        let most = if parameters.has_boxes() { 1 } else { MAX_STRIDE };
-        (1..most).find(|&stride| self.capacity(parameters, stride) >= count).unwrap_or(most)
+    /// The most blocks that can be kept for `count` hashes. yescrypt's cannot be computed again.
+    fn kept(&self, parameters: Parameters, count: usize) -> u32 {
+        let fewest = if parameters.has_boxes() { SHARES } else { FEWEST_KEPT };
+        let fits = |&kept: &u32| self.capacity(parameters, kept) >= count;
+        (fewest..=SHARES).rev().find(fits).unwrap_or(fewest)
     }
 
     fn body(
         &self,
         looping: &Loop,
         parameters: Parameters,
-        stride: u32,
+        kept: u32,
         inputs: &[Input<'_>],
         stop: &Stop,
     ) -> Result<Vec<Key>> {
@@ -174,7 +175,7 @@ impl BodyKernels {
         let ([spread, seed, gather], (group, threads)) = (&self.outer, self.group(parameters));
         let groups = count.div_ceil(group);
         let mut turn = self.gpu.turn();
-        let slots = turn.slots(slot_bytes(parameters, stride), groups * group)?;
+        let slots = turn.slots(slot_bytes(parameters, kept), groups * group)?;
         let [wave, slots, both_ways] =
             [Argument::value(&wave), Argument::Slots(&slots), Argument::Buffer(&buffer)];
         // SAFETY: `outer.h` takes these. Each hash has a record, and a slot for its lanes and array.
@@ -187,7 +188,8 @@ impl BodyKernels {
         }
         let load = count.div_ceil(self.gpu.fill() / 8);
         for pass in passes(parameters) {
-            let mixes = if pass.kind == Kind::Fill { 1 } else { stride.div_ceil(2) };
+            let mixes =
+                if pass.kind == Kind::Fill { 1 } else { (SHARES + kept).div_ceil(2 * kept) };
             looping.pace.split(
                 pass.steps as usize,
                 load * (mixes * r) as usize,
@@ -201,7 +203,7 @@ impl BodyKernels {
                         first: range.start as u32,
                         count: range.len() as u32,
                         calls: pass.calls_before(range.start as u64, r),
-                        stride,
+                        kept,
                     };
                     let arguments = [wave, slots, Argument::value(&steps)];
                     // SAFETY: the loop was compiled for these costs, and whole groups have slots.
@@ -247,11 +249,10 @@ impl Tunable for BodyKernels {
         }
         let wanted = match parameters.has_boxes() {
             true => programs::layout(info, &self.tuning).resident(&self.gpu),
-            false if info.is_card => info.units * self.tuning.get(&HASHES_PER_UNIT) as usize,
-            false => info.units * SALSA_GROUP,
+            false => programs::salsa_width(parameters.r, info, &self.tuning),
         };
         let wanted = wanted.min((MAX_WAVE_LANE_BYTES / lane_bytes(parameters)) as usize);
-        wanted.min(self.capacity(parameters, self.stride(parameters, wanted)))
+        wanted.min(self.capacity(parameters, self.kept(parameters, wanted)))
     }
 
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
@@ -260,8 +261,8 @@ impl Tunable for BodyKernels {
 
     fn digests(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u8>> {
         digests_of(wave, |parameters, inputs| {
-            let stride = self.stride(parameters, inputs.len());
-            self.body(&*self.looping(parameters)?, parameters, stride, inputs, stop)
+            let kept = self.kept(parameters, inputs.len());
+            self.body(&*self.looping(parameters)?, parameters, kept, inputs, stop)
         })
     }
 

@@ -13,10 +13,11 @@ typedef struct {
 
 #define FILL 0
 #define REWRITE 1
+#define SHARES 256
 
-// Some steps of a pass. `stride` is how many blocks share one that is stored.
+// Some steps of a pass. Of each SHARES blocks, `kept` are stored.
 typedef struct {
-    u32 kind, lane, first_block, blocks, first, count, calls, stride;
+    u32 kind, lane, first_block, blocks, first, count, calls, kept;
 } Steps;
 
 INLINE GLOBAL Cell *lane_in(GLOBAL Cell *slot, Wave wave, u32 lane) {

@@ -1,6 +1,6 @@
 //! Finds the highest costs that a login can afford: memory first, and then time.
 
-use saltmine_formats::{Scheme, Setting};
+use saltmine_formats::{Hash, Scheme, Setting};
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
@@ -22,15 +22,41 @@ pub struct Fitted {
     pub seconds: f64,
 }
 
-/// What one login takes here: the scheme's reference, on one thread and in fresh memory.
-pub fn login_seconds(scheme: &Scheme, setting: &Setting) -> f64 {
+const PASSWORD: &[u8] = b"password";
+
+/// The best of up to three timings.
+fn seconds_of<T>(login: impl Fn() -> T) -> f64 {
     let (mut best, first) = (f64::MAX, Instant::now());
     for _ in (0..3).take_while(|_| first.elapsed().as_secs() < 1) {
         let start = Instant::now();
-        std::hint::black_box(scheme.digest(b"password", setting));
+        std::hint::black_box(login());
         best = best.min(start.elapsed().as_secs_f64());
     }
     best
+}
+
+/// Whether this system's libxcrypt has `scheme`, and so times its logins.
+pub fn is_the_systems(scheme: &'static Scheme) -> bool {
+    let hash = || {
+        Hash::new(scheme, PASSWORD, scheme.new_setting(scheme.least_cost(), *b"a salt to go by."))
+            .to_string()
+    };
+    xcrypt::is_installed()
+        && !scheme.extras.is_of_files
+        && Some(hash()).is_some_and(|hash| xcrypt::crypt(PASSWORD, &hash) == Some(hash))
+}
+
+/// What one login takes here, on one thread and in fresh memory: by libxcrypt, or else by the scheme's reference.
+pub fn login_seconds(scheme: &'static Scheme, setting: &Setting) -> f64 {
+    let text = is_the_systems(scheme).then(|| {
+        let cheap = scheme.new_setting(scheme.least_cost(), [0; 16]);
+        // Only the costs and the salt count, so any digest will do.
+        Hash::of(scheme, setting.clone(), scheme.digest(PASSWORD, &cheap)).to_string()
+    });
+    match text.filter(|text| xcrypt::crypt(PASSWORD, text).is_some()) {
+        Some(text) => seconds_of(|| xcrypt::crypt(PASSWORD, &text)),
+        None => seconds_of(|| scheme.digest(PASSWORD, setting)),
+    }
 }
 
 /// The last of `range` that `fits`, if it holds for all below some value, and otherwise the first.

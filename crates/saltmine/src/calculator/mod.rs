@@ -5,7 +5,7 @@ pub mod html;
 pub mod paste;
 mod plot;
 
-use crate::output;
+use crate::{attacker, output};
 use indicatif::HumanBytes;
 use paste::Paste;
 use serde::Serialize;
@@ -20,8 +20,9 @@ pub struct Comparison {
     pub latency_seconds: Option<f64>,
     pub cpu: String,
     pub cpu_threads: usize,
-    /// Without one, all figures are the CPU's.
     pub gpu: Option<String>,
+    /// Without one, the card whose figures stand in.
+    pub reference_gpu: Option<&'static str>,
     pub price_per_hour: Option<f64>,
     /// The costliest to attack first.
     pub ratings: Vec<Rating>,
@@ -36,10 +37,13 @@ pub struct Rating {
     pub standing: &'static str,
     pub costs: String,
     pub login_seconds: f64,
+    /// `libxcrypt`, or `saltmine` for its own portable code.
+    pub login_by: &'static str,
     pub memory_bytes: u64,
     pub cpu_hashes_per_second: f64,
     pub gpu_hashes_per_second: Option<f64>,
     pub gpu_advantage: Option<f64>,
+    pub reference_gpu_hashes_per_second: Option<f64>,
     /// On the faster device, as are the time and price.
     pub hashes_per_second: f64,
     pub seconds_per_billion: f64,
@@ -48,7 +52,7 @@ pub struct Rating {
     pub paste: Vec<Paste>,
 }
 
-const HEADINGS: [&str; 10] = [
+const HEADINGS: [&str; 11] = [
     "scheme",
     "standing",
     "costs",
@@ -57,6 +61,7 @@ const HEADINGS: [&str; 10] = [
     "CPU",
     "GPU",
     "GPU/CPU",
+    "H100 (estimate)",
     "10⁹ guesses",
     "price",
 ];
@@ -74,7 +79,7 @@ impl Rating {
         self.advice.is_some() || !self.paste.is_empty()
     }
 
-    fn cells(&self) -> [String; 10] {
+    fn cells(&self) -> [String; 11] {
         let memory = Some(self.memory_bytes).filter(|&bytes| bytes > 0);
         [
             self.scheme.into(),
@@ -85,6 +90,7 @@ impl Rating {
             output::rate(self.cpu_hashes_per_second),
             self.gpu_hashes_per_second.map(output::rate).unwrap_or_default(),
             self.gpu_advantage.map(|times| figure(times) + "×").unwrap_or_default(),
+            self.reference_gpu_hashes_per_second.map(output::rate).unwrap_or_default(),
             output::seconds(self.seconds_per_billion),
             self.price_per_billion.map(figure).unwrap_or_default(),
         ]
@@ -98,17 +104,37 @@ impl Comparison {
         let devices = match &self.gpu {
             Some(gpu) => format!("Measured on {gpu}, and on {threads} of {}.", self.cpu),
             None => format!(
-                "No GPU was used, so these are CPU figures, from {threads} of {}. A GPU is far \
-                 faster, and may rank the schemes otherwise.",
-                self.cpu
+                "No GPU was used. The CPU's figures are from {threads} of {}. An attacker has a GPU, so the \
+                 ranking, the times and the prices follow saltmine's own figures from an {}, scaled to these costs.",
+                self.cpu,
+                attacker::CARD
             ),
         };
         let has_research = self.ratings.iter().any(|rating| rating.standing == "research design");
+        let timers = match self.ratings.iter().any(|rating| rating.login_by == "libxcrypt") {
+            true => "this system's libxcrypt where that has the scheme, and else by portable code",
+            false => "portable code",
+        };
+        let choice = self.latency_seconds.map(|_| {
+            match self.ratings.iter().find(|rating| !rating.paste.is_empty()) {
+                Some(Rating { scheme, costs, .. }) => format!(
+                    "The best that a program offers within this budget is {}.",
+                    output::setting(scheme, costs)
+                ),
+                None => "Nothing here can be recommended; raise --latency or --memory.".into(),
+            }
+        });
         let notes = [
+            choice,
             Some(devices),
-            Some("A login is one hash by portable code on one thread. Time yours before relying on it.".into()),
-            has_research.then(|| "The research designs are for comparison: no login program offers them.".into()),
-            (!self.unfit.is_empty()).then(|| format!("No costs fit the budget: {}.", self.unfit.join(", "))),
+            Some(format!(
+                "A login is one hash on one thread, by {timers}. Time yours before relying on it."
+            )),
+            has_research.then(|| {
+                "The research designs are for comparison: no login program offers them.".into()
+            }),
+            (!self.unfit.is_empty())
+                .then(|| format!("No costs fit the budget: {}.", self.unfit.join(", "))),
         ];
         notes.into_iter().flatten().collect()
     }

@@ -10,14 +10,16 @@ use saltmine_engine::audit::{self, Guesses, History};
 use saltmine_engine::shards::Job;
 use saltmine_engine::{Accounts, Attack, End, Keeping};
 use std::ffi::OsString;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 use zeroize::Zeroizing;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
-#[command(after_help = "Exit codes: 0 nothing weak, 1 weak or empty passwords, 2 error, \
-                        3 nothing weak but some accounts untested or none tested, 130 interrupted.")]
+#[command(
+    after_help = "Exit codes: 0 nothing weak, 1 weak or empty passwords or what --fail-on names, 2 error, \
+                        3 nothing weak but some accounts untested or none tested, 130 interrupted."
+)]
 pub struct Audit {
     /// The time budget, such as 20s or 2h [default: 10m, or none with --guesses]
     #[arg(long, value_parser = flags::duration)]
@@ -54,6 +56,7 @@ pub struct Audit {
 
 impl Audit {
     pub fn run(self, mut invocation: Invocation) -> Result<Exit> {
+        let started = Instant::now();
         self.check_report()?;
         let mut accounts = invocation.read(&self.files)?;
         if !self.dry_run && !self.report.json && self.share.get()?.is_none() {
@@ -61,7 +64,8 @@ impl Audit {
         }
         self.encodings.check(&accounts)?;
         recovered::note_problems(&accounts, |_| None);
-        let guesses = self.guesses()?;
+        let (guesses, context) =
+            (self.guesses()?, self.report.read(&accounts, &invocation.arguments)?);
         let job = |shards, arguments| self.job(&accounts, &guesses, shards, arguments);
         let mut store = invocation.open(&self.files.state, self.share, job)?;
         store.keeping = self.keeping();
@@ -86,18 +90,21 @@ impl Audit {
 
         self.announce(&accounts, setup.time);
         invocation.begin(&mut store, &accounts, Some(guesses.fingerprint()))?;
-        let outcome = progress::run(&accounts, &attack, &setup, &mut store, |_| Ok(()))?;
+        let mut outcome = progress::run(&accounts, &attack, &setup, &mut store, |_| Ok(()))?;
         drop(attack);
-        let (closed, verdicts) =
-            (invocation.close(&accounts, &outcome), audit::verdicts(&accounts, &outcome, &guesses));
+        let closed = invocation
+            .close(&accounts, &outcome)
+            .and_then(|()| Ok(context.breaches.store(&accounts, &mut store)?));
+        context.breaches.mark(&mut outcome);
+        let verdicts = audit::verdicts(&accounts, &outcome, &guesses);
         // A store that fails must not cost the report.
         let (changes, compared) = match history.changes(&accounts, &store) {
             Ok(changes) => (changes, Ok(())),
             Err(error) => (None, Err(error.into())),
         };
         let run = Some((&outcome).into());
-        let report = Report::new(&accounts, &verdicts, changes.as_ref(), run, &self.report)
-            .under(self.hints.policy);
+        let report =
+            Report::new(&accounts, &verdicts, changes, run, &context).under(self.hints.policy);
         let delivered = report.deliver();
         let stored = progress::ensure_saved(&outcome).and(closed).and(compared).and_then(|()| {
             if self.keep_passwords {
@@ -108,10 +115,13 @@ impl Audit {
                 invocation.note_how_to_go_on();
                 return Ok(());
             } else if invocation.shard().is_none() {
-                History::add(SystemTime::now(), self.guesses, &accounts, &verdicts, &mut store)?;
+                history.add(SystemTime::now(), self.guesses, &accounts, &verdicts, &mut store)?;
             }
             Ok(store.finish_run()?)
         });
+        if outcome.end == End::OutOfTime {
+            progress::note_overtime(setup.time.unwrap_or_default(), started.elapsed());
+        }
         output::all_of([delivered, stored])?;
         Ok(if outcome.end == End::Interrupted { Exit::Interrupted } else { report.exit() })
     }

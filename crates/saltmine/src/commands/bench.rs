@@ -1,6 +1,6 @@
 use super::Exit;
-use super::hash::{new_setting, read_setting};
 use crate::measure::Measure;
+use crate::setting::{new_setting, read_setting};
 use crate::{flags, output};
 use anyhow::Result;
 use saltmine_devices::gpu::Trial;

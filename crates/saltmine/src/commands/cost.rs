@@ -1,16 +1,16 @@
 use super::Exit;
-use super::hash::read_setting;
-use crate::calculator::fit::{Budget, fit, login_seconds};
+use crate::calculator::fit::{Budget, fit, is_the_systems, login_seconds};
 use crate::calculator::paste::{self, Paste};
 use crate::calculator::{Comparison, GUESSES, Rating, html};
 use crate::destination::Destination;
 use crate::measure::Measure;
-use crate::{flags, output};
+use crate::setting::read_beginning;
+use crate::{attacker, flags, output};
 use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
 use saltmine_devices::{Choice, Cpu, Device};
 use saltmine_engine::{Limits, Setup};
-use saltmine_formats::{Advice, Hash, Scheme, Setting};
+use saltmine_formats::{Advice, Scheme, Setting};
 use std::time::Duration;
 
 /// Of the passwords that are guessed.
@@ -71,7 +71,7 @@ struct Subject {
     setting: Setting,
     login_seconds: f64,
     /// What sets it, unless it was given.
-    paste: Option<Vec<Paste>>,
+    paste: Vec<Paste>,
 }
 
 impl Cost {
@@ -101,6 +101,7 @@ impl Cost {
             latency_seconds: self.hashes.is_empty().then_some(self.latency.as_secs_f64()),
             cpu: Cpu::name(),
             cpu_threads: Cpu::new(&options).threads,
+            reference_gpu: gpu.is_none().then_some(attacker::CARD),
             gpu,
             price_per_hour: self.price_per_hour,
             ratings,
@@ -118,14 +119,13 @@ impl Cost {
 
     fn given(&self) -> Result<Vec<Subject>> {
         let subject = |text: &String| {
-            let named = self.schemes.only().or_else(|| Some(Hash::parse(text).ok()?.0.scheme));
-            let (scheme, setting) = read_setting(named, text)?;
+            let (scheme, setting) = read_beginning(self.schemes.only(), text)?;
             Limits::new(None).check(setting.kdf.cost())?;
             Ok(Subject {
                 scheme,
                 login_seconds: login_seconds(scheme, &setting),
                 setting,
-                paste: None,
+                paste: Vec::new(),
             })
         };
         self.hashes.iter().map(subject).collect()
@@ -155,7 +155,7 @@ impl Cost {
                 let Some(fitted) = fit(scheme, Budget { seconds, memory }, time) else { continue };
                 let memory_of = |setting: &Setting| setting.kdf.cost().memory;
                 if own.iter().all(|other| memory_of(&other.setting) != memory_of(&fitted.setting)) {
-                    let paste = Some(paste::for_scheme(name, &fitted));
+                    let paste = paste::lines_to_paste(scheme, fitted.cost, &fitted.setting);
                     own.push(Subject {
                         scheme,
                         setting: fitted.setting,
@@ -182,7 +182,9 @@ impl Cost {
         let gpu = ((!cards.is_empty()).then(|| measure(cards.into())).transpose()?)
             .filter(|(_, work)| work.iter().all(|work| work.longest_launch.is_some()))
             .map(|(rate, _)| rate);
-        let (best, advice) = (cpu.max(gpu.unwrap_or_default()), (scheme.advice)(setting.kdf));
+        let reference = attacker::rate(setting.kdf).filter(|_| cards.is_empty());
+        let (best, advice) =
+            (cpu.max(gpu.or(reference).unwrap_or_default()), (scheme.advice)(setting.kdf));
         let seconds_per_billion = GUESSES / best;
         let standing = match advice {
             _ if scheme.extras.is_research_design => "research design",
@@ -199,6 +201,8 @@ impl Cost {
             standing,
             costs: setting.kdf.describe(),
             login_seconds,
+            login_by: if is_the_systems(scheme) { "libxcrypt" } else { "saltmine" },
+            reference_gpu_hashes_per_second: reference,
             memory_bytes: setting.kdf.cost().memory,
             cpu_hashes_per_second: cpu,
             gpu_hashes_per_second: gpu,
@@ -208,8 +212,9 @@ impl Cost {
             price_per_billion: self
                 .price_per_hour
                 .map(|price| price * seconds_per_billion / 3600.0),
-            advice: advice.filter(|_| paste.is_none()).map(in_words),
-            paste: paste.unwrap_or_default(),
+            advice: advice.map(in_words),
+            // What an audit would complain of is not offered.
+            paste: if advice.is_none() { paste } else { Vec::new() },
         })
     }
 }

@@ -1,9 +1,10 @@
 use super::Exit;
+use crate::setting::{new_setting, read_setting};
 use crate::{flags, output};
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use saltmine_candidates::{Lines, escape};
 use saltmine_engine::Limits;
-use saltmine_formats::{Hash, MAX_PASSWORD, SCHEMES, Scheme, Setting};
+use saltmine_formats::{Hash, MAX_PASSWORD, Scheme};
 use std::io;
 use std::ops::ControlFlow;
 
@@ -21,32 +22,6 @@ pub struct MakeHash {
     /// Scheme, cost and salt as a hash begins, such as '$6$rounds=8000$pepper'
     #[arg(long)]
     setting: Option<String>,
-}
-
-/// A setting with a random salt, at `cost` or else the usual one.
-pub fn new_setting(scheme: &Scheme, cost: Option<u32>) -> Result<Setting> {
-    let cost = match (&scheme.extras.costs, cost) {
-        (None, Some(_)) => bail!("{} has no cost setting", scheme.name),
-        (Some(scale), Some(cost)) if !scale.range.contains(&cost) => {
-            bail!("{}'s cost is from {} to {}", scheme.name, scale.range.start(), scale.range.end())
-        }
-        (scale, cost) => cost.or(scale.as_ref().map(|scale| scale.usual)).unwrap_or(0),
-    };
-    let mut random = [0; 16];
-    getrandom::fill(&mut random).map_err(Error::msg).context("no random salt can be had")?;
-    Ok(scheme.new_setting(cost, random))
-}
-
-/// The scheme and setting that `text` begins with.
-pub fn read_setting(
-    scheme: Option<&'static Scheme>,
-    text: &str,
-) -> Result<(&'static Scheme, Setting)> {
-    let scheme = scheme.or_else(|| SCHEMES.iter().copied().find(|scheme| scheme.claims(text)));
-    let scheme = scheme.context("the setting belongs to no scheme; name one with --scheme")?;
-    let reading = scheme.reading(text).context("the setting is unreadable")?;
-    reading.warning.into_iter().for_each(output::note);
-    Ok((scheme, reading.setting))
 }
 
 impl MakeHash {

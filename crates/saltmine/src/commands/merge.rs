@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use saltmine_engine::Accounts;
 use saltmine_engine::audit::{self, History};
 use saltmine_engine::shards::Job;
+use std::ffi::OsString;
 use std::path::{PathBuf, absolute};
 use std::time::SystemTime;
 
@@ -23,7 +24,8 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(mut self) -> Result<Exit> {
+        self.report.anchor()?;
         let (here, state) = (std::env::current_dir()?, self.state.folder()?);
         let (folders, files): (Vec<PathBuf>, Vec<PathBuf>) =
             self.paths.iter().cloned().partition(|path| path.is_dir());
@@ -32,13 +34,20 @@ impl Merge {
             jobs.extend(Job::all_in(&absolute(folder)?)?);
         }
         let mut store = self.state.open()?;
-        let (job, command, accounts) = self.choose(&mut jobs, files)?;
+        let (job, arguments, accounts) = self.choose(&mut jobs, files)?;
+        let command = Attacking::read(&arguments)?;
+        if let (Attacking::Audit(audit), []) = (&command, &self.report.breached[..]) {
+            self.report.breached.clone_from(&audit.report.breached);
+        }
+        let context = self.report.read(&accounts, &arguments)?;
         let others = jobs.len();
         jobs.retain(|other| other.folder.file_name() == job.folder.file_name());
         store.keeping = command.keeping();
         let mut merged = job.merge(&jobs, &accounts, &mut store)?;
         if let Attacking::Audit(audit) = &command {
             merged.outcome.asked = audit.guesses;
+            context.breaches.store(&accounts, &mut store)?;
+            context.breaches.mark(&mut merged.outcome);
         }
         let (outcome, run) = (&merged.outcome, Run::merged(&merged, job.description.shards));
         note(format_args!("Merging the job in {}.", job.folder.display()));
@@ -58,13 +67,15 @@ impl Merge {
         };
         let verdicts = audit::verdicts(&accounts, outcome, &command.guesses()?);
         let time = merged.ended.unwrap_or_else(SystemTime::now);
-        let changes = History::before(time, &accounts, &store)?.changes(&accounts, &store)?;
+        let history = History::before(time, &accounts, &store)?;
+        let changes = history.changes(&accounts, &store)?;
         let stored = match merged.ended {
-            Some(time) => History::add(time, command.guesses, &accounts, &verdicts, &mut store),
+            Some(time) => history.add(time, command.guesses, &accounts, &verdicts, &mut store),
             None => Ok(()),
         };
         std::env::set_current_dir(here)?;
-        let report = Report::new(&accounts, &verdicts, changes.as_ref(), Some(run), &self.report)
+        let report = Report::new(&accounts, &verdicts, changes, Some(run), &context)
+            .dated(time)
             .under(command.hints.policy);
         output::all_of([report.deliver(), stored.map_err(Into::into)]).map(|()| report.exit())
     }
@@ -75,7 +86,7 @@ impl Merge {
         &self,
         jobs: &mut Vec<Job>,
         files: Vec<PathBuf>,
-    ) -> Result<(Job, Attacking, Accounts)> {
+    ) -> Result<(Job, Vec<OsString>, Accounts)> {
         ensure!(
             !jobs.is_empty(),
             "there is no sharded job to merge; give the shards' --state folder"
@@ -104,7 +115,7 @@ impl Merge {
                 ensure!(is_audit || !self.report.has_files(), "only an audit has a --report");
                 // Without its words, only some reasons are less exact.
                 let whole = stored.opened(&accounts).unwrap_or(stored);
-                return Ok((jobs.remove(place), Attacking::read(&whole.arguments)?, accounts));
+                return Ok((jobs.remove(place), whole.arguments, accounts));
             }
         }
         bail!("no sharded job is about just the hashes of these files")

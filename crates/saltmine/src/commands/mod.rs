@@ -20,6 +20,7 @@ mod schemes;
 mod selftest;
 mod show;
 mod slurm;
+mod strength;
 mod trip;
 
 use crate::exit::Exit;
@@ -56,6 +57,8 @@ pub enum Command {
     Export(pot::Export),
     /// Print an attack's guesses, or else the audit's own
     Candidates(candidates::List),
+    /// Rank plain passwords in the audit's order, without hashing or storing them
+    Strength(strength::Strength),
     /// Name the scheme of each hash
     Identify(identify::Identify),
     /// Hash passwords
@@ -92,6 +95,7 @@ impl Command {
             Self::Import(command) => command.run(),
             Self::Export(command) => command.run(),
             Self::Candidates(command) => command.run(),
+            Self::Strength(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Identify(command) => command.run(),
             Self::Hash(command) => command.run(),

@@ -1,6 +1,6 @@
 use super::Exit;
-use crate::flags;
 use crate::report::{self, Report};
+use crate::{arguments, flags};
 use anyhow::{Result, ensure};
 use saltmine_engine::audit::{self, History};
 use std::path::PathBuf;
@@ -39,14 +39,17 @@ impl MakeReport {
             self.layout.read(&self.paths)?,
             self.knowledge.guesses(&flags::Hints::default(), None, &self.encodings)?,
         );
-        let latest = History::before(SystemTime::now(), &accounts, &store)?;
-        let outcome = audit::recall(&accounts, &store, latest.guesses())?;
+        let (context, latest) = (
+            self.report.read(&accounts, &arguments::of_this_process())?,
+            History::latest(&accounts, &store)?,
+        );
+        let mut outcome = audit::recall(&accounts, &store, latest.guesses())?;
+        context.breaches.mark(&mut outcome);
         let verdicts = audit::verdicts(&accounts, &outcome, &guesses);
-        // The latest audit is the one reported on, so it is compared with the one before.
-        let changes =
-            History::before(latest.time().unwrap_or_else(SystemTime::now), &accounts, &store)?
-                .changes(&accounts, &store)?;
-        let report = Report::new(&accounts, &verdicts, changes.as_ref(), None, &self.report);
+        // The latest audit is the one reported on, so it is compared with one before.
+        let ended = latest.time().unwrap_or_else(SystemTime::now);
+        let changes = History::before(ended, &accounts, &store)?.changes(&accounts, &store)?;
+        let report = Report::new(&accounts, &verdicts, changes, None, &context).dated(ended);
         report.deliver()?;
         Ok(report.exit())
     }

@@ -9,7 +9,7 @@ use saltmine_engine::Accounts;
 use std::path::Path;
 use std::sync::Arc;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Encodings {
     /// The encoding of the wordlists, such as cp1251 [default: their bytes as they are]
     #[arg(long, value_name = "NAME")]

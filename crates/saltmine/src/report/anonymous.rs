@@ -22,9 +22,19 @@ impl Order {
                 shared_with,
                 change,
                 previous_status,
+                breached,
+                accepted,
                 ..
             } = Entry::new(report, place);
-            let marks = (identity.locked, kind, shared_with, change, previous_status);
+            let marks = (
+                identity.locked,
+                kind,
+                shared_with,
+                change,
+                previous_status,
+                breached,
+                accepted.map(|own| own.until),
+            );
             (
                 report.verdicts[place].status,
                 identity.scheme,

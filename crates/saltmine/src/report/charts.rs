@@ -1,129 +1,115 @@
-//! The figures behind the HTML report's charts.
+//! The figures behind the page's charts. A small group could be told apart, so none is shown.
 
 use super::Report;
-use saltmine_engine::audit::Status;
+use crate::output;
+use indicatif::HumanCount;
+use saltmine_engine::audit::{Status, Verdict};
 use std::collections::BTreeMap;
 
-/// Longer passwords share the last column.
-const LONGEST_SHOWN: usize = 16;
-const WIDTH: f64 = 400.0;
-const HEIGHT: f64 = 120.0;
+pub const SMALLEST_GROUP: usize = 5;
+const MOST_CAUSES: usize = 8;
 
 pub struct Chart {
     pub title: &'static str,
-    pub axis: &'static str,
-    pub columns: Vec<Column>,
+    pub bars: Vec<Bar>,
 }
 
-/// In the units of the drawing.
-pub struct Column {
+pub struct Bar {
     pub label: String,
-    pub value: usize,
-    pub middle: f64,
-    pub width: f64,
-    pub height: f64,
+    pub value: String,
+    /// As a percentage of the longest.
+    pub length: usize,
 }
 
 impl Chart {
-    fn new(title: &'static str, axis: &'static str, values: Vec<(String, usize)>) -> Option<Self> {
-        let highest =
-            values.iter().map(|(_, value)| *value).max().filter(|highest| *highest > 0)?;
-        let step = WIDTH / values.len() as f64;
-        let column = |(index, (label, value)): (usize, (String, usize))| Column {
-            label,
-            value,
-            middle: (step * (index as f64 + 0.5)).round(),
-            width: (0.7 * step).min(44.0).round(),
-            height: (HEIGHT * value as f64 / highest as f64).ceil(),
+    /// Groups with fewer than `least` accounts get no number, and there is no chart of such alone.
+    fn new(title: &'static str, groups: Vec<(String, usize)>, least: usize) -> Option<Self> {
+        let longest =
+            groups.iter().map(|(_, count)| *count).max().filter(|longest| *longest >= least)?;
+        let bar = |(label, count): (String, usize)| match count < least {
+            true => Bar { label, value: format!("under {least}"), length: 0 },
+            false => Bar {
+                label,
+                value: HumanCount(count as u64).to_string(),
+                length: (100 * count).div_ceil(longest.max(1)),
+            },
         };
-        Some(Self { title, axis, columns: values.into_iter().enumerate().map(column).collect() })
+        Some(Self { title, bars: groups.into_iter().map(bar).collect() })
     }
 
-    /// How many accounts had fallen by each power of ten, as far as any was tried.
-    pub fn of_guesses(report: &Report<'_>) -> Option<Self> {
-        let zeros = |guesses: u64| guesses.checked_ilog10().map(|zeros| zeros + 1);
-        let weak = report.verdicts.iter().filter(|verdict| verdict.status == Status::Weak);
-        let fell_by: Vec<u32> = weak.filter_map(|verdict| zeros(verdict.guesses)).collect();
-        let last = report
-            .verdicts
-            .iter()
-            .filter_map(|verdict| verdict.guesses.checked_ilog10())
-            .chain(fell_by.iter().copied())
-            .max()?;
-        let column = |power: u32| {
-            let label = format!(
-                "{}{}",
-                10u32.pow(power % 3),
-                ["", "k", "M", "G", "T", "P", "E"][power as usize / 3]
-            );
-            (label, fell_by.iter().filter(|&&zeros| zeros <= power).count())
-        };
+    /// Each of `bands` is its least value and its label.
+    fn of_bands(
+        title: &'static str,
+        bands: &[(u64, &str)],
+        values: impl Iterator<Item = u64>,
+    ) -> Option<Self> {
+        let mut groups = Vec::from_iter(bands.iter().map(|(_, label)| (label.to_string(), 0)));
+        values.for_each(|value| {
+            groups[bands.partition_point(|(least, _)| *least <= value) - 1].1 += 1
+        });
+        Self::new(title, groups, SMALLEST_GROUP)
+    }
+
+    pub fn of_trend(report: &Report<'_>) -> Option<Self> {
+        let groups = Vec::from_iter(
+            report.trend().iter().map(|totals| (output::day(totals.time), totals.findings)),
+        );
+        Self::new("Weak or empty, audit by audit", groups, 0).filter(|chart| chart.bars.len() > 1)
+    }
+
+    fn of_causes<'a>(weak: impl Iterator<Item = &'a Verdict<'a>>) -> Option<Self> {
+        let mut causes = most_frequent(weak);
+        let shown = causes.partition_point(|(_, count)| *count >= SMALLEST_GROUP).min(MOST_CAUSES);
+        let rest: usize = causes.drain(shown..).map(|(_, count)| count).sum();
+        causes.extend((rest > 0 && shown > 0).then_some(("other causes", rest)));
         Self::new(
-            "Recoveries against guesses",
-            "accounts recovered in fewer guesses than",
-            (1..=last).map(column).collect(),
+            "Why they fell",
+            causes.into_iter().map(|(cause, count)| (cause.into(), count)).collect(),
+            SMALLEST_GROUP,
         )
     }
 
-    pub fn of_lengths(report: &Report<'_>) -> Option<Self> {
-        let mut counts = [0; LONGEST_SHOWN + 1];
-        report
-            .verdicts
-            .iter()
-            .filter_map(|verdict| verdict.length)
-            .for_each(|length| counts[LONGEST_SHOWN.min(length.into())] += 1);
-        let lengths = counts.iter().position(|&count| count > 0)?
-            ..=counts.iter().rposition(|&count| count > 0)?;
-        let column = |length: usize| {
-            (format!("{length}{}", if length == LONGEST_SHOWN { "+" } else { "" }), counts[length])
-        };
-        Self::new("Lengths of the recovered passwords", "characters", lengths.map(column).collect())
-    }
-}
-
-/// The accounts of one scheme.
-#[derive(Default)]
-pub struct SchemeBar {
-    pub scheme: &'static str,
-    pub weak: usize,
-    pub held: usize,
-    pub untested: usize,
-    /// The fewest guesses that one of those held against.
-    pub least_guesses: Option<u64>,
-    /// Each part's status, and its start and width as percentages of the longest bar.
-    pub parts: Vec<(&'static str, f64, f64)>,
-}
-
-pub fn scheme_bars(report: &Report<'_>) -> Vec<SchemeBar> {
-    let mut bars: BTreeMap<&str, SchemeBar> = BTreeMap::new();
-    for verdict in report.verdicts {
-        let Some(target) = verdict.target else { continue };
-        let scheme = report.accounts.hashes[target].scheme.name;
-        let bar =
-            bars.entry(scheme).or_insert_with(|| SchemeBar { scheme, ..SchemeBar::default() });
-        match verdict.status {
-            Status::Weak => bar.weak += 1,
-            Status::Held => {
-                bar.held += 1;
-                bar.least_guesses =
-                    Some(bar.least_guesses.unwrap_or(u64::MAX).min(verdict.guesses));
-            }
-            _ => bar.untested += 1,
-        }
-    }
-    let mut bars: Vec<SchemeBar> = bars.into_values().collect();
-    let total = |bar: &SchemeBar| bar.weak + bar.held + bar.untested;
-    bars.sort_by_key(|bar| std::cmp::Reverse(total(bar)));
-    let unit = 100.0 / bars.first().map_or(1, total) as f64;
-    for bar in &mut bars {
-        let parts = [
-            ("weak", 0, bar.weak),
-            ("held", bar.weak, bar.held),
-            ("untested", bar.weak + bar.held, bar.untested),
+    pub fn all(report: &Report<'_>) -> Vec<Self> {
+        let weak = report.verdicts.iter().filter(|verdict| verdict.status == Status::Weak);
+        // PCI DSS asks for 12 characters, and NIST for 8, or 15 without a second factor.
+        let lengths =
+            [(0, "under 8 characters"), (8, "8 to 11"), (12, "12 to 14"), (15, "15 or more")];
+        let guesses = [
+            (0, "under 100 guesses"),
+            (100, "100 to 9,999"),
+            (10_000, "10,000 to 999,999"),
+            (1_000_000, "a million or more"),
         ];
-        bar.parts = parts
-            .map(|(status, before, count)| (status, before as f64 * unit, count as f64 * unit))
-            .into();
+        let sets = [(0, "2 accounts"), (3, "3 to 9"), (10, "10 to 99"), (100, "100 or more")];
+        let charts = [
+            Self::of_causes(weak.clone()),
+            Self::of_bands(
+                "Lengths of the recovered passwords",
+                &lengths,
+                weak.clone().filter_map(|verdict| Some(verdict.length?.into())),
+            ),
+            Self::of_bands(
+                "How soon they fell",
+                &guesses,
+                weak.map(|verdict| verdict.guesses).filter(|&guesses| guesses > 0),
+            ),
+            Self::of_bands(
+                "Reuse: accounts whose password is shared by",
+                &sets,
+                report.verdicts.iter().filter_map(|verdict| Some(verdict.sharing?.accounts.into())),
+            ),
+        ];
+        charts.into_iter().flatten().collect()
     }
-    bars
+}
+
+/// The reasons of `verdicts`, each with its count, the most frequent first.
+pub fn most_frequent<'a>(verdicts: impl Iterator<Item = &'a Verdict<'a>>) -> Vec<(&'a str, usize)> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    verdicts
+        .filter_map(|verdict| verdict.reason.as_deref())
+        .for_each(|reason| *counts.entry(reason).or_default() += 1);
+    let mut reasons = Vec::from_iter(counts);
+    reasons.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    reasons
 }

@@ -1,93 +1,142 @@
-//! The report as one HTML file, without scripts or anything to fetch.
+//! The report as one HTML file, with nothing to fetch. Its one script only shows the table of accounts.
 
 use super::Report;
-use super::charts::{self, Chart, SchemeBar};
+use super::charts::{self, Chart, SMALLEST_GROUP};
+use super::depth::{Depth, LIST};
 use super::entry::Entry;
 use crate::output::{self, printable};
 use askama::Template;
+use data_encoding::BASE64;
 use indicatif::HumanCount;
 use saltmine_engine::audit::Status;
-use std::collections::BTreeMap;
+use sha2::{Digest, Sha256};
+use std::fmt::{self, Display};
 use std::io::{self, Write};
-use std::time::SystemTime;
 
-/// How many files or reasons are named above the tables.
+const SCRIPT: &str = include_str!("../../templates/accounts.js");
+/// How many files, reasons or removed accounts are named.
 const MOST_LISTED: usize = 20;
+/// How many findings are shown without the script.
+const MOST_URGENT: usize = 25;
+/// A browser is slow to open a page with more.
+const MOST_ROWS: usize = 250_000;
 
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'a> {
     report: &'a Report<'a>,
-    /// What was audited, when and how.
-    subtitle: String,
-    charts: Vec<Chart>,
-    schemes: Vec<SchemeBar>,
+    /// The digest that lets the script run, and no other.
+    allowed_script: Option<String>,
 }
 
 pub fn write(report: &Report<'_>, mut out: &mut dyn Write) -> io::Result<()> {
-    let files = &report.accounts.files;
-    let names = match report.flags.anonymise {
-        true => output::count(files.len(), "file", "files"),
-        false => files
-            .iter()
-            .take(MOST_LISTED)
-            .map(|file| printable(&file.to_string_lossy()).into_owned())
-            .chain(
-                (files.len() > MOST_LISTED)
-                    .then(|| format!("and {} more", files.len() - MOST_LISTED)),
-            )
-            .collect::<Vec<_>>()
-            .join(", "),
-    };
-    let work = report.run.as_ref().map_or_else(
-        || "from stored results".into(),
-        |run| format!("{} hashes in {}", HumanCount(run.hashes), output::seconds(run.seconds)),
-    );
-    let subtitle = format!("{names} · {} · {work}", output::date(SystemTime::now()));
-    let charts =
-        [Chart::of_guesses(report), Chart::of_lengths(report)].into_iter().flatten().collect();
-    Page { report, subtitle, charts, schemes: charts::scheme_bars(report) }.write_into(&mut out)
+    Page { report, allowed_script: Some(BASE64.encode(&Sha256::digest(SCRIPT))) }
+        .write_into(&mut out)
+}
+
+/// The accounts as JSON that can stand in a script element, the worst first.
+struct Rows<'a>(&'a Report<'a>);
+
+impl Display for Rows<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let others = [Status::Untested, Status::Held, Status::NoHash]
+            .into_iter()
+            .flat_map(|status| self.0.places_with(status));
+        for (number, place) in
+            self.0.harmful.iter().copied().chain(others).take(MOST_ROWS).enumerate()
+        {
+            let entry = Entry::new(self.0, place);
+            let (name, place, notes) =
+                (entry.identity.short_name(), entry.identity.place(), entry.notes());
+            let texts = [
+                Some(&*name),
+                Some(&*place),
+                entry.identity.scheme,
+                entry.password.as_deref(),
+                entry.reason,
+                Some(&*notes),
+            ];
+            let [name, place, scheme, password, reason, notes] =
+                texts.map(|text| printable(text.unwrap_or_default()));
+            let fix = entry.fix.as_deref().unwrap_or_default();
+            let row = (
+                entry.priority,
+                entry.status,
+                name,
+                place,
+                scheme,
+                entry.guesses,
+                password,
+                reason,
+                entry.password_age_days,
+                notes,
+                fix,
+            );
+            let text = serde_json::to_string(&row).map_err(|_| fmt::Error)?;
+            writeln!(f, "{}{}", if number > 0 { "," } else { "" }, text.replace('<', "\\u003c"))?;
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Page<'a> {
-    /// The tables of accounts: each one's title and statuses, unless it is empty.
-    fn tables(&self) -> impl Iterator<Item = (&'static str, &'static [Status])> {
-        let tables: [(&str, &[Status]); 4] = [
-            ("Accounts that need a new password", &[Status::Empty, Status::Weak]),
-            ("Accounts that could not be tested", &[Status::Untested]),
-            ("Accounts that held", &[Status::Held]),
-            ("Accounts that no password opens", &[Status::NoHash]),
-        ];
-        tables.into_iter().filter(|(_, statuses)| self.entries(statuses).next().is_some())
+    /// What was audited.
+    fn subject(&self) -> String {
+        let files = &self.report.context.evidence.files;
+        let accounts = output::count(self.report.counts.accounts, "account", "accounts");
+        match files.len() {
+            ..=3 if !self.report.flags.anonymise => format!(
+                "{accounts} in {}",
+                Vec::from_iter(files.iter().map(|file| &file.file[..])).join(", ")
+            ),
+            count => format!("{accounts} in {}", output::count(count, "file", "files")),
+        }
     }
 
-    fn entries(&self, statuses: &'static [Status]) -> impl Iterator<Item = Entry<'a>> {
-        statuses.iter().flat_map(|&status| self.report.entries_with(status))
+    fn work(&self) -> String {
+        self.report.run.as_ref().map_or_else(
+            || "None: this report is from stored results".into(),
+            |run| format!("{} hashes in {}", HumanCount(run.hashes), output::span(run.seconds)),
+        )
     }
 
-    /// The reasons of the accounts with `status`, each with its count, the most frequent first.
-    fn reasons(&self, status: Status) -> Vec<(&'a str, usize)> {
-        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        let verdicts = self.report.verdicts.iter().filter(|verdict| verdict.status == status);
-        verdicts
-            .filter_map(|verdict| verdict.reason.as_deref())
-            .for_each(|reason| *counts.entry(reason).or_default() += 1);
-        let mut reasons: Vec<(&str, usize)> = counts.into_iter().collect();
-        reasons.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-        let rest: usize = reasons.iter().skip(MOST_LISTED).map(|(_, count)| count).sum();
-        reasons.truncate(MOST_LISTED);
+    fn urgent(&self) -> impl Iterator<Item = Entry<'a>> {
+        self.report.harmful.iter().take(MOST_URGENT).map(|&place| Entry::new(self.report, place))
+    }
+
+    fn rows(&self) -> Rows<'a> {
+        Rows(self.report)
+    }
+
+    fn why_untested(&self) -> Vec<(&'a str, usize)> {
+        let mut reasons = charts::most_frequent(
+            self.report.verdicts.iter().filter(|verdict| verdict.status == Status::Untested),
+        );
+        let rest: usize =
+            reasons.drain(MOST_LISTED.min(reasons.len())..).map(|(_, count)| count).sum();
         reasons.extend((rest > 0).then_some(("other reasons", rest)));
         reasons
     }
 }
 
-mod filters {
+pub mod filters {
     use askama::{Result, Values};
     use std::fmt::Display;
 
-    /// Text from a file, with its control characters spelled out.
+    /// Text from a file, with its control characters spelled out, and without the two that XML forbids.
     pub fn plain(text: impl Display, _: &dyn Values) -> Result<String> {
-        Ok(crate::output::printable(&text.to_string()).into())
+        Ok(crate::output::printable(&text.to_string())
+            .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
+    }
+
+    /// The same, but for its line breaks.
+    pub fn lines(text: impl Display, values: &dyn Values) -> Result<String> {
+        Ok(text
+            .to_string()
+            .lines()
+            .map(|line| plain(line, values))
+            .collect::<Result<Vec<_>>>()?
+            .join("\n"))
     }
 
     pub fn grouped(number: impl Display, _: &dyn Values) -> Result<String> {

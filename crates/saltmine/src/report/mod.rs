@@ -1,69 +1,60 @@
-//! An audit's report: in the terminal, and as JSON, CSV and HTML.
+//! An audit's report: in the terminal, for programs, and as a page and scripts to pass on.
 
+mod accepted;
+mod actions;
 mod anonymous;
+mod baseline;
 mod charts;
+mod depth;
 mod entry;
+mod evidence;
 mod files;
+mod finding;
+mod fix;
+mod flags;
 mod html;
+mod json;
+mod junit;
 mod plan;
+mod prometheus;
 mod run;
 mod summary;
 mod terminal;
 
+pub use flags::{Context, Flags};
 pub use plan::Plan;
 pub use run::{Ending, Run};
 
-use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::output;
 use anyhow::Result;
+use depth::Depth;
 use entry::Entry;
+use finding::Finding;
 use saltmine_candidates::Policy;
-use saltmine_engine::Accounts;
 use saltmine_engine::audit::{self, Changes, Remedy, Status, Verdict};
-use serde::ser::{Serialize, Serializer};
-use std::path::PathBuf;
+use saltmine_engine::{Accounts, Totals};
+use std::time::SystemTime;
 use summary::{ChangeCounts, Counts};
-
-#[derive(clap::Args)]
-#[group(id = "ReportFlags")]
-#[command(next_help_heading = "The report")]
-pub struct Flags {
-    /// Write it to this .html, .json or .csv file too, replacing that; may be repeated
-    #[arg(long = "report", value_name = "FILE", value_parser = files::destination)]
-    destinations: Vec<Destination>,
-    /// Print one JSON object
-    #[arg(long)]
-    pub json: bool,
-    /// Include the recovered passwords
-    #[arg(long)]
-    show_passwords: bool,
-    /// Leave out the names of accounts and files, and where in its file each account is
-    #[arg(long, alias = "anonymize", conflicts_with = "show_passwords")]
-    anonymise: bool,
-}
-
-impl Flags {
-    pub fn has_files(&self) -> bool {
-        !self.destinations.is_empty()
-    }
-
-    /// Fails now, and not after the audit, if a report cannot be written.
-    pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
-        self.destinations.iter().try_for_each(|destination| destination.check(inputs))
-    }
-}
 
 pub struct Report<'a> {
     accounts: &'a Accounts,
     verdicts: &'a [Verdict<'a>],
-    changes: Option<&'a Changes>,
+    changes: Option<Changes>,
     /// The run that has just ended, if the report is not from the store alone.
     run: Option<Run>,
+    /// When its audit ended.
+    ended: SystemTime,
     flags: &'a Flags,
+    context: &'a Context<'a>,
     counts: Counts,
     change_counts: Option<ChangeCounts>,
     remedies: Vec<Remedy>,
+    depths: Vec<Depth>,
+    /// The places of the weak and empty accounts, the most harmful first.
+    harmful: Vec<usize>,
+    /// Each account's number among those, or zero.
+    priorities: Vec<u32>,
     /// The one that the audit was given.
     policy: Option<Policy>,
     /// Without that, the one that the opened passwords imply.
@@ -74,35 +65,50 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
+    /// `changes` are those since an audit in the store. A baseline takes their place.
     pub fn new(
         accounts: &'a Accounts,
         verdicts: &'a [Verdict<'a>],
-        changes: Option<&'a Changes>,
+        changes: Option<Changes>,
         run: Option<Run>,
-        flags: &'a Flags,
+        context: &'a Context<'a>,
     ) -> Self {
-        let change_counts =
-            changes.map(|changes| ChangeCounts::new(changes, verdicts, flags.anonymise));
-        let (counts, remedies) = (Counts::new(verdicts), audit::remedies(accounts, verdicts));
+        let (flags, changes) = (
+            context.flags,
+            context.baseline.as_ref().map(|baseline| baseline.changes(accounts)).or(changes),
+        );
         let opened = verdicts.iter().filter_map(|verdict| verdict.password);
-        let suggested_policy =
-            Policy::implied_by(std::collections::BTreeSet::from_iter(opened).into_iter());
-        let file_numbers = entry::file_numbers(accounts);
         let mut report = Self {
             accounts,
             verdicts,
+            change_counts: changes
+                .as_ref()
+                .map(|changes| ChangeCounts::new(changes, verdicts, flags.anonymise)),
             changes,
             run,
+            ended: SystemTime::now(),
             flags,
-            counts,
-            change_counts,
-            remedies,
+            context,
+            counts: Counts::new(accounts, verdicts, context),
+            remedies: audit::remedies(accounts, verdicts),
+            depths: Vec::new(),
+            harmful: Vec::new(),
+            priorities: Vec::new(),
             policy: None,
-            suggested_policy,
+            suggested_policy: Policy::implied_by(
+                std::collections::BTreeSet::from_iter(opened).into_iter(),
+            ),
             order: None,
-            file_numbers,
+            file_numbers: entry::file_numbers(accounts),
         };
         report.order = flags.anonymise.then(|| anonymous::Order::new(&report));
+        (report.depths, report.harmful, report.priorities) =
+            (Depth::all(&report), report.by_harm(), vec![0; verdicts.len()]);
+        report
+            .harmful
+            .iter()
+            .zip(1..)
+            .for_each(|(&place, priority)| report.priorities[place] = priority);
         report
     }
 
@@ -115,13 +121,34 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// That of an audit which `ended` earlier.
+    pub fn dated(self, ended: SystemTime) -> Self {
+        Self { ended, ..self }
+    }
+
     fn about_policy(&self) -> Option<String> {
         let given = self.policy.map(|policy| {
             format!(
                 "The guesses followed the policy {policy}. A tenth, and the first 1,000, did not."
             )
         });
-        given.or(self.suggested_policy.map(|policy| format!("The opened passwords suggest a policy. If it is yours, audit again with --policy '{policy}'.")))
+        let suggested = |policy| {
+            format!(
+                "The opened passwords suggest a policy. If it is yours, audit again with --policy '{policy}'."
+            )
+        };
+        given.or(self.suggested_policy.map(suggested))
+    }
+
+    /// The totals of some earlier audits, and then its own.
+    fn trend(&self) -> Vec<Totals> {
+        let earlier = self.changes.as_ref().map_or(&[][..], |changes| &changes.trend);
+        let own = Totals {
+            time: self.ended,
+            accounts: self.counts.accounts,
+            findings: self.harmful.len(),
+        };
+        [&earlier[earlier.len().saturating_sub(Totals::KEPT - 1)..], &[own]].concat()
     }
 
     /// Prints it and writes its files. One that fails does not keep the others from being tried.
@@ -132,11 +159,35 @@ impl<'a> Report<'a> {
     }
 
     pub fn exit(&self) -> Exit {
-        match self.counts {
-            Counts { weak: 0, empty: 0, untested: 0, held: 1.., .. } => Exit::Success,
-            Counts { weak: 0, empty: 0, .. } => Exit::Untested,
-            _ => Exit::Findings,
+        let Counts { weak, empty, held, unaccepted, .. } = self.counts;
+        if self.flags.fail_on.iter().any(|&kind| unaccepted[kind as usize] > 0) {
+            Exit::Findings
+        } else if unaccepted[Finding::Untested as usize] > 0 || weak + empty + held == 0 {
+            Exit::Untested
+        } else {
+            Exit::Success
         }
+    }
+
+    /// Whether the account at `place` sets exit code 1.
+    fn fails(&self, place: usize) -> bool {
+        let verdict = &self.verdicts[place];
+        Finding::of(verdict, self.accounts).any(|kind| self.flags.fail_on.contains(&kind))
+            && self.context.accepted.of(verdict.account).is_none()
+    }
+
+    /// Whether it needs a new password. One that is only shared does where that fails the audit.
+    fn needs_fix(&self, place: usize) -> bool {
+        let verdict = &self.verdicts[place];
+        verdict.status.is_finding()
+            || verdict.sharing.is_some() && self.flags.fail_on.contains(&Finding::Shared)
+    }
+
+    /// The places of those, the most urgent first.
+    fn to_fix(&self) -> impl Iterator<Item = usize> {
+        self.harmful.iter().copied().chain(
+            self.places().filter(|&place| self.priorities[place] == 0 && self.needs_fix(place)),
+        )
     }
 
     fn places(&self) -> impl Iterator<Item = usize> {
@@ -144,53 +195,11 @@ impl<'a> Report<'a> {
             .map(|nth| self.order.as_ref().map_or(nth, |order| order.places[nth]))
     }
 
+    fn places_with(&self, status: Status) -> impl Iterator<Item = usize> {
+        self.places().filter(move |&place| self.verdicts[place].status == status)
+    }
+
     fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
         self.places().map(|place| Entry::new(self, place))
-    }
-
-    fn entries_with(&self, status: Status) -> impl Iterator<Item = Entry<'a>> {
-        let places = self.places().filter(move |&place| self.verdicts[place].status == status);
-        places.map(|place| Entry::new(self, place))
-    }
-}
-
-/// Entries are made as they are written, since there may be millions.
-struct Entries<'a>(&'a Report<'a>);
-
-impl Serialize for Entries<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.entries())
-    }
-}
-
-impl Serialize for Report<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(serde::Serialize)]
-        struct Whole<'a> {
-            accounts: Entries<'a>,
-            summary: &'a Counts,
-            changes: &'a Option<ChangeCounts>,
-            remedies: Vec<serde_json::Value>,
-            policy: Option<String>,
-            suggested_policy: Option<String>,
-            #[serde(flatten)]
-            run: &'a Option<Run>,
-        }
-        let remedy = |Remedy { scheme, cost, accounts, problem, mend }: &Remedy| {
-            serde_json::json!({
-                "scheme": scheme, "cost": cost, "accounts": accounts, "problem": problem, "mend": mend
-            })
-        };
-        let (remedies, run) = (self.remedies.iter().map(remedy).collect(), &self.run);
-        Whole {
-            accounts: Entries(self),
-            summary: &self.counts,
-            changes: &self.change_counts,
-            remedies,
-            policy: self.policy.map(|policy| policy.to_string()),
-            suggested_policy: self.suggested_policy.map(|policy| policy.to_string()),
-            run,
-        }
-        .serialize(serializer)
     }
 }

@@ -24,6 +24,8 @@ pub struct Run {
     batches: u64,
     skipped: u64,
     devices: Vec<String>,
+    /// Those that were opened, by name and model.
+    pub models: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,6 +59,7 @@ impl From<&Outcome> for Run {
             batches: outcome.work.iter().map(|work| work.batches).sum(),
             skipped: outcome.skipped,
             devices,
+            models: outcome.devices.clone(),
             shard: outcome.shard.map(|shard| shard.to_string()),
             shards: None,
         }

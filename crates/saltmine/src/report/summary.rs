@@ -1,13 +1,14 @@
 //! The figures that sum a report up, and their sentences.
 
-use super::{Ending, Report};
+use super::finding::Finding;
+use super::{Context, Ending, Report};
 use crate::output::{self, count};
 use indicatif::HumanCount;
-use saltmine_engine::Kind;
-use saltmine_engine::audit::{Change, Changes, Past, Status, Verdict};
-use serde::Serialize;
+use saltmine_engine::audit::{BreachList, Change, Changes, Past, Status, Verdict};
+use saltmine_engine::{Accounts, Kind, Totals};
+use serde::{Deserialize, Serialize};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Counts {
     pub accounts: usize,
     pub weak: usize,
@@ -19,10 +20,45 @@ pub struct Counts {
     pub findings_locked: usize,
     pub findings_machine: usize,
     pub findings_history: usize,
+    /// And how many administer their systems.
+    pub findings_privileged: usize,
     pub locked: usize,
     pub machine: usize,
     pub history: usize,
+    pub privileged: usize,
     pub sharing: usize,
+    pub breached: usize,
+    /// The accounts that have a finding, and are accepted.
+    pub accepted: usize,
+    /// For each kind of finding, its accounts, and those of them that are not accepted.
+    #[serde(skip)]
+    pub findings: [usize; Finding::ALL.len()],
+    #[serde(skip)]
+    pub unaccepted: [usize; Finding::ALL.len()],
+}
+
+/// One audit of a trend.
+#[derive(Serialize, Deserialize)]
+pub struct Point {
+    /// In RFC 3339.
+    date: String,
+    accounts: usize,
+    /// The weak and empty ones.
+    findings: usize,
+}
+
+impl Point {
+    pub fn of(&Totals { time, accounts, findings }: &Totals) -> Self {
+        Self { date: humantime::format_rfc3339_seconds(time).to_string(), accounts, findings }
+    }
+
+    pub fn totals(&self) -> Option<Totals> {
+        Some(Totals {
+            time: humantime::parse_rfc3339(&self.date).ok()?,
+            accounts: self.accounts,
+            findings: self.findings,
+        })
+    }
 }
 
 /// Such as `2 weak, 1 held`, without the zeros.
@@ -35,35 +71,38 @@ fn listed(parts: &[(usize, &str)]) -> String {
 }
 
 impl Counts {
-    pub fn new(verdicts: &[Verdict<'_>]) -> Self {
-        let count = |holds: &dyn Fn(&Verdict<'_>) -> bool| {
-            verdicts.iter().filter(|verdict| holds(verdict)).count()
-        };
-        let [empty, weak, untested, held, no_hash] =
-            Status::ALL.map(|status| count(&|verdict| verdict.status == status));
-        let apart = |matters: fn(Status) -> bool| {
-            let [machine, history] = [Kind::Machine, Kind::History]
-                .map(|kind| count(&|v| matters(v.status) && v.account.kind == kind));
-            [count(&|v| matters(v.status) && v.account.locked), machine, history]
-        };
-        let [findings_locked, findings_machine, findings_history] = apart(Status::is_finding);
-        let [locked, machine, history] = apart(|status| status != Status::NoHash);
-        let (accounts, sharing) = (verdicts.len(), count(&|verdict| verdict.sharing.is_some()));
-        Self {
-            accounts,
-            weak,
-            empty,
-            held,
-            untested,
-            no_hash,
-            findings_locked,
-            findings_machine,
-            findings_history,
-            locked,
-            machine,
-            history,
-            sharing,
+    pub fn new(accounts: &Accounts, verdicts: &[Verdict<'_>], context: &Context<'_>) -> Self {
+        let mut all = Self { accounts: verdicts.len(), ..Self::default() };
+        for verdict @ Verdict { account, status, .. } in verdicts {
+            *match status {
+                Status::Empty => &mut all.empty,
+                Status::Weak => &mut all.weak,
+                Status::Untested => &mut all.untested,
+                Status::Held => &mut all.held,
+                Status::NoHash => &mut all.no_hash,
+            } += 1;
+            for (is_apart, count, findings) in [
+                (account.locked, &mut all.locked, &mut all.findings_locked),
+                (account.kind == Kind::Machine, &mut all.machine, &mut all.findings_machine),
+                (account.kind == Kind::History, &mut all.history, &mut all.findings_history),
+                (account.standing.is_privileged, &mut all.privileged, &mut all.findings_privileged),
+            ] {
+                *count += usize::from(is_apart && *status != Status::NoHash);
+                *findings += usize::from(is_apart && status.is_finding());
+            }
+            all.sharing += usize::from(verdict.sharing.is_some());
+            all.breached += usize::from(
+                verdict.target.and_then(|target| context.breaches.count(target)).is_some(),
+            );
+            let is_accepted = context.accepted.of(account).is_some();
+            all.accepted +=
+                usize::from(is_accepted && Finding::of(verdict, accounts).next().is_some());
+            for kind in Finding::of(verdict, accounts) {
+                all.findings[kind as usize] += 1;
+                all.unaccepted[kind as usize] += usize::from(!is_accepted);
+            }
         }
+        all
     }
 
     pub fn headline(&self) -> String {
@@ -81,6 +120,7 @@ impl Counts {
     /// The entries that are counted apart, and the shared passwords.
     pub fn details(&self) -> Vec<String> {
         let apart = [
+            (self.privileged, self.findings_privileged, "Privileged accounts"),
             (self.locked, self.findings_locked, "Locked, but with a hash"),
             (self.machine, self.findings_machine, "Machine accounts"),
             (self.history, self.findings_history, "Former passwords"),
@@ -97,7 +137,9 @@ impl Counts {
         let sharing = (self.sharing > 0).then(|| {
             format!("{} accounts share a password with another.", HumanCount(self.sharing as u64))
         });
-        apart.into_iter().filter_map(sentence).chain(sharing).collect()
+        let accepted = (self.accepted > 0)
+            .then(|| format!("Accepted for now: {}.", HumanCount(self.accepted as u64)));
+        apart.into_iter().filter_map(sentence).chain(sharing).chain(accepted).collect()
     }
 }
 
@@ -168,6 +210,23 @@ impl ChangeCounts {
 impl Report<'_> {
     pub(super) fn about_shards(&self) -> Option<String> {
         self.run.as_ref()?.about_shards()
+    }
+
+    /// What came of each list of breached passwords.
+    pub(super) fn about_breaches(&self) -> Vec<String> {
+        let about = |list: &BreachList| {
+            let (wanted, entries) =
+                (count(list.looked_up, "hash", "hashes"), HumanCount(list.entries));
+            let problems = String::from_iter(
+                list.problems.iter().map(|problem| format!(" Beware: {problem}.")),
+            );
+            format!(
+                "Of {wanted} looked up in a list of about {entries} breached {} hashes, it has {}.{problems}",
+                list.hash,
+                HumanCount(list.found as u64)
+            )
+        };
+        self.context.breaches.lists.iter().map(about).collect()
     }
 
     /// What "held" is worth, if any account did.

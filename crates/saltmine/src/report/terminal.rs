@@ -1,14 +1,15 @@
 //! The report for a person at a terminal.
 
 use super::Report;
+use super::depth::Depth;
 use super::entry::Entry;
 use crate::output::{self, count, line};
 use saltmine_engine::audit::{Remedy, Status};
 use std::io;
 
-/// The worst first. Accounts without a hash, most of a real file, are only counted.
-const LISTED: [(Status, usize); 4] =
-    [(Status::Empty, 5000), (Status::Weak, 5000), (Status::Untested, 1000), (Status::Held, 100)];
+const MOST_FINDINGS: usize = 5000;
+/// Those after the findings. Accounts without a hash, most of a real file, are only counted.
+const LISTED: [(Status, usize); 2] = [(Status::Untested, 1000), (Status::Held, 100)];
 
 pub fn print(report: &Report<'_>) -> io::Result<()> {
     let row = |entry: Entry<'_>| {
@@ -23,11 +24,9 @@ pub fn print(report: &Report<'_>) -> io::Result<()> {
             entry.notes(),
         ]
     };
-    let rows: Vec<_> = LISTED
-        .iter()
-        .flat_map(|&(status, most)| report.entries_with(status).take(most))
-        .map(row)
-        .collect();
+    let others = LISTED.iter().flat_map(|&(status, most)| report.places_with(status).take(most));
+    let places = report.harmful.iter().copied().take(MOST_FINDINGS).chain(others);
+    let rows = Vec::from_iter(places.map(|place| row(Entry::new(report, place))));
     let unlisted = report.counts.accounts - report.counts.no_hash - rows.len();
     if !rows.is_empty() {
         output::table(
@@ -50,14 +49,15 @@ pub fn print(report: &Report<'_>) -> io::Result<()> {
         .into_iter()
         .chain(changes)
         .chain(report.caveat().map(Into::into))
+        .chain(Depth::sentence(&report.depths))
+        .chain(report.about_breaches())
         .chain(report.about_policy())
         .chain(report.about_shards())
         .try_for_each(line)?;
     for alike in report.remedies.chunk_by(|a, b| a.mend == b.mend) {
         line("")?;
         for Remedy { scheme, cost, accounts, problem, .. } in alike {
-            let setting =
-                if cost.is_empty() { scheme.to_string() } else { format!("{scheme}, {cost}") };
+            let setting = output::setting(scheme, cost);
             line(format_args!(
                 "{setting} ({}): {problem}.",
                 count(*accounts, "account", "accounts")
@@ -65,5 +65,8 @@ pub fn print(report: &Report<'_>) -> io::Result<()> {
         }
         line(format_args!("  {}", alike[0].mend))?;
     }
-    Ok(())
+    line("\nWhat to do first:")?;
+    (1..)
+        .zip(report.actions())
+        .try_for_each(|(number, action)| line(format_args!("  {number}. {action}")))
 }

@@ -19,7 +19,11 @@ fn schemes_are_ranked_within_the_budget_with_the_settings_to_paste() {
     }
     assert_eq!(ratings.len(), 4);
     for text in [finished.out, scratch.read("cost.html")] {
-        assert!(text.contains("yescrypt rounds=3") && text.contains("these are CPU figures"));
+        assert!(
+            text.contains("The cost is low")
+                && !text.contains("rounds=")
+                && text.contains("NVIDIA H100")
+        );
     }
     assert_eq!(scratch.read("cost.html").matches("<circle").count(), 4);
 }
@@ -53,4 +57,38 @@ fn impossible_budgets_and_costs_are_refused() {
             finished.err
         );
     }
+}
+
+#[test]
+fn without_a_card_the_reference_figures_rank_and_the_system_times_the_login() {
+    let arguments = "--latency 1s --memory 20MiB --scheme yescrypt --time 20ms --device cpu --json";
+    let report = Scratch::new().run(&format!("cost {arguments}")).json();
+    let rating = &report["ratings"][0];
+    assert!(report["reference_gpu"] == "NVIDIA H100" && rating["login_by"] == "libxcrypt");
+    assert_eq!(rating["hashes_per_second"], rating["reference_gpu_hashes_per_second"]);
+    assert!(rating["paste"][0]["text"].as_str().unwrap().ends_with("yescrypt rounds=5"));
+}
+
+#[test]
+fn a_hashs_beginning_is_enough() {
+    let beginnings = [
+        ("$y$j75$", "yescrypt"),
+        ("$2b$04$", "bcrypt"),
+        ("$2y$04", "bcrypt"),
+        ("$6$", "sha512crypt"),
+        ("$5$rounds=1000$", "sha256crypt"),
+        ("$1$", "md5crypt"),
+        ("$argon2id$v=19$m=64,t=1,p=1$", "argon2id"),
+        ("pbkdf2_sha256$1000$", "pbkdf2-sha256"),
+        ("SCRAM-SHA-256$4096:", "scram-sha256"),
+    ];
+    let all = beginnings.map(|(text, _)| text).join(" ");
+    let report = Scratch::new().run(&format!("cost {all} --time 1ms --device cpu --json")).json();
+    let mut rated = Vec::from_iter(
+        report["ratings"].as_array().unwrap().iter().map(|own| own["scheme"].as_str().unwrap()),
+    );
+    let mut expected = beginnings.map(|(_, scheme)| scheme);
+    rated.sort_unstable();
+    expected.sort_unstable();
+    assert_eq!(rated, expected);
 }

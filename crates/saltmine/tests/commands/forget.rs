@@ -1,7 +1,7 @@
 use crate::scratch::{Scratch, crypt, hashes};
 
 const STRONG: &str = "k8#Qz!v2-x";
-const TABLES: [&str; 6] = ["recovered", "progress", "origins", "runs", "audits", "traces"];
+const TABLES: [&str; 7] = ["recovered", "cohorts", "marks", "origins", "runs", "audits", "traces"];
 
 #[test]
 fn no_trace_of_a_file_is_left_even_after_it_is_gone() {
@@ -35,7 +35,7 @@ fn the_parts_of_lm_and_bigcrypt_go_with_their_file() {
     scratch.run("audit file --guesses 2000 --keep-passwords");
     assert_eq!(scratch.stored(["MONKEY", "password"]).len(), 2);
     scratch.shell("rm file; saltmine forget file");
-    assert_eq!(TABLES.map(|table| scratch.rows(table)), [0; 6]);
+    assert_eq!(TABLES.map(|table| scratch.rows(table)), [0; 7]);
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn a_run_that_is_still_going_stores_no_more() {
     let line = "mkfifo words; saltmine crack file -w words --device cpu 2>log & exec 3>words; \
                 until grep -qs Using log; do sleep 0.02; done; saltmine forget file; echo zyxlate >&3; exec 3>&-; wait";
     assert!(scratch.shell(line).out.ends_with("a:zyxlate\n"));
-    assert_eq!(TABLES.map(|table| scratch.rows(table)), [0; 6]);
+    assert_eq!(TABLES.map(|table| scratch.rows(table)), [0; 7]);
 }
 
 #[test]

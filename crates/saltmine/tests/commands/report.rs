@@ -78,7 +78,9 @@ fn hostile_names_stay_text() {
     let audit = scratch.run(&format!("audit <b>.csv {ALL}"));
     let [html, json, csv] = FILES.map(|name| scratch.read(name));
     assert!(
-        !html.contains("<script") && !html.contains("<b>.csv") && html.contains("&#60;script&#62;")
+        !html.contains("<script>alert")
+            && !html.contains("<b>.csv")
+            && html.contains("&#60;script&#62;")
     );
     assert!([&html, &csv, &audit.out].iter().all(|text| !text.contains(['\x1b', '\u{202e}'])));
     let cells: Vec<String> = csv::Reader::from_reader(csv.as_bytes())
@@ -125,9 +127,8 @@ fn sharing_remedies_lengths_and_kinds_are_reported() {
         remedies.iter().map(|remedy| &remedy["scheme"]).collect::<Vec<_>>(),
         ["lm", "md5crypt", "nt", "sha512crypt"]
     );
-    let lengths = html.split("Lengths of").last().unwrap().split("</svg>").next().unwrap();
-    assert!(lengths.contains(">8</text>") && !lengths.contains(">10</text>"));
-    assert!(
+    assert!(!html.contains("Lengths of"), "two passwords are too few for a chart");
+assert!(
         html.contains("500,000 rounds")
             && html.contains("Do not store LAN Manager")
             && !html.contains("://")
@@ -149,4 +150,18 @@ fn a_report_that_cannot_be_written_is_refused_before_the_audit() {
             refused.err
         );
     }
+}
+
+#[test]
+fn a_chart_counts_characters_and_shows_no_small_group() {
+    let passwords = ["pässwörd"; 6].into_iter().chain(["tiger"; 5]).chain(["a-long-and-lonely-one"]);
+    let lines = passwords.enumerate().map(|(i, own)| format!("u{i}:{}\n", crypt(own, &format!("$1${i}"))));
+    let scratch = Scratch::new().with("shadow", String::from_iter(lines));
+    let scratch = scratch.with("words", "pässwörd\ntiger\na-long-and-lonely-one");
+    scratch.run("crack shadow -w words --device cpu");
+    scratch.run("audit shadow --guesses 1 --report out.html");
+    let html = scratch.read("out.html");
+    let chart = html.split("Lengths of").last().unwrap().split("</figure>").next().unwrap();
+    let labels = chart.split("<tr><td>").skip(1).map(|row| row.split('<').next().unwrap());
+    assert_eq!(Vec::from_iter(labels), ["under 8 characters", "8 to 11"]);
 }

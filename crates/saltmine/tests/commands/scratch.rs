@@ -17,6 +17,16 @@ pub fn crypt(password: impl AsRef<[u8]>, setting: &str) -> String {
     xcrypt::crypt(password.as_ref(), setting).unwrap()
 }
 
+/// The NT hash, in lower case.
+pub fn nt(password: &str) -> String {
+    crypt(password, "$3$")[4..].into()
+}
+
+/// A line as pwdump writes it.
+pub fn pwdump(name: &str, rid: usize, password: &str) -> String {
+    format!("{name}:{rid}:aad3b435b51404eeaad3b435b51404ee:{}:::\n", nt(password))
+}
+
 impl Scratch {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
@@ -51,6 +61,16 @@ impl Scratch {
         command.envs(like.get_envs().map(|(name, value)| (name, value.unwrap())));
         command.env("PATH", format!("{folder}:{}:/usr/sbin", std::env::var("PATH").unwrap()));
         Finished::of(command.output().unwrap())
+    }
+
+    /// What a line of shell prints, which must succeed.
+    pub fn ok(&self, line: &str) -> String {
+        let Finished { code, out, err } = self.shell(line);
+        assert_eq!(
+            code, 0,
+            "{line}\n{out}{err}\n(tools/test installs the programs that tests need)"
+        );
+        out
     }
 
     /// Those of `texts` that some file in the state folder holds, as text or as JSON's list of bytes.

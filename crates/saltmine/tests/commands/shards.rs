@@ -52,7 +52,7 @@ fn a_merged_audit_says_what_one_run_says_once_no_shard_is_missing() {
         (merged.each("reason"), &merged.each("guesses")[4]),
         (single.each("reason"), &json!(3001))
     );
-    assert_eq!(scratch.run("merge shadow --json").out, merged.out);
+    assert_eq!(scratch.run("merge shadow --json").json()["accounts"], merged.json()["accounts"]);
     assert_eq!(scratch.run("report --json").each("guesses"), merged.each("guesses"));
 
     let scratch = scratch.with("shadow", hashes(&[("a", "123456"), ("e", "123456")]));

@@ -3,7 +3,7 @@
 use super::tokens::{Token, Tokens};
 use crate::sources::entry::Entry;
 use crate::sources::field::{self, Field, Holds};
-use crate::sources::{MOST_ACCOUNTS, Sink, System, mysql, spellings};
+use crate::sources::{Day, Details, MOST_ACCOUNTS, Sink, Standing, System, mysql, spellings};
 use foldhash::HashMap;
 use std::io;
 use std::ops::ControlFlow;
@@ -14,9 +14,11 @@ const NEXT: [&str; 7] = ["CREATE", "ALTER", "GRANT", "INSERT", "DROP", "COPY", "
 const MOST_FIELDS: usize = 8;
 
 struct User {
-    name: Vec<u8>,
+    identity: Identity,
     line: usize,
     is_locked: bool,
+    standing: Standing,
+    system: System,
     fields: Vec<Field<'static>>,
 }
 
@@ -24,7 +26,7 @@ struct User {
 pub struct Users {
     list: Vec<User>,
     /// By name and host.
-    places: HashMap<(Vec<u8>, Option<Vec<u8>>), usize>,
+    places: HashMap<Identity, usize>,
 }
 
 fn is_over(tokens: &Tokens) -> bool {
@@ -110,32 +112,47 @@ impl Users {
 
     /// What follows `GRANT`. Older servers give a password there.
     pub fn grant(&mut self, tokens: &mut Tokens) -> io::Result<()> {
-        let line = tokens.line;
+        let (line, mut is_all, mut stars, mut is_highest) = (tokens.line, false, 0, false);
         while !is_over(tokens) && !tokens.takes("TO")? {
+            is_all |= tokens.is("ALL");
+            stars += usize::from(tokens.token == Token::Sign(b'*'));
+            is_highest |= ["SUPER", "DBA", "SYSDBA"].iter().any(|right| tokens.is(right));
             tokens.advance()?;
         }
         let identity = if is_over(tokens) { None } else { identity(tokens)? };
-        identity
-            .filter(|_| tokens.is("IDENTIFIED"))
-            .map_or(Ok(()), |identity| self.change(tokens, identity, line, None))
+        let Some(identity) = identity else { return Ok(()) };
+        if tokens.is("IDENTIFIED") {
+            self.change(tokens, identity.clone(), line, None)?;
+        }
+        if let Some(&place) = self.places.get(&identity) {
+            self.list[place].standing.is_privileged |= is_highest || is_all && stars == 2;
+        }
+        Ok(())
     }
 
     /// Reads a user's clauses. A new one that gets no password has the `blank` field.
     fn change(
         &mut self,
         tokens: &mut Tokens,
-        identity: (Vec<u8>, Option<Vec<u8>>),
+        identity: Identity,
         line: usize,
         blank: Option<Field<'static>>,
     ) -> io::Result<()> {
         let (name, mut fields, mut is_locked, mut is_own) = (&identity.0, Vec::new(), None, true);
+        let (mut standing, mut system) = (
+            Standing::default(),
+            (identity.1.is_some() || tokens.dialect.is_mysql).then_some(System::MySql),
+        );
         while !(is_over(tokens) || identity.1.is_some() && tokens.token == Token::Sign(b','))
             && fields.len() < MOST_FIELDS
         {
             if tokens.takes("IDENTIFIED")? || !fields.is_empty() && tokens.takes("OR")? {
                 fields.push(identified(tokens, name)?);
             } else if tokens.takes("PASSWORD")? {
-                tokens.takes_sign(b'=')?;
+                let own =
+                    if tokens.takes_sign(b'=')? { System::SqlServer } else { System::PostgreSql };
+                system = system.or(Some(own).filter(|_| tokens.token == Token::Text));
+                standing.never_expires |= tokens.takes("EXPIRE")? && tokens.is("NEVER");
                 let field = |text: Vec<u8>| {
                     field::read(Some(name), &text, Holds::Password).field.into_owned()
                 };
@@ -144,7 +161,10 @@ impl Users {
                 } else {
                     string(tokens)?.map(field)
                 });
+            } else if tokens.takes("UNTIL")? {
+                standing.ends = string(tokens)?.and_then(|time| Day::read(&time));
             } else {
+                standing.is_privileged |= tokens.is("SUPERUSER");
                 let says = |words: [&str; 3]| words.iter().any(|word| tokens.is(word));
                 is_locked = says(["LOCK", "NOLOGIN", "DISABLE"])
                     .then_some(true)
@@ -161,12 +181,15 @@ impl Users {
         }
         let place = *self.places.entry(identity.clone()).or_insert(next);
         self.list.extend((place == next).then(|| User {
-            name: identity.0,
+            identity,
             line,
             is_locked: false,
+            standing,
+            system: System::Application,
             fields: Vec::from_iter(blank),
         }));
         let user = &mut self.list[place];
+        (user.standing, user.system) = (standing.and(user.standing), system.unwrap_or(user.system));
         user.is_locked = is_locked.unwrap_or(user.is_locked);
         if !fields.is_empty() {
             user.fields = fields;
@@ -175,12 +198,22 @@ impl Users {
     }
 
     pub fn give(self, sink: Sink<'_>) -> ControlFlow<()> {
-        self.list.into_iter().try_for_each(|User { name, line, is_locked, fields }| {
-            let mut entries =
-                mysql::account(Some(&name[..]).filter(|name| !name.is_empty()), fields).into_iter();
-            entries.try_for_each(|entry: Entry<'_>| {
-                sink(line, entry.locked_if(is_locked).on(System::Application))
-            })
-        })
+        self.list.into_iter().try_for_each(
+            |User { identity: (name, host), line, is_locked, standing, system, fields }| {
+                let address = host.or((system == System::MySql).then(|| b"%".into()));
+                let details = address
+                    .map(|host| Details { address: Some(host.into()), ..Details::default() });
+                let mut entries =
+                    mysql::account(Some(&name[..]).filter(|name| !name.is_empty()), fields)
+                        .into_iter();
+                entries.try_for_each(|entry: Entry<'_>| {
+                    sink(
+                        line,
+                        Entry { details: details.clone(), standing, system, ..entry }
+                            .locked_if(is_locked),
+                    )
+                })
+            },
+        )
     }
 }
