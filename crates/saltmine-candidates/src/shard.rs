@@ -70,8 +70,9 @@ impl Shard {
     }
 
     /// Whether `position` is one of its own.
+    #[inline]
     pub fn has(self, position: u64) -> bool {
-        self.stretch_from(position).start == position
+        self == Self::WHOLE || self.stretch_from(position).start == position
     }
 }
 

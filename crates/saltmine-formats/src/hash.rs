@@ -150,6 +150,12 @@ impl Hash {
     /// How many bytes the first field of a `line` takes. It ends at a colon, unless that is a hash's own.
     pub fn field_length(line: &[u8]) -> usize {
         let start = line.trim_ascii_start();
+        let first = memchr::memchr(b':', start).unwrap_or(start.len());
+        if first != 1
+            && !OWN_COLONS.iter().any(|(prefix, _)| start.first() == prefix.as_bytes().first())
+        {
+            return line.len() - start.len() + first;
+        }
         let has_colons = |(prefix, _): &&(&str, usize)| {
             let rest = start.strip_prefix(prefix.as_bytes()).unwrap_or_default();
             rest.first().is_some_and(u8::is_ascii_digit)

@@ -43,7 +43,9 @@ pub fn run(
     let mut printed = Ok(());
     let outcome =
         saltmine_engine::run(&accounts.hashes, attack, setup, store, |event| match event {
-            Event::Started(devices) => note(format_args!("Using {}.", devices.join(", "))),
+            Event::Started(devices) => {
+                meter.bar.suspend(|| note(format_args!("Using {}.", devices.join(", "))))
+            }
             Event::Notice(notice) => meter.bar.suspend(|| note(format_args!("Note: {notice}."))),
             Event::Progress(progress) => meter.show(progress),
             Event::Recovered(recoveries) => {

@@ -57,6 +57,11 @@ pub fn rule(steps: &[Step], word: &mut Vec<u8>) -> bool {
     let mut memory = Vec::new();
     let mut found = usize::from(FOUND_PLACE);
     for step @ &Step { function, numbers, bytes, .. } in steps {
+        // Most steps of most rules.
+        if function == b'$' && word.len() < longest {
+            word.push(bytes[0]);
+            continue;
+        }
         let numbers = numbers.map(|n| if n == FOUND_PLACE { found } else { n.into() });
         let ([n, m, place], [x, _]) = (numbers, bytes);
         let is_kept = match function {

@@ -21,7 +21,7 @@ impl Step {
 
     /// Whether it came with hashcat 7. Only the host has those.
     pub fn is_new(&self) -> bool {
-        self.has_class || b"hHSBv".contains(&self.function)
+        self.has_class || matches!(self.function, b'h' | b'H' | b'S' | b'B' | b'v')
     }
 
     /// As `apply.h` reads it. No function has both a second number and a byte.

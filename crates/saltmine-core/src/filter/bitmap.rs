@@ -5,14 +5,22 @@ use std::borrow::Cow;
 /// 16 MiB, which stays in a GPU's second-level cache.
 const MOST_WORDS: usize = 1 << 22;
 
-/// Each key sets three bits of one word, going by its low half.
+/// 64 KiB, which stays in its first-level cache. A warp pays for each key of 32 that passes, so a
+/// bitmap that is this small is made sparser.
+const MOST_SPARSE_WORDS: usize = 1 << 14;
+
+/// Each key sets two bits of one word, going by its low half.
 #[derive(Clone, Debug)]
 pub struct Bitmap(Cow<'static, [u32]>);
 
 #[inline(always)]
 fn bits_of(start: u32) -> u32 {
-    let mixed = start.wrapping_mul(0x9e3779b1);
-    1 << (mixed >> 27) | 1 << (mixed >> 22 & 31) | 1 << (mixed >> 17 & 31)
+    1 << (start & 31) | 1 << (start >> 5 & 31)
+}
+
+#[inline(always)]
+fn word_of(start: u32, words: usize) -> usize {
+    ((u64::from(start) * words as u64) >> 32) as usize
 }
 
 impl Bitmap {
@@ -21,9 +29,10 @@ impl Bitmap {
 
     /// One that `keys` pass.
     pub fn new(keys: &[u64]) -> Self {
-        let count = (2 * keys.len()).next_power_of_two().min(MOST_WORDS);
+        let count =
+            (10 * keys.len()).min(MOST_SPARSE_WORDS).max(2 * keys.len()).clamp(1, MOST_WORDS);
         let mut words = vec![0; count];
-        keys.iter().for_each(|&key| words[key as usize & (count - 1)] |= bits_of(key as u32));
+        keys.iter().for_each(|&key| words[word_of(key as u32, count)] |= bits_of(key as u32));
         Self(words.into())
     }
 
@@ -35,7 +44,7 @@ impl Bitmap {
     /// Whether a key with this low half may be among them.
     #[inline(always)]
     pub fn passes(&self, start: u32) -> bool {
-        bits_of(start) & !self.0[start as usize & (self.0.len() - 1)] == 0
+        bits_of(start) & !self.0[word_of(start, self.0.len())] == 0
     }
 }
 
@@ -50,7 +59,7 @@ mod tests {
             let keys: Vec<u64> = (0..count).map(|_| rng.u64(..)).collect();
             let filter = Bitmap::new(&keys);
             assert!(keys.iter().all(|&key| filter.passes(key as u32)));
-            assert!((0..100_000).filter(|_| filter.passes(rng.u32(..))).count() < 500);
+            assert!((0..100_000).filter(|_| filter.passes(rng.u32(..))).count() < 600);
         }
     }
 }

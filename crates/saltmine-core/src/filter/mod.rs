@@ -73,7 +73,7 @@ impl Filter {
     /// Whether a digest with this key is a hit.
     #[inline]
     pub fn passes(&self, key: u64) -> bool {
-        let is_listed = || self.sorted_keys.binary_search(&key).is_ok();
+        let is_listed = || self.keys_from(key).first() == Some(&key);
         self.bitmap().passes(key as u32)
             && self.pattern().map_or_else(is_listed, |pattern| pattern.matches(key))
     }
@@ -85,8 +85,21 @@ impl Filter {
 
     /// How many of its targets have this key.
     pub fn targets_with(&self, key: u64) -> usize {
-        let rest = &self.sorted_keys[self.sorted_keys.partition_point(|&other| other < key)..];
-        rest.partition_point(|&other| other == key)
+        self.keys_from(key).iter().take_while(|&&other| other == key).count()
+    }
+
+    /// Its keys that are not below `key`. They are spread evenly, so most of a search by halves is spared.
+    fn keys_from(&self, key: u64) -> &[u64] {
+        let keys = &self.sorted_keys[..];
+        let likeliest = ((u128::from(key) * keys.len() as u128) >> 64) as usize;
+        let (mut start, mut end, mut step) = (likeliest, likeliest, 64);
+        while start > 0 && keys[start - 1] >= key {
+            (end, start, step) = (start, start.saturating_sub(step), 4 * step);
+        }
+        while keys.get(end).is_some_and(|&other| other < key) {
+            (start, end, step) = (end, keys.len().min(end + step), 4 * step);
+        }
+        &keys[start + keys[start..end].partition_point(|&other| other < key)..]
     }
 
     /// What it has in place of targets.
@@ -122,6 +135,25 @@ mod tests {
     use super::*;
     use crate::kdf::des::Des;
     use crate::kdf::zipcrypto::ZipCrypto;
+
+    #[test]
+    fn keys_are_found_however_they_are_spread() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for (count, shift) in [(0, 0), (1, 0), (5000, 0), (5000, 40), (5000, 54)] {
+            for flip in [0, u64::MAX] {
+                let keys = Vec::from_iter((0..count).map(|_| rng.u64(..) >> shift ^ flip));
+                let digests = Vec::from_iter(keys.iter().map(|key| key.to_le_bytes()));
+                let filter = Filter::new(Kdf::Des(Des::Lm), &digests);
+                for key in keys.iter().step_by(7).flat_map(|&key| [key, key ^ 1]).chain([0, !0]) {
+                    let expected = keys.iter().filter(|&&other| other == key).count();
+                    assert_eq!(
+                        (filter.targets_with(key), filter.passes(key)),
+                        (expected, expected > 0)
+                    );
+                }
+            }
+        }
+    }
 
     #[test]
     fn the_stated_rate_is_the_share_of_wrong_guesses_that_pass() {

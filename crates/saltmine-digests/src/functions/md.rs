@@ -74,7 +74,10 @@ impl<const STEPS: usize> Md<STEPS> {
 
     #[inline(always)]
     fn step<W: Word<Scalar = u32>>(i: usize, [a, b, c, d]: [W; 4], term: W) -> [W; 4] {
-        let sum = (a + term).add_aside(Self::mix(i, b, c, d));
+        let (early, mixed) = (a + term, Self::mix(i, b, c, d));
+        // The first steps may add constants. Beside one of those a GPU's multiplier takes no uniform
+        // register, and the compiler then uses none in any step, which costs a tenth.
+        let sum = if i < 4 { early + mixed } else { early.add_aside(mixed) };
         let rotated = sum.rotate_left(Self::ROTATIONS[i / 16][i % 4]);
         [d, if Self::IS_MD5 { b + rotated } else { rotated }, b, c]
     }

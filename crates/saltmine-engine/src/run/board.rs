@@ -25,6 +25,8 @@ pub struct Role {
     pub is_standby: bool,
     /// Whether its hashes take the host's memory.
     pub on_host: bool,
+    /// Takes only the tracks that no other device is ready for yet.
+    pub is_stopgap: bool,
 }
 
 /// A tile in a worker's hands.
@@ -58,6 +60,8 @@ pub struct News {
 #[derive(Default)]
 pub struct State {
     pub tracks: Vec<Track>,
+    /// One for each device.
+    pub roles: Vec<Role>,
     /// For each source and group, the position before which it has withstood every guess.
     pub reached: Vec<Vec<u64>>,
     /// For each source, whether the store lacks some of those.
@@ -88,7 +92,6 @@ pub struct Board {
     pub takes_turns: bool,
     /// As in [`Attack`](super::Attack).
     pub adapts: bool,
-    pub roles: Vec<Role>,
     /// What the hashes on the host may take together.
     pub memory: u64,
     /// Ends the workers' part.
@@ -159,7 +162,7 @@ impl Board {
         let mut offers = Vec::new();
         for (index, track) in state.tracks.iter().enumerate() {
             let Ability::Able(speed) = track.abilities[device] else { continue };
-            let is_needed = !self.roles[device].is_standby || track.is_left_to(device);
+            let is_needed = !state.roles[device].is_standby || track.is_left_to(device);
             if !is_needed || track.outclasses(&speed) || track.unsolved_groups == 0 {
                 continue;
             }
@@ -202,7 +205,7 @@ impl Board {
                 continue;
             };
             let state = &mut *guard;
-            let each = if self.roles[device].on_host {
+            let each = if state.roles[device].on_host {
                 state.tracks[offer.track].class.cost.memory
             } else {
                 0
@@ -216,7 +219,7 @@ impl Board {
             {
                 let is_wanted = |&group: &usize| tile.is_paired() || state.unsolved[group] > 0;
                 let groups: Vec<usize> = tile.groups().iter().copied().filter(is_wanted).collect();
-                if !self.roles[device].on_host && state.stream(offer).needs_reading(device) {
+                if !state.roles[device].on_host && state.stream(offer).needs_reading(device) {
                     state.emptied.insert(device, offer);
                     self.changed.notify_all();
                 }
@@ -282,7 +285,7 @@ impl Board {
     /// Whether every device that takes part has finished a tile of each of its tracks.
     pub fn is_measured(&self, state: &State) -> bool {
         let mut abilities =
-            state.tracks.iter().flat_map(|track| track.abilities.iter().zip(&self.roles));
+            state.tracks.iter().flat_map(|track| track.abilities.iter().zip(&state.roles));
         abilities.all(|(ability, role)| match ability {
             Ability::Able(speed) => role.is_standby || speed.rate().is_some(),
             Ability::Preparing => role.is_standby,
@@ -356,6 +359,26 @@ impl State {
             unsolved,
             is_solved: vec![false; targets],
             ..Self::default()
+        }
+    }
+
+    /// Returns its number.
+    pub fn add_device(&mut self, role: Role) -> usize {
+        self.tracks.iter_mut().for_each(|track| track.abilities.push(Ability::Preparing));
+        self.roles.push(role);
+        self.roles.len() - 1
+    }
+
+    /// Ends a stopgap's part in each track that another device is ready for.
+    pub fn relieve_stopgap(&mut self) {
+        let Some(stopgap) = self.roles.iter().position(|role| role.is_stopgap) else { return };
+        let is_ready = |(ability, role): (&Ability, &Role)| {
+            !role.is_stopgap && matches!(ability, Ability::Able(_))
+        };
+        for track in &mut self.tracks {
+            if track.abilities.iter().zip(&self.roles).any(is_ready) {
+                track.abilities[stopgap] = Ability::Unable;
+            }
         }
     }
 

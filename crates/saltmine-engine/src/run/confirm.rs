@@ -25,9 +25,9 @@ pub fn confirm_all(
     // Of several guesses that open one hash, the earliest is the one to report.
     let order = |hit: &Hit| (groups[hit.salt], tile.position(hit.guess));
     if on_all_cores {
-        hits.par_sort_unstable_by_key(order)
+        hits.par_sort_by_cached_key(order)
     } else {
-        hits.sort_unstable_by_key(order)
+        hits.sort_by_cached_key(order)
     }
 
     let confirm_some = |hits: &[Hit]| {

@@ -4,6 +4,7 @@ mod api;
 mod attack;
 mod board;
 mod confirm;
+mod crew;
 mod damage;
 mod feed;
 mod forecast;
@@ -29,20 +30,21 @@ pub use split::Split;
 pub use trip::{TripEvent, find_tripcodes, tripcode_keys};
 
 use crate::{Limits, Result, Store};
-use board::{Board, Role, State};
+use board::{Board, State};
+use crew::{Crew, Opening};
 use feed::Feed;
 use parking_lot::Condvar;
 use plan::{Class, Group};
 use rayon::prelude::*;
 use recall::Recall;
-use saltmine_devices::{Choice, Cpu, Device, Stop};
+use saltmine_devices::Stop;
 use saltmine_formats::Hash;
 use std::sync::Arc;
 use std::time::Instant;
 use stream::Stream;
 use track::Track;
 use watch::Watch;
-use worker::{Workers, spawn};
+use worker::spawn;
 
 /// Runs `attack` on those of `hashes` that `store` does not know, and adds what it learns.
 pub fn run(
@@ -53,7 +55,7 @@ pub fn run(
     mut listen: impl FnMut(Event<'_>),
 ) -> Result<Outcome> {
     let limits = Limits::new(setup.time);
-    let Recall { index, mut outcome, open, starts, withheld } =
+    let Recall { index, outcome, open, starts, withheld } =
         Recall::new(hashes, attack, limits, store)?;
     let completed = |mut outcome: Outcome| {
         outcome.add_known(withheld);
@@ -69,12 +71,7 @@ pub fn run(
     }
     let (groups, classes) = plan::plan(hashes, open, &attack.siblings);
     let started = Instant::now();
-    let (devices, roles): (Vec<Device>, Vec<Role>) =
-        open_devices(setup, &mut listen)?.into_iter().unzip();
-
-    let chosen = devices.iter().zip(&roles).filter(|(_, role)| !role.is_standby);
-    outcome.devices = chosen.map(|(device, _)| device.description()).collect();
-    listen(Event::Started(&outcome.devices));
+    let opening = Opening::begin(setup, attack.adapts);
     let of_groups = |starts: Vec<u64>| {
         let start = |group: &Group| group.targets().map(|target| starts[target]).min().unwrap_or(0);
         if starts.is_empty() {
@@ -92,7 +89,7 @@ pub fn run(
         };
         let streams = attack.sources.iter().zip(&reached).map(stream).collect::<Result<_>>()?;
         let targets = class.groups.iter().map(|&group| groups[group].targets().len()).sum();
-        Ok(Track::new(class, targets, streams, devices.len()))
+        Ok(Track::new(class, targets, streams))
     };
     let tracks = classes.into_iter().map(track).collect::<Result<_>>()?;
     let board = Arc::new(Board {
@@ -101,35 +98,15 @@ pub fn run(
         sources: attack.sources.clone(),
         adapts: attack.adapts,
         takes_turns: attack.is_repeatable,
-        roles,
         memory: limits.memory,
         stop: Stop::default(),
         changed: Condvar::new(),
     });
     let mut watch = Watch::new(&board, (hashes, &index), attack, store, outcome, started);
     watch.exchange(true, &mut listen);
-
-    let team = |(index, device)| Workers::start(&board, (index, device), limits, setup);
-    let teams: Vec<Arc<Workers>> = devices.into_iter().enumerate().map(team).collect();
+    let mut crew = Crew::new(&board, limits, setup, opening, &mut listen)?;
     spawn(&board, Board::read_ahead);
-    let mut outcome = watch.see_through(setup, &mut listen)?;
-    outcome.work = teams.iter().flat_map(|workers| workers.report(&board.lock().tracks)).collect();
+    let mut outcome = watch.see_through(setup, &mut crew, &mut listen)?;
+    (outcome.devices, outcome.work) = crew.report();
     Ok(completed(outcome))
-}
-
-/// The chosen devices, each once, and the CPU on standby if it is not among them.
-fn open_devices(setup: &Setup, listen: &mut impl FnMut(Event<'_>)) -> Result<Vec<(Device, Role)>> {
-    let notice = &mut |notice: String| listen(Event::Notice(&notice));
-    let devices = Choice::open_all(&setup.devices, &setup.options, notice)?;
-    let role =
-        |device: &Device| Role { is_standby: false, on_host: matches!(device, Device::Cpu(_)) };
-    let mut devices: Vec<(Device, Role)> =
-        devices.into_iter().map(|d| (d.clone(), role(&d))).collect();
-    if !devices.iter().any(|(_, role)| role.on_host) {
-        devices.push((
-            Device::Cpu(Cpu::new(&setup.options)),
-            Role { is_standby: true, on_host: true },
-        ));
-    }
-    Ok(devices)
 }

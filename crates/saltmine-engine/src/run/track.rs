@@ -30,8 +30,8 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn new(class: Class, targets: usize, streams: Vec<Stream>, devices: usize) -> Self {
-        let abilities = vec![Ability::Preparing; devices];
+    pub fn new(class: Class, targets: usize, streams: Vec<Stream>) -> Self {
+        let abilities = Vec::new();
         Self { unsolved_groups: class.groups.len(), class, targets, streams, abilities }
     }
 
@@ -112,7 +112,7 @@ mod tests {
             Ability::Able(speed)
         };
         let rate_beside = |card: Ability| {
-            let track = Track::new(class.clone(), 0, Vec::new(), 0);
+            let track = Track::new(class.clone(), 0, Vec::new());
             Track { abilities: vec![card, speed(100, true)], ..track }.rate()
         };
         let cards = [speed(3000, false), speed(500, false), Ability::Unable];

@@ -3,6 +3,7 @@
 use super::api::{End, Event, Outcome, Setup, Target};
 use super::attack::Attack;
 use super::board::{Board, Find, News, State};
+use super::crew::Crew;
 use super::damage::damaged;
 use super::siblings::{Consequences, Siblings};
 use super::split::Joiner;
@@ -102,8 +103,13 @@ impl<'a> Watch<'a> {
     }
 
     /// Watches until the run ends. Even after an error, what was done is saved.
-    pub fn see_through(mut self, setup: &Setup, listen: Listener<'_>) -> Result<Outcome> {
-        let end = self.until_the_end(setup, listen);
+    pub fn see_through(
+        mut self,
+        setup: &Setup,
+        crew: &mut Crew<'_>,
+        listen: Listener<'_>,
+    ) -> Result<Outcome> {
+        let end = self.until_the_end(setup, crew, listen);
         self.board.end();
         let is_busy = |track: &Track| track.streams.iter().any(Stream::has_tiles_out);
         let state = self.board.wait(GRACE, |state| !state.tracks.iter().any(is_busy));
@@ -132,8 +138,14 @@ impl<'a> Watch<'a> {
         last.map(|()| self.outcome)
     }
 
-    fn until_the_end(&mut self, setup: &Setup, listen: Listener<'_>) -> Result<End> {
+    fn until_the_end(
+        &mut self,
+        setup: &Setup,
+        crew: &mut Crew<'_>,
+        listen: Listener<'_>,
+    ) -> Result<End> {
         loop {
+            crew.welcome(listen)?;
             let left = setup.time.map_or(TICK, |time| time.saturating_sub(self.started.elapsed()));
             let was_idle = self.board.wait(left.min(TICK), State::is_done).is_done();
             // The end saves everything, so a save just before it would be wasted.

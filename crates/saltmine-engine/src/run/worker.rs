@@ -1,7 +1,7 @@
 //! The threads that drive one device.
 
 use super::api::{Setup, Work, Wrapper};
-use super::board::{Assignment, Board, Find};
+use super::board::{Assignment, Board, Find, State};
 use super::confirm::confirm_all;
 use super::speed::Speed;
 use super::track::{Ability, Track};
@@ -161,6 +161,7 @@ impl Workers {
                 state.news.notices.push(notice);
             });
         }
+        self.board.update(State::relieve_stopgap);
     }
 
     /// Leaves some tracks to the other devices, because this one failed at them or has no kernel.

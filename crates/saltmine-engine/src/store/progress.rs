@@ -7,6 +7,7 @@ use super::pages::{Index, PAGE, Page, Table};
 use super::seal::{Blinder, Envelope};
 use super::{HashId, Store};
 use crate::{Result, Target};
+use rayon::prelude::*;
 use rusqlite::{Connection, Row, params};
 use saltmine_candidates::Fingerprint;
 use saltmine_formats::Hash;
@@ -43,7 +44,7 @@ pub struct Marker<'a> {
     /// Whether anyone can know its guesses. The fingerprints of others would confirm a guess at names, words or passwords.
     pub is_public: bool,
     /// The mark of the hash at some place, if it has one.
-    pub mark: Box<dyn Fn(usize) -> Option<Mark<'a>> + 'a>,
+    pub mark: Box<dyn Fn(usize) -> Option<Mark<'a>> + Sync + 'a>,
 }
 
 impl<'a> Marker<'a> {
@@ -283,18 +284,29 @@ impl<'a> Ledger<'a> {
                 *own = None;
             }
             for Marker { is_public, mark } in markers {
-                let marks = members
-                    .iter()
-                    .map(|&(_, place)| mark(place as usize).filter(|mark| mark.stop.position > 0));
-                let Some(first) = marks.clone().flatten().next() else { continue };
+                let mark = |&(_, place): &(HashId, u32)| {
+                    mark(place as usize).filter(|mark| mark.stop.position > 0)
+                };
+                let Some(first) = members.iter().find_map(mark) else { continue };
                 let Cohort { number, blinder, .. } = match own {
                     Some(cohort) => cohort,
                     None => own.insert(Cohort::add(store, self.hashes, &members)?),
                 };
                 let hidden =
                     |fingerprint| if *is_public { fingerprint } else { blinder.blind(fingerprint) };
-                let stop = |mark: Mark<'_>| Stop { proof: hidden(mark.stop.proof), ..mark.stop };
-                let stops = marks.map(|mark| mark.map(stop).unwrap_or_default()).collect();
+
+                // Ids are in no order of the accounts, so each mark waits for memory.
+                let stops: Vec<Stop> = (members.par_iter().with_min_len(512))
+                    .map(|member| mark(member).map(|mark| mark.stop).unwrap_or_default())
+                    .collect();
+                let stop = |stop: Stop| {
+                    if stop.position > 0 {
+                        Stop { proof: hidden(stop.proof), ..stop }
+                    } else {
+                        stop
+                    }
+                };
+                let stops = stops.into_iter().map(stop).collect();
                 Column { source: first.source.into(), variant: hidden(first.variant), stops }
                     .write(store, *number)?;
             }

@@ -16,17 +16,20 @@ KERNEL bcrypt_search(GLOBAL const Input *inputs, GLOBAL u32 *states, u32 count, 
     GLOBAL u32 *state = states + hash;
     Cipher cipher;
     load_cipher(&cipher, shared, place, first == 0, state, count);
-    cipher.subkeys[0] ^= first == 0 ? input.guard : 0;
-
-    ROLLED for (u32 step = first; step < end; step++) {
-        u32 salt[4];
-        UNROLL for (u32 i = 0; i < 4; i++) salt[i] = step == 0 ? input.salt[i] : 0;
-        UNROLL for (u32 i = 0; i < 18; i++) cipher.subkeys[i] ^=
-            step == 0 || step % 2 ? input.key[i] : input.salt[i % 4];
-        expand(&cipher, shared, place, salt);
+    if (first == 0) {
+        cipher.subkeys[0] ^= input.guard;
+        UNROLL for (u32 i = 0; i < 18; i++) cipher.subkeys[i] ^= input.key[i];
+        expand(&cipher, shared, place, input.salt);
     }
 
-    if (end < total) {
+        // A loop of its own, since even a salt of zeros lengthens the wait for each block.
+    const u32 no_salt[4] = {0};
+    ROLLED for (u32 step = max(first, 1u); step < end; step++) {
+        UNROLL for (u32 i = 0; i < 18; i++) cipher.subkeys[i] ^= step % 2 ? input.key[i] : input.salt[i % 4];
+        expand(&cipher, shared, place, no_salt);
+    }
+
+if (end < total) {
         leave_seat(&cipher, shared, state, count);
         return;
     }

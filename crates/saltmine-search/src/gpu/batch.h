@@ -10,7 +10,7 @@ typedef struct {
 } Run;
 
 typedef struct {
-    u32 rounds, detail, bytes, length, keys, key_count, bitmap, bitmap_mask, automaton;
+    u32 rounds, detail, bytes, length, keys, key_count, bitmap, bitmap_words, automaton;
 } Salt;
 
 // The hashes of one launch. Salts change fastest, so neighbours have guesses of one length.
@@ -88,9 +88,9 @@ INLINE void report(GLOBAL Hits *hits, u32 salt, u64 guess) {
 }
 
 // A key is a digest's first 8 bytes, little-endian. This rules out most by their low half.
-INLINE bool passes(GLOBAL const u32 *bitmap, u32 mask, u32 start) {
-    u32 mixed = start * 0x9e3779b1U, bits = bitmap[start & mask];
-    return bits >> (mixed >> 27) & bits >> (mixed >> 22 & 31) & bits >> (mixed >> 17 & 31) & 1;
+INLINE bool passes(GLOBAL const u32 *bitmap, u32 words, u32 start) {
+    u32 bits = bitmap[(u64)start * words >> 32];
+    return bits >> (start & 31) & bits >> (start >> 5 & 31) & 1;
 }
 
 INLINE GLOBAL const u32 *bitmap_of(GLOBAL const Batch *batch, GLOBAL const Salt *salt) {

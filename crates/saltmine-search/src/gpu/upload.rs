@@ -53,7 +53,7 @@ struct Salt {
     keys: u32,
     key_count: u32,
     bitmap: u32,
-    bitmap_mask: u32,
+    bitmap_words: u32,
     automaton: u32,
 }
 
@@ -164,7 +164,7 @@ fn pack<'a>(batch: &Batch<'a>) -> Vec<Cow<'a, [u8]>> {
             keys: image.share(salt.filter.keys()),
             key_count: salt.filter.keys().len() as u32,
             bitmap: image.share(salt.filter.bitmap().words()),
-            bitmap_mask: salt.filter.bitmap().words().len() as u32 - 1,
+            bitmap_words: salt.filter.bitmap().words().len() as u32,
             automaton: salt.filter.pattern().map_or(0, |pattern| image.add(pattern.automaton())),
         })
         .collect();

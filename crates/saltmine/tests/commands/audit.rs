@@ -186,8 +186,8 @@ fn a_dry_run_plans_and_recovers_nothing() {
         ["md5crypt", "sha512crypt"]
     );
     let [two_salts, one] = [0, 1].map(|step| steps[step]["seconds"].as_f64().unwrap());
-assert!((two_salts + one).round() == 90.0 && (55.0..75.0).contains(&two_salts), "{plan}");
-assert!(plan["untested"][0]["reason"].as_str().unwrap().contains("more than the 90 s allowed"));
+    assert!((two_salts + one).round() == 90.0 && (55.0..75.0).contains(&two_salts), "{plan}");
+    assert!(plan["untested"][0]["reason"].as_str().unwrap().contains("more than the 90 s allowed"));
     assert_eq!((scratch.run("show shadow").out, scratch.run("resume").code), (String::new(), 2));
 }
 

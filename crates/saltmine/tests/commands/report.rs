@@ -128,7 +128,7 @@ fn sharing_remedies_lengths_and_kinds_are_reported() {
         ["lm", "md5crypt", "nt", "sha512crypt"]
     );
     assert!(!html.contains("Lengths of"), "two passwords are too few for a chart");
-assert!(
+    assert!(
         html.contains("500,000 rounds")
             && html.contains("Do not store LAN Manager")
             && !html.contains("://")
@@ -154,8 +154,10 @@ fn a_report_that_cannot_be_written_is_refused_before_the_audit() {
 
 #[test]
 fn a_chart_counts_characters_and_shows_no_small_group() {
-    let passwords = ["pässwörd"; 6].into_iter().chain(["tiger"; 5]).chain(["a-long-and-lonely-one"]);
-    let lines = passwords.enumerate().map(|(i, own)| format!("u{i}:{}\n", crypt(own, &format!("$1${i}"))));
+    let passwords =
+        ["pässwörd"; 6].into_iter().chain(["tiger"; 5]).chain(["a-long-and-lonely-one"]);
+    let lines =
+        passwords.enumerate().map(|(i, own)| format!("u{i}:{}\n", crypt(own, &format!("$1${i}"))));
     let scratch = Scratch::new().with("shadow", String::from_iter(lines));
     let scratch = scratch.with("words", "pässwörd\ntiger\na-long-and-lonely-one");
     scratch.run("crack shadow -w words --device cpu");

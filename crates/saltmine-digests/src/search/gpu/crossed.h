@@ -50,7 +50,7 @@ KERNEL try_crossed(GLOBAL const Batch *batch, GLOBAL const Cross *crosses, GLOBA
     Attempt attempt = {batch, hits, 0, 0};
     GLOBAL const Salt *salt = salt_for(attempt);
     GLOBAL const u32 *bitmap = bitmap_of(batch, salt);
-    u32 mask = salt->bitmap_mask;
+    u32 bitmap_words = salt->bitmap_words;
     ROLLED for (; row < last; row++) {
         u32 packed[16] = {0};
         UNROLL for (u32 i = 0; i < ROW_CELLS; i++) {
@@ -64,7 +64,7 @@ KERNEL try_crossed(GLOBAL const Batch *batch, GLOBAL const Cross *crosses, GLOBA
         block[IS_BIG_ENDIAN ? 15 : 14] = bits;
         reset(digest);
         compress(digest, block);
-        if (!passes(bitmap, mask, key_of(digest)))
+        if (!passes(bitmap, bitmap_words, key_of(digest)))
             continue;
         // The first head and the last may have tails that are not the run's.
         u32 guess =

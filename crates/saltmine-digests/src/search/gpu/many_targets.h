@@ -4,13 +4,13 @@ typedef struct {
     GLOBAL const Batch *batch;
     GLOBAL const Salt *salt;
     GLOBAL const u32 *bitmap;
-    u32 mask;
+    u32 bitmap_words;
 } Test;
 
 INLINE Test test_for(GLOBAL const Batch *batch, u32 place, const word *digest, const word *fixed) {
     Pair pair = {place, 0};
     GLOBAL const Salt *salt = salt_of(batch, pair);
-    Test test = {batch, salt, bitmap_of(batch, salt), salt->bitmap_mask};
+    Test test = {batch, salt, bitmap_of(batch, salt), salt->bitmap_words};
     return test;
 }
 
@@ -18,6 +18,6 @@ INLINE bool is_hit(Test test, const word *block, const word *row) {
     word digest[DIGEST_WORDS];
     reset(digest);
     compress(digest, block);
-    return passes(test.bitmap, test.mask, key_of(digest)) &&
+    return passes(test.bitmap, test.bitmap_words, key_of(digest)) &&
            has_key(test.batch, test.salt, key_of(digest));
 }

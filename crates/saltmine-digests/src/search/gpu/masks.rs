@@ -20,7 +20,8 @@ impl<H: Shortcut> GpuSearcher<H> {
         stop: &Stop,
     ) -> Result<Option<Vec<Hit>>> {
         let has_one_target = batch.salts.iter().all(|salt| salt.filter.only_digest().is_some());
-        let steps = if has_one_target { H::steps } else { |_| 64 };
+        // The steps before the word's first use are made once for a lane.
+        let steps = if has_one_target { H::steps } else { |word| 64 - word };
         let costs = sweep::costs(steps);
         let is_long = self.gpu.options.specialise.is_due(batch.range.len() >= LEAST_SWEPT);
         let plan = is_long.then(|| Plan::<H>::new(mask, batch, self.form, &costs));

@@ -19,7 +19,7 @@ INLINE GLOBAL const Salt *salt_for(Attempt attempt) {
 
 INLINE void judge(Attempt attempt, const word *digest) {
     GLOBAL const Salt *salt = salt_for(attempt);
-    if (passes(bitmap_of(attempt.batch, salt), salt->bitmap_mask, key_of(digest)) &&
+    if (passes(bitmap_of(attempt.batch, salt), salt->bitmap_words, key_of(digest)) &&
         has_key(attempt.batch, salt, key_of(digest)))
         report(attempt.hits, attempt.salt, attempt.guess);
 }

@@ -8,6 +8,6 @@ KERNEL try_words(GLOBAL const Batch *batch, Lanes lanes, GLOBAL Hits *hits) {
     load_inputs(&inputs, batch, pair);
     evaluate(value, &inputs, 0);
     GLOBAL const Salt *salt = salt_of(batch, pair);
-    if (passes(bitmap_of(batch, salt), salt->bitmap_mask, value[0]))
+    if (passes(bitmap_of(batch, salt), salt->bitmap_words, value[0]))
         compare(batch, pair, joined(value[1], value[0]), hits);
 }

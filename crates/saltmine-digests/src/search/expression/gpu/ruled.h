@@ -16,7 +16,7 @@ KERNEL try_rules(GLOBAL const Batch *batch, GLOBAL const u32 *code, Share share,
             inputs.salt = salt_bytes(batch, pair);
             evaluate(value, &inputs, 0);
             GLOBAL const Salt *salt = salt_of(batch, pair);
-            if (passes(bitmap_of(batch, salt), salt->bitmap_mask, value[0]) &&
+            if (passes(bitmap_of(batch, salt), salt->bitmap_words, value[0]) &&
                 has_key(batch, salt, joined(value[1], value[0])))
                 report(hits, pair.salt, (u64)pair.guess << 32 | rule);
         }

@@ -5,13 +5,13 @@ typedef struct {
     GLOBAL const Batch *batch;
     GLOBAL const Salt *own;
     GLOBAL const u32 *bitmap;
-    u32 mask, aim, salt[SALT_BYTES / 4 + 1], registers[REGISTERS];
+    u32 bitmap_words, aim, salt[SALT_BYTES / 4 + 1], registers[REGISTERS];
 } Test;
 
 INLINE Test test_for(GLOBAL const Batch *batch, u32 place, const u32 *digest, const u32 *fixed) {
     Pair pair = {place, 0};
     GLOBAL const Salt *own = salt_of(batch, pair);
-    Test test = {batch, own, bitmap_of(batch, own), own->bitmap_mask, digest[PROBED]};
+    Test test = {batch, own, bitmap_of(batch, own), own->bitmap_words, digest[PROBED]};
     load_salt(test.salt, batch, pair);
     prepare(test.registers, fixed, test.salt);
     return test;
@@ -22,6 +22,6 @@ INLINE bool is_hit(Test test, const u32 *block, const u32 *row) {
     circuit(value, test.registers, block, test.salt, 0);
     if (HAS_ONE_TARGET)
         return value[PROBED] == test.aim;
-    return passes(test.bitmap, test.mask, value[0]) &&
+    return passes(test.bitmap, test.bitmap_words, value[0]) &&
            has_key(test.batch, test.own, joined(value[1], value[0]));
 }
