@@ -157,6 +157,11 @@ impl Case {
         saltmine_formats::named(self.name).or_else(built).expect("a case is of a scheme")
     }
 
+    /// Whether a core hashes faster than words are read, so that John's benchmark says nothing of a list.
+    pub fn is_bound_by_reading(&self) -> bool {
+        ["lm-half", "tripcode"].contains(&self.name)
+    }
+
     /// So many hashes with random salts and digests, which no guess opens.
     pub fn hashes(&self, count: usize) -> Vec<String> {
         let (scheme, rng) = (self.scheme(), &mut Rng::with_seed(1));

@@ -1,6 +1,6 @@
-//! The peers on one core, besides hashcat. Each gives its own best case, whatever the job.
+//! The peers on one core, besides hashcat. Each gives its own best case, unless John has to read a list.
 
-use crate::job::Job;
+use crate::job::{Guesses, Job};
 use crate::output_of;
 use anyhow::{Context, Result, ensure};
 use std::io::Write;
@@ -32,6 +32,9 @@ impl CpuPeer {
                     .map(drop)
                     .context("libxcrypt refused")
             }),
+            Self::John if job.case.is_bound_by_reading() && job.path("words").exists() => {
+                john_on_list(job)
+            }
             Self::John => {
                 let has_many = job.hashes.len() > 1;
                 let rate = john(job.case.name.trim_end_matches("-half"), has_many)?;
@@ -62,9 +65,29 @@ fn john(format: &str, has_many_salts: bool) -> Result<f64> {
     let report = output_of(Command::new("john").args(arguments).env("OMP_NUM_THREADS", "1"))?;
     let unit = " c/s real";
     let around = if has_many_salts { report.split_once(unit) } else { report.rsplit_once(unit) };
+    figure_before(around, &report)
+}
+
+fn figure_before(around: Option<(&str, &str)>, report: &str) -> Result<f64> {
     let figure = around.and_then(|(before, _)| before.split_whitespace().last());
     let figure = figure.with_context(|| format!("John printed no rate: {report}"))?;
     Ok(figure.replace('K', "e3").replace('M', "e6").parse()?)
+}
+
+/// The guesses a second, as John counts them at the end of the job.
+fn john_on_list(job: &Job<'_>) -> Result<f64> {
+    let option = |name: &str, file: &str| format!("--{name}={}", job.path(file).display());
+    let mut command = Command::new("john");
+    command.arg(format!("--format={}", job.case.name.trim_end_matches("-half")));
+    command.args([option("wordlist", "words"), option("session", "john")]);
+    command.args(matches!(job.guesses, Guesses::JohnsRules(_)).then_some("--rules"));
+    let output = command
+        .arg(job.path("hashes"))
+        .env("OMP_NUM_THREADS", "1")
+        .output()
+        .context("running John")?;
+    let report = String::from_utf8_lossy(&output.stderr);
+    figure_before(report.rsplit_once("p/s"), &report)
 }
 
 fn argon2(kind: &str, password: &str) -> Result<()> {

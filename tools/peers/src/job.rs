@@ -21,6 +21,8 @@ pub enum Guesses {
     Words(usize),
     /// Words, and so many of the first rules of a file.
     Rules(usize, PathBuf, usize),
+    /// Words, and the rules that John has for a wordlist.
+    JohnsRules(usize),
 }
 
 pub struct Job<'a> {
@@ -37,7 +39,9 @@ impl<'a> Job<'a> {
             job.hashes.iter().enumerate().map(|(number, hash)| case.for_hashcat(number, hash));
         fs::write(job.path("for-hashcat"), Vec::from_iter(respelled).join("\n"))?;
         fs::write(job.path("hashes"), job.hashes.join("\n"))?;
-        if let Guesses::Words(count) | Guesses::Rules(count, ..) = job.guesses {
+        if let Guesses::Words(count) | Guesses::Rules(count, ..) | Guesses::JohnsRules(count) =
+            job.guesses
+        {
             fs::write(job.path("words"), words(case, count))?;
         }
         if let Guesses::Rules(_, file, count) = &job.guesses {
@@ -52,8 +56,12 @@ impl<'a> Job<'a> {
 
     /// What names its wordlist and rules to either program.
     pub fn words_and_rules(&self) -> Vec<OsString> {
-        let rules = matches!(self.guesses, Guesses::Rules(..))
-            .then(|| ["-r".into(), self.path("rules").into()]);
+        let file = match self.guesses {
+            Guesses::Rules(..) => Some(self.path("rules")),
+            Guesses::JohnsRules(_) => Some("/etc/john/john.conf".into()),
+            _ => None,
+        };
+        let rules = file.map(|file| ["-r".into(), file.into()]);
         [self.path("words").into()].into_iter().chain(rules.into_iter().flatten()).collect()
     }
 

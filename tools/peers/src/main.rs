@@ -1,5 +1,5 @@
 //! Benchmarks saltmine beside Debian's hashcat, John the Ripper, libxcrypt and `argon2`, on the
-//! same machine in the same run, and writes the performance page's table and plot.
+//! same machine in the same run, and writes the figures, the performance page's table and its plot.
 
 mod cases;
 mod cpu_peers;
@@ -56,11 +56,11 @@ struct Peers {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Shape {
-    /// One hash by a mask
+    /// One hash by a mask, and on a card also many NT hashes
     Mask,
     /// 1,000 hashes by a short wordlist of mixed lengths
     Words,
-    /// One NT or md5crypt hash by a long wordlist, on a card
+    /// One hash by a long wordlist: NT or md5crypt on a card, and LM or a tripcode on a core
     List,
     /// A long wordlist by rules
     Rules,
@@ -130,6 +130,7 @@ impl Peers {
     /// Each with its name and its number of hashes.
     fn jobs(&self, case: &Case, shape: Shape) -> Vec<(String, usize, Guesses)> {
         let rules = |words, file, count| Guesses::Rules(words, self.rules.join(file), count);
+        let shares_list = self.is_on_core() && case.is_bound_by_reading();
         match shape {
             Shape::Mask if case.is_locked => vec![("mask of 7".into(), 1, Guesses::OnLock)],
             _ if case.is_locked => Vec::new(),
@@ -138,8 +139,16 @@ impl Peers {
                     .lengths
                     .iter()
                     .map(|&length| (format!("mask of {length}"), 1, Guesses::Mask(length)));
-                let prefix = ("`trip` for a prefix".into(), 1, Guesses::Prefix);
-                masks.chain((case.name == "tripcode").then_some(prefix)).collect()
+                let prefix = ("trip for a prefix".into(), 1, Guesses::Prefix);
+                let many = [("mask, 1,000 targets", 1000), ("mask, a million targets", 1_000_000)]
+                    .map(|(name, targets)| (name.into(), targets, Guesses::Mask(7)));
+                let many = many.into_iter().filter(|_| case.name == "nt" && !self.is_on_core());
+                masks.chain((case.name == "tripcode").then_some(prefix)).chain(many).collect()
+            }
+            Shape::Words if shares_list => Vec::new(),
+            Shape::List if shares_list => vec![("long list".into(), 1, Guesses::Words(30_000_000))],
+            Shape::Rules if shares_list => {
+                vec![("John's rules".into(), 1, Guesses::JohnsRules(2_000_000))]
             }
             Shape::Words => {
                 let words =
@@ -178,7 +187,8 @@ impl Peers {
             for peer in job.case.cpu_peers.iter().filter(|_| self.is_on_core()) {
                 peers.push((peer.name(), Rate::steady(peer.rate(job)?)));
             }
-            if let Some(hashcat) = self.hashcat(job.case) {
+            let is_for_john = matches!(job.guesses, Guesses::JohnsRules(_));
+            if let Some(hashcat) = self.hashcat(job.case).filter(|_| !is_for_john) {
                 peers.push(("hashcat", hashcat.rate(job)?));
             }
         }
@@ -205,7 +215,9 @@ impl Peers {
                 (page::CUDA, None) => row[page::HASHCAT] = "none".into(),
                 _ => {}
             }
-            if let (page::CUDA, Guesses::Mask(7) | Guesses::Prefix) = (cell, &job.guesses) {
+            if let (page::CUDA, Guesses::Mask(7) | Guesses::Prefix, 1) =
+                (cell, &job.guesses, job.hashes.len())
+            {
                 let share = |most: f64| format!("{} ({:.0}%)", scaled(most), 100.0 * rate / most);
                 row[page::CEILING] =
                     job.case.ceiling.filter(|_| is_h100).map(share).unwrap_or_default();

@@ -1,5 +1,5 @@
-//! The performance page's table. A run replaces only the cells that it measures, so that the card
-//! and the core may be different machines'.
+//! The file of all figures, and what is made from it: the page's table and its plot. A run replaces
+//! only the cells that it measures, so that the card and the core may be different machines'.
 
 use crate::cases::CASES;
 use crate::plot;
@@ -7,9 +7,11 @@ use anyhow::{Context, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const HEADINGS: &str =
-    "| scheme | job | CUDA | OpenCL | hashcat | ratio | ceiling | one core | its peer | ratio |";
-const RULE: &str = "|---|---|---|---|---|---|---|---|---|---|";
+const HEADINGS: [&str; 10] = [
+    "scheme", "job", "CUDA", "OpenCL", "hashcat", "ratio", "ceiling", "one core", "its peer",
+    "ratio",
+];
+
 /// The places of the cells.
 pub const CUDA: usize = 2;
 pub const OPENCL: usize = 3;
@@ -24,28 +26,26 @@ pub type Row = [String; 10];
 
 pub struct Page {
     path: PathBuf,
-    before: String,
+    /// The lines that name the hardware.
+    comments: Vec<String>,
     rows: Vec<Row>,
-    after: String,
+}
+
+fn cells<'a>(mut cells: impl Iterator<Item = &'a str>) -> Row {
+    std::array::from_fn(|_| cells.next().unwrap_or_default().trim().into())
 }
 
 impl Page {
+    /// The figures lie beside the page at `path`.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = fs::read_to_string(path).with_context(|| path.display().to_string())?;
-        let parts = text
-            .split_once(&format!("{HEADINGS}\n{RULE}"))
-            .and_then(|(before, rest)| Some((before, rest.split_once("\n\n")?)));
-        let (before, (table, after)) =
-            parts.with_context(|| format!("{}: it lacks the table", path.display()))?;
-        let row = |line: &str| {
-            let mut cells = line.split('|').skip(1);
-            std::array::from_fn(|_| cells.next().unwrap_or_default().trim().into())
-        };
+        let figures = path.with_extension("tsv");
+        let text = fs::read_to_string(&figures).with_context(|| figures.display().to_string())?;
+        let (comments, rows): (Vec<&str>, Vec<&str>) =
+            text.lines().partition(|line| line.starts_with('#'));
         Ok(Self {
             path: path.into(),
-            before: before.into(),
-            rows: table.lines().skip(1).map(row).collect(),
-            after: after.into(),
+            comments: comments.into_iter().map(Into::into).collect(),
+            rows: rows.iter().skip(1).map(|line| cells(line.split('\t'))).collect(),
         })
     }
 
@@ -60,23 +60,32 @@ impl Page {
         &mut self.rows[place]
     }
 
-    /// Rewrites the line that begins `- The card:` or `- The core:`.
+    /// Names the card or the core.
     pub fn name(&mut self, kind: &str, hardware: &str) {
-        let start = format!("- The {kind}:");
-        let renamed = |line: &str| {
-            if line.starts_with(&start) { format!("{start} {hardware}\n") } else { line.into() }
-        };
-        self.before = self.before.split_inclusive('\n').map(renamed).collect();
+        let start = format!("# {kind}:");
+        self.comments.retain(|line| !line.starts_with(&start));
+        self.comments.push(format!("{start} {hardware}"));
+        self.comments.sort();
     }
 
-    /// Also writes the plot beside it.
+    /// The page keeps its own choice of rows.
     pub fn write(&mut self) -> Result<()> {
         self.rows.sort_by_key(|row| CASES.iter().position(|case| case.name == row[0]));
-        let table = String::from_iter(self.rows.iter().map(|row| line(row) + "\n"));
+        let rows =
+            [HEADINGS.join("\t")].into_iter().chain(self.rows.iter().map(|row| row.join("\t")));
+        let lines = self.comments.iter().cloned().chain(rows);
         fs::write(
-            &self.path,
-            format!("{}{HEADINGS}\n{RULE}\n{table}\n{}", self.before, self.after),
+            self.path.with_extension("tsv"),
+            String::from_iter(lines.map(|line| line + "\n")),
         )?;
+
+        let renewed = |text: &str| {
+            let old = cells(text.split('|').skip(1));
+            self.rows.iter().find(|row| row[..2] == old[..2]).map_or(text.into(), line) + "\n"
+        };
+        let page =
+            fs::read_to_string(&self.path).with_context(|| self.path.display().to_string())?;
+        fs::write(&self.path, String::from_iter(page.lines().map(renewed)))?;
         Ok(fs::write(self.path.with_extension("svg"), plot::draw(&self.rows)?)?)
     }
 }
@@ -93,10 +102,8 @@ pub fn scaled(rate: f64) -> String {
     format!("{rate:.decimals$}{}", ["", " k", " M", " G"][power])
 }
 
-/// Bold where we lose.
 pub fn ratio(ours: f64, theirs: f64) -> String {
-    let ratio = scaled(ours / theirs);
-    if ours / theirs < 0.995 { format!("**{ratio}**") } else { ratio }
+    scaled(ours / theirs)
 }
 
 #[cfg(test)]
@@ -107,22 +114,27 @@ mod tests {
     fn a_run_keeps_the_text_and_the_cells_that_it_did_not_measure() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("page.md");
-        let text = |core: &str, rows: &str| {
-            format!("- The core: {core}\n\n{HEADINGS}\n{RULE}\n{rows}\n\nMore.\n")
-        };
-        fs::write(&path, text("old", "| nt | mask of 7 | 2.00 G | | 1.00 G | 2.00 | | | | |"))
-            .unwrap();
+        let figures =
+            |core: &str, rows: &str| format!("# core: {core}\n{}\n{rows}\n", HEADINGS.join("\t"));
+        let nt = "nt\tmask of 7\t2.00 G\t\t1.00 G\t2.00\t\t\t\t";
+        fs::write(path.with_extension("tsv"), figures("old", nt)).unwrap();
+        fs::write(&path, "Text.\n| nt | mask of 7 | stale |\n| nt | other |\n").unwrap();
+
         let mut page = Page::read(&path).unwrap();
         page.row("nt", "mask of 7")[CORE_RATIO] = ratio(1.0, 2.0);
         page.row("yescrypt", "mask of 7")[CORE] = scaled(81.04e6);
         page.name("core", "new");
         page.write().unwrap();
-        let rows = "| yescrypt | mask of 7 | | | | | | 81.0 M | | |\n\
-                    | nt | mask of 7 | 2.00 G | | 1.00 G | 2.00 | | | | **0.50** |";
-        assert_eq!(fs::read_to_string(&path).unwrap(), text("new", rows));
+
+        let read = |ending: &str| fs::read_to_string(path.with_extension(ending)).unwrap();
         assert_eq!(
-            fs::read_to_string(path.with_extension("svg")).unwrap().matches("<use").count(),
-            2 + 3 * 2
+            read("tsv"),
+            figures("new", &format!("yescrypt\tmask of 7\t\t\t\t\t\t81.0 M\t\t\n{nt}0.50"))
         );
+        assert_eq!(
+            read("md"),
+            "Text.\n| nt | mask of 7 | 2.00 G | | 1.00 G | 2.00 | | | | 0.50 |\n| nt | other |\n"
+        );
+        assert_eq!(read("svg").matches("<use").count(), 2 + 3 * 2);
     }
 }

@@ -28,12 +28,12 @@ fn place(ratio: f64) -> f64 {
 fn marks(row: &Row) -> impl Iterator<Item = Mark> {
     let job = match &row[1] {
         job if job.contains("rules") => Some("rules"),
-        job if job.contains("words") => Some("words"),
+        job if job.contains("words") || job.contains("list") => Some("words"),
         job if job.contains("mask") || job.contains("prefix") => Some("mask"),
         _ => None,
     };
     [("card", CARD_RATIO), ("core", CORE_RATIO)].into_iter().filter_map(move |(device, cell)| {
-        let ratio = row[cell].trim_matches('*').replace(" k", "e3").parse().ok()?;
+        let ratio = row[cell].replace(" k", "e3").parse().ok()?;
         Some(Mark { job: job?, device, x: place(ratio) })
     })
 }

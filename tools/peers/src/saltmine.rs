@@ -26,17 +26,23 @@ impl Saltmine<'_> {
     fn crack(&self, job: &Job<'_>) -> Command {
         let mut command = self.command("crack");
         command.args(["--scheme", job.case.name, "--time", &format!("{}s", self.seconds)]);
-        command.arg(job.path("hashes")).arg("--wordlist").args(job.words_and_rules());
+        match job.guesses {
+            Guesses::Mask(length) => command.args(["--mask", &"?a".repeat(length)]),
+            _ => command.arg("--wordlist").args(job.words_and_rules()),
+        };
+        command.arg(job.path("hashes"));
         command.env("SALTMINE_STATE", job.path("state"));
         command
     }
 
     pub fn rate(&self, job: &Job<'_>) -> Result<Rate> {
         match job.guesses {
-            Guesses::Mask(length) => self.mask_rate(job, length).map(Rate::steady),
+            Guesses::Mask(length) if job.hashes.len() == 1 => {
+                self.mask_rate(job, length).map(Rate::steady)
+            }
             Guesses::Prefix => self.prefix_rate().map(Rate::steady),
             Guesses::OnLock => self.mask_rate(job, job.length()).map(Rate::steady),
-            Guesses::Words(_) | Guesses::Rules(..) => {
+            _ => {
                 let (report, wall) = report_of(&mut self.crack(job))?;
                 self.check_device(&report["devices"][0])?;
                 let steady = figure(&report, "steady_rate")?;

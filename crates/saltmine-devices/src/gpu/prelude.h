@@ -236,6 +236,15 @@ INLINE u64 shuffle_u64(SHARED u32 *exchange, u64 value, u32 source) {
     return (u64)shuffle(exchange, (u32)(value >> 32), source) << 32 | low;
 }
 
+// Whether `value` is not zero in some thread of a full warp.
+INLINE u32 any_in_warp(SHARED u32 *exchange, u32 value) {
+    u32 result;
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff;}"
+                 : "=r"(result)
+                 : "r"(value));
+    return result;
+}
+
 // Accesses that stay whole and in their order. The compiler would gather loads, and split stores.
 #define ORDERED_LOAD(space, to, address)                                                           \
     asm volatile("ld.volatile." space ".v4.u32 {%0, %1, %2, %3}, [%4];"                            \
@@ -286,6 +295,15 @@ INLINE u64 shuffle_u64(SHARED u32 *exchange, u64 value, u32 source) {
     exchange[index_in_group()] = value, exchange[32 + index_in_group()] = value >> 32;
     sync_warp();
     u64 result = (u64)exchange[32 + source] << 32 | exchange[source];
+    sync_warp();
+    return result;
+}
+
+INLINE u32 any_in_warp(SHARED u32 *exchange, u32 value) {
+    exchange[index_in_group()] = value;
+    sync_warp();
+    u32 result = 0;
+    UNROLL for (u32 i = 0; i < 32; i++) result |= exchange[i];
     sync_warp();
     return result;
 }

@@ -99,8 +99,9 @@ OUTLINED void finish(Hasher *hasher, word *digest) {
 }
 
 INLINE u64 key_of(const word *digest) {
-    u64 key = 0;
-    UNROLL for (u32 i = 0; i < 8; i++) key |= (u64)byte_in(digest[i / WORD_BYTES], i % WORD_BYTES)
-                                              << 8 * i;
-    return key;
+    u64 first = digest[0], second = digest[1];
+    if (!IS_BIG_ENDIAN)
+        return WORD_BYTES == 8 ? first : second << 32 | first;
+    u32 low = WORD_BYTES == 8 ? first >> 32 : first, high = WORD_BYTES == 8 ? first : second;
+    return (u64)pick_bytes(high, 0x0123) << 32 | pick_bytes(low, 0x0123);
 }

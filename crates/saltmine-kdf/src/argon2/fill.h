@@ -106,15 +106,16 @@ KERNEL argon2_fill(ARENA_PARAMETERS, GLOBAL u64 *ends, Stretch s) {
     u32 own = group_index() % s.lanes, lane_start = own * 4 * s.length, offset = s.slice * s.length;
     ends += 256 * group_index();
     Share x = load(blocks, lane_start + (offset + s.first + 4 * s.length - 1) % (4 * s.length));
-    // A block waits for the one that it refers to, which is never the one just before it. So that is
-    // asked for as soon as it is known: before the last turn, or if addresses tell it a block earlier.
+    // A block waits for the one that it refers to, which is never the one just before it. So that
+    // is asked for as soon as it is known: before the last turn, or if addresses tell it a block
+    // earlier.
     u32 given = s.pass == 0 && s.slice == 0 ? min(2u, s.end) : 0, first = max(s.first, given);
     ROLLED for (u32 index = s.first; index < first; index++) {
         EACH_WORD x.words[k] = ends[128 * index + word_at(0, k)];
         store(blocks, lane_start + index, x);
     }
     Share other = x, old = {{0, 0, 0, 0}};
-        ROLLED for (u32 next = first; next <= s.end && first < s.end; next++) {
+    ROLLED for (u32 next = first; next <= s.end && first < s.end; next++) {
         u32 block = lane_start + offset + next - 1;
         bool has_next = next < s.end;
         Share input = combined(x, other), kept = combined(input, old), y = input;
@@ -124,7 +125,8 @@ KERNEL argon2_fill(ARENA_PARAMETERS, GLOBAL u64 *ends, Stretch s) {
             other = load(blocks, reference(s, own, next, addresses[next % 128]));
         if (next > first)
             y = mixed(input, board);
-        u64 random = shuffle_u64(exchange, next > first ? y.words[0] ^ kept.words[0] : x.words[0], 0);
+        u64 random =
+            shuffle_u64(exchange, next > first ? y.words[0] ^ kept.words[0] : x.words[0], 0);
         if (!s.is_independent && has_next)
             other = load(blocks, reference(s, own, next, random));
         if (s.keeps_old && has_next)

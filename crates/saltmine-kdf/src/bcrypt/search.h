@@ -22,14 +22,13 @@ KERNEL bcrypt_search(GLOBAL const Input *inputs, GLOBAL u32 *states, u32 count, 
         expand(&cipher, shared, place, input.salt);
     }
 
-        // A loop of its own, since even a salt of zeros lengthens the wait for each block.
-    const u32 no_salt[4] = {0};
     ROLLED for (u32 step = max(first, 1u); step < end; step++) {
-        UNROLL for (u32 i = 0; i < 18; i++) cipher.subkeys[i] ^= step % 2 ? input.key[i] : input.salt[i % 4];
-        expand(&cipher, shared, place, no_salt);
+        UNROLL for (u32 i = 0; i < 18; i++) cipher.subkeys[i] ^=
+            step % 2 ? input.key[i] : input.salt[i % 4];
+        expand_unsalted(&cipher, shared);
     }
 
-if (end < total) {
+    if (end < total) {
         leave_seat(&cipher, shared, state, count);
         return;
     }

@@ -2,7 +2,7 @@
 #![expect(unsafe_code)]
 
 use super::BOX_BYTES;
-use super::programs::{self, PWXFORM_KNOBS, SALSA_KNOBS, Shape};
+use super::programs::{self, HASHES_PER_UNIT, PWXFORM_KNOBS, SALSA_KNOBS, Shape};
 use super::schedule::{Kind, passes};
 use super::{Input, Key, Parameters, Smix, digests_of, parameters, usual};
 use bytemuck::NoUninit;
@@ -20,8 +20,8 @@ use std::collections::BTreeMap;
 use std::num::Wrapping;
 use std::sync::Arc;
 
-/// Larger settings go to the CPU: the kernels around SMix are not split, and scrypt's keeps a
-/// block for each thread in shared memory.
+/// Larger settings go to the CPU: the kernels around SMix are not split, and scrypt's keeps two
+/// blocks on the chip.
 const MAX_LANE_BYTES: u64 = 256 << 10;
 const MAX_SALSA_R: u32 = 32;
 const MAX_SALT: usize = 512;
@@ -30,6 +30,8 @@ const SHARES: u32 = 256;
 const FEWEST_KEPT: u32 = 32;
 /// The bytes that the kernels around SMix spread in a few milliseconds.
 const MAX_WAVE_LANE_BYTES: u64 = 64 << 20;
+/// The hashes in a group of scrypt's loop: one warp.
+const SALSA_GROUP: usize = 8;
 const KEY_ROOM: u64 = 128;
 
 #[repr(C)]
@@ -119,7 +121,7 @@ impl BodyKernels {
             self.body(&looping, parameters, kept, inputs, &Stop::default())
         };
         plant::prove(setting, &[0, 7, 70], |batch| {
-            by_digests(batch, &|_| 8, &|wave| digests_of(wave, body))
+            by_digests(batch, &|_| SALSA_GROUP, &|wave| digests_of(wave, body))
         })?;
         loops.insert(shape, looping.clone());
         Ok(looping)
@@ -131,8 +133,7 @@ impl BodyKernels {
             let layout = programs::layout(&self.gpu.info, &self.tuning);
             (layout.hashes, layout.threads)
         } else {
-            let threads = programs::salsa_group(parameters.r, &self.gpu.info);
-            (threads, threads)
+            (SALSA_GROUP, 4 * SALSA_GROUP)
         }
     }
 
@@ -249,7 +250,8 @@ impl Tunable for BodyKernels {
         }
         let wanted = match parameters.has_boxes() {
             true => programs::layout(info, &self.tuning).resident(&self.gpu),
-            false => programs::salsa_width(parameters.r, info, &self.tuning),
+            false if info.is_card => info.units * self.tuning.get(&HASHES_PER_UNIT) as usize,
+            false => info.units * SALSA_GROUP,
         };
         let wanted = wanted.min((MAX_WAVE_LANE_BYTES / lane_bytes(parameters)) as usize);
         wanted.min(self.capacity(parameters, self.kept(parameters, wanted)))

@@ -12,8 +12,13 @@ const READ_AHEAD: Knob = Knob { name: "read-ahead", values: &[4, 8] };
 pub const PWXFORM_KNOBS: &[Knob] = &[HASHES_PER_WARP, COLUMNS, READ_AHEAD];
 
 /// More hashes than the memory holds are had by storing fewer blocks of each.
-const HASHES_PER_UNIT: Knob = Knob { name: "hashes-per-unit", values: &[128, 192, 96, 64] };
-pub const SALSA_KNOBS: &[Knob] = &[HASHES_PER_UNIT];
+pub const HASHES_PER_UNIT: Knob =
+    Knob { name: "hashes-per-unit", values: &[96, 128, 112, 80, 64, 32] };
+const BLOCKS_IN_REGISTERS: Knob = Knob { name: "blocks-in-registers", values: &[1, 0] };
+pub const SALSA_KNOBS: &[Knob] = &[HASHES_PER_UNIT, BLOCKS_IN_REGISTERS];
+
+/// Beyond this, a thread's part of a block no longer fits its registers.
+const MAX_R_IN_REGISTERS: u32 = 8;
 
 /// What a loop kernel is compiled for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,18 +44,6 @@ pub fn layout(device: &Info, tuning: &Tuning) -> BoxLayout {
     BoxLayout::new(device, Boxes { count: 3, entry_bytes: 16, threads: 4 }, columns, per_warp)
 }
 
-/// The hashes in a group of scrypt's loop, each with its block in shared memory.
-pub fn salsa_group(r: u32, device: &Info) -> usize {
-    (device.shared_per_group / (128 * r as usize)).min(if device.is_card { 32 } else { 8 })
-}
-
-/// How many of scrypt's hashes should run at once.
-pub fn salsa_width(r: u32, device: &Info, tuning: &Tuning) -> usize {
-    let group = salsa_group(r, device);
-    let groups = if device.is_card { device.groups_per_unit(group * 128 * r as usize) } else { 1 };
-    device.units * (groups * group).min(tuning.get(&HASHES_PER_UNIT) as usize)
-}
-
 fn common() -> Source {
     salsa_core::traced(Source::default()).code(include_str!("slot.h"))
 }
@@ -68,9 +61,21 @@ pub fn looping(shape: Shape, device: &Info, tuning: &Tuning) -> Source {
             .define("READ_AHEAD", read_ahead)
             .code(include_str!("pwxform.h")),
         Shape::Salsa { r } => {
-            let threads = salsa_group(r, device);
-            let source = common().share(threads * 128 * r as usize).define("THREADS", threads);
-            source.define("R", r).code(include_str!("salsa.h"))
+            // Without shuffles, every unrolled round is six more barriers to compile.
+            let in_registers = device.is_nvidia
+                && r <= MAX_R_IN_REGISTERS
+                && tuning.get(&BLOCKS_IN_REGISTERS) != 0;
+            let source = if in_registers {
+                common().share(1024 * r as usize).cap_registers(128)
+            } else {
+                common()
+            };
+            source
+                .define("R", r)
+                .define("PARTS_UNROLLED", if in_registers { 2 * r } else { 8 })
+                .define("PAIRS_UNROLLED", if in_registers { r } else { 1 })
+                .define("ROUNDS_UNROLLED", if device.is_nvidia { 8 } else { 1 })
+                .code(include_str!("salsa.h"))
         }
     }
 }

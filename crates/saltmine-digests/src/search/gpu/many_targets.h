@@ -14,10 +14,12 @@ INLINE Test test_for(GLOBAL const Batch *batch, u32 place, const word *digest, c
     return test;
 }
 
-INLINE bool is_hit(Test test, const word *block, const word *row) {
+INLINE bool is_likely(Test test, const word *block, const word *row, u64 *key) {
     word digest[DIGEST_WORDS];
     reset(digest);
     compress(digest, block);
-    return passes(test.bitmap, test.bitmap_words, key_of(digest)) &&
-           has_key(test.batch, test.salt, key_of(digest));
+    *key = key_of(digest);
+    return passes(test.bitmap, test.bitmap_words, *key);
 }
+
+INLINE bool is_hit(Test test, u64 key) { return has_key(test.batch, test.salt, key); }

@@ -10,8 +10,11 @@ INLINE Test test_for(GLOBAL const Batch *batch, u32 salt, const word *digest, co
     return test;
 }
 
-INLINE bool is_hit(Test test, const word *block, const word *row) {
+INLINE bool is_likely(Test test, const word *block, const word *row, u64 *key) {
+    *key = 0;
     word result;
     probe(&result, block, row);
     return result == test.aim;
 }
+
+INLINE bool is_hit(Test test, u64 key) { return true; }

@@ -51,17 +51,18 @@ KERNEL sweep(GLOBAL const Batch *batch, GLOBAL const word *layout, GLOBAL const 
     ROLLED for (u32 value = first; value < end; value += VALUES_AT_ONCE) {
         if (KEEPS_IN_STEP)
             keep_in_step();
-        bool are_hits[VALUES_AT_ONCE], has_hit = false;
+        bool are_likely[VALUES_AT_ONCE], is_any_likely = false;
+        u64 keys[VALUES_AT_ONCE];
         EACH_VALUE {
             load_row(row, rows + ROW_WORDS * value, i);
             // The bits are apart. A sum merges with the hash's own, and XOR cancels in a schedule.
             block[VARYING] = ROW_WORDS > 1 ? fixed ^ row[0] : fixed + row[0];
-            has_hit |= are_hits[i] = is_hit(test, block, row);
+            is_any_likely |= are_likely[i] = is_likely(test, block, row, keys + i);
         }
-        if (!has_hit)
+        if (!is_any_likely)
             continue;
         u32 marks = 0;
-        EACH_VALUE marks |= are_hits[i] << i;
+        EACH_VALUE marks |= (are_likely[i] && is_hit(test, keys[i])) << i;
         ROLLED for (u32 at = value; marks && at < end; at++, marks >>= 1) if (marks & 1)
             report(hits, share.salt, (u64)lane << 32 | at);
     }

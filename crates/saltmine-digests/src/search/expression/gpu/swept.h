@@ -17,11 +17,14 @@ INLINE Test test_for(GLOBAL const Batch *batch, u32 place, const u32 *digest, co
     return test;
 }
 
-INLINE bool is_hit(Test test, const u32 *block, const u32 *row) {
+INLINE bool is_likely(Test test, const u32 *block, const u32 *row, u64 *key) {
     u32 value[VALUE_WORDS];
     circuit(value, test.registers, block, test.salt, 0);
-    if (HAS_ONE_TARGET)
-        return value[PROBED] == test.aim;
-    return passes(test.bitmap, test.bitmap_words, value[0]) &&
-           has_key(test.batch, test.own, joined(value[1], value[0]));
+    *key = joined(value[1], value[0]);
+    return HAS_ONE_TARGET ? value[PROBED] == test.aim
+                          : passes(test.bitmap, test.bitmap_words, value[0]);
+}
+
+INLINE bool is_hit(Test test, u64 key) {
+    return HAS_ONE_TARGET || has_key(test.batch, test.own, key);
 }
