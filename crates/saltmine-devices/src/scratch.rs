@@ -34,9 +34,7 @@ impl Scratch {
             spares.remove(0);
         }
         let map = MmapMut::map_anon(needed).map_err(|_| Error::OutOfMemory)?;
-        // A system without huge pages refuses, and ordinary ones serve.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+        saltmine_system::process::prefer_huge_pages(&map);
         Ok(Self { map: Some(map), bytes })
     }
 

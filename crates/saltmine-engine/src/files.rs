@@ -2,22 +2,16 @@
 
 use crate::Result;
 use crate::error::in_file;
+use saltmine_system::files as system;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::fs::{self, DirBuilder, Metadata, OpenOptions, Permissions};
+use std::fs::{self, OpenOptions};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
-use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
-
-/// Whether this process's user owns the file.
-pub fn is_own(facts: &Metadata) -> bool {
-    facts.uid() == rustix::process::geteuid().as_raw()
-}
 
 /// The file that `path` leads to, which need not exist. Fails at a link that another user made,
 /// who could aim it at any file.
@@ -30,7 +24,7 @@ pub fn check_links(path: &Path) -> Result<PathBuf> {
             let next = reached.join(step);
             match next.symlink_metadata() {
                 _ if step == Component::ParentDir => _ = reached.pop(),
-                Ok(facts) if facts.is_symlink() && !is_own(&facts) && facts.uid() != 0 => {
+                Ok(facts) if facts.is_symlink() && !system::is_trusted_link(&next) => {
                     let cause = format!(
                         "{} is another user's symbolic link; name the real place",
                         next.display()
@@ -52,16 +46,15 @@ pub fn check_links(path: &Path) -> Result<PathBuf> {
 
 /// Takes all rights to `path` from other users, if it is there. Fails if some would remain.
 pub fn restrict(path: &Path) -> Result<()> {
-    let Ok(facts) = path.metadata() else { return Ok(()) };
-    let is_open = |facts: &Metadata| facts.mode() & 0o077 != 0;
-    if !is_own(&facts) {
+    if !path.exists() {
+        return Ok(());
+    } else if !system::is_own(path) {
         return Err(in_file(path)(
             "it belongs to another user, who could read it; choose another place",
         ));
-    } else if is_open(&facts) {
-        // Some file systems refuse this, and others ignore it.
-        let _ = fs::set_permissions(path, Permissions::from_mode(facts.mode() & 0o700));
-        if path.metadata().is_ok_and(|facts| is_open(&facts)) {
+    } else if !system::is_private(path) {
+        let _ = system::make_private(path);
+        if !system::is_private(path) {
             return Err(in_file(path)(
                 "others can read it, and it cannot be made private; choose another place",
             ));
@@ -90,13 +83,13 @@ pub(crate) fn shred(path: &Path) -> Result<()> {
 }
 
 pub(crate) fn make_private_folder(folder: &Path) -> Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(in_file(folder))
+    system::create_private_folder(folder).map_err(in_file(folder))
 }
 
 /// Replaces the file whole or not at all.
 pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     let write = || -> io::Result<()> {
-        let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        let mut draft = system::private_draft(path.parent().unwrap_or(path))?;
         draft.write_all(&Zeroizing::new(serde_json::to_vec(value)?))?;
         draft.as_file().sync_all()?;
         Ok(draft.persist(path).map(drop)?)

@@ -21,6 +21,8 @@
 mod interleaved;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(target_arch = "aarch64")]
+mod neon_sha;
 mod quad;
 #[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]
 mod register;

@@ -11,7 +11,7 @@ macro_rules! vector {
     (
         $word:ident($register:ty) of $scalar:ty:
         $splat:ident, $count:ident, $add:ident, $and:ident, $or:ident, $xor:ident, $shift:ident,
-        $select:ident { $($methods:item)* }
+        $select:ident $(, $sha256_rounds:path)? { $($methods:item)* }
     ) => {
         #[derive(Clone, Copy)]
         pub struct $word($register);
@@ -45,6 +45,14 @@ macro_rules! vector {
             fn choose(self, set: Self, clear: Self) -> Self {
                 Self(detected!($select(self.0, set.0, clear.0)))
             }
+
+            $(
+                #[inline(always)]
+                fn sha256_rounds(state: &[Self], block: &[Self; 16], constants: &[u32; 64]) -> Option<[Self; 8]> {
+                    let (state, block) = (std::array::from_fn(|i| state[i].0), block.map(|word| word.0));
+                    Some(detected!($sha256_rounds(state, &block, constants)).map(Self))
+                }
+            )?
         }
 
         impl Vector for $word {
@@ -62,6 +70,9 @@ macro_rules! vector {
 
 vector!(Neon32(uint32x4_t) of u32:
     vdupq_n_u32, vdupq_n_s32, vaddq_u32, vandq_u32, vorrq_u32, veorq_u32, vshlq_u32, vbslq_u32 {});
+vector!(Sha32(uint32x4_t) of u32:
+    vdupq_n_u32, vdupq_n_s32, vaddq_u32, vandq_u32, vorrq_u32, veorq_u32, vshlq_u32, vbslq_u32,
+    crate::neon_sha::rounds {});
 vector!(Neon64(uint64x2_t) of u64:
 vdupq_n_u64, vdupq_n_s64, vaddq_u64, vandq_u64, vorrq_u64, veorq_u64, vshlq_u64, vbslq_u64 {
     #[inline(always)]

@@ -20,8 +20,8 @@ enum Kind {
     Neon,
     #[cfg(target_arch = "x86_64")]
     Sse2,
-    /// SSE2 for all work but SHA-256.
-    #[cfg(target_arch = "x86_64")]
+    /// SSE2 or NEON for all work but SHA-256.
+    #[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]
     Sha,
     #[cfg(target_arch = "x86_64")]
     Avx2,
@@ -71,6 +71,8 @@ impl InstructionSet {
             Some(Kind::Sse2),
             #[cfg(target_arch = "aarch64")]
             Some(Kind::Neon),
+            #[cfg(target_arch = "aarch64")]
+            std::arch::is_aarch64_feature_detected!("sha2").then_some(Kind::Sha),
             #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
             Some(Kind::Scalar),
         ];
@@ -82,10 +84,10 @@ impl InstructionSet {
         let (kind, counts) = match self.0 {
             #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
             Kind::Scalar => (Kind::Scalar, 1..=1),
-            #[cfg(target_arch = "aarch64")]
-            Kind::Neon => (Kind::Neon, 1..=J::INTERLEAVE.neon),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]
             Kind::Sha if J::IS_SHA256 => (Kind::Sha, 1..=1),
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon | Kind::Sha => (Kind::Neon, 1..=J::INTERLEAVE.neon),
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 | Kind::Sha => (Kind::Sse2, J::INTERLEAVE.sse2..=J::INTERLEAVE.sse2),
             #[cfg(target_arch = "x86_64")]
@@ -102,7 +104,7 @@ impl InstructionSet {
             #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
             Kind::Scalar => (Kind::Scalar, 1),
             #[cfg(target_arch = "aarch64")]
-            Kind::Neon => (Kind::Neon, J::MOST_HASHES.neon),
+            Kind::Neon | Kind::Sha => (Kind::Neon, J::MOST_HASHES.neon),
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 | Kind::Sha => (Kind::Sse2, J::MOST_HASHES.sse2),
             #[cfg(target_arch = "x86_64")]
@@ -186,7 +188,11 @@ impl Simd {
                 interleaved!(job, 1, Either<J, std::num::Wrapping<u32>, std::num::Wrapping<u64>>)
             }
             #[cfg(target_arch = "aarch64")]
-            Kind::Neon => interleaved!(
+            Kind::Sha if const { J::IS_SHA256 } => {
+                job.run::<Either<J, neon::Sha32, neon::Neon64>>()
+            }
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon | Kind::Sha => interleaved!(
                 job, self.interleave, 1, J::INTERLEAVE.neon, Either<J, neon::Neon32, neon::Neon64>
             ),
             #[cfg(target_arch = "x86_64")]
@@ -214,7 +220,7 @@ impl Simd {
             #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
             Kind::Scalar => in_rows!(job, count, 1, crate::row::PlainRow),
             #[cfg(target_arch = "aarch64")]
-            Kind::Neon => in_rows!(job, count, J::MOST_HASHES.neon, neon::Neon32),
+            Kind::Neon | Kind::Sha => in_rows!(job, count, J::MOST_HASHES.neon, neon::Neon32),
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 | Kind::Sha => in_rows!(job, count, J::MOST_HASHES.sse2, x86::Sse2x32),
             #[cfg(target_arch = "x86_64")]

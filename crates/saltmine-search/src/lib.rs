@@ -39,6 +39,11 @@ pub trait FastPath: Send + Sync {
     /// Its GPU programs before tuning, for `device` and passwords of one length, each with a name.
     fn programs(&self, device: &Info, password_length: usize) -> Vec<(&'static str, Source)>;
 
+    /// The other programs that tuning tries on `device`, with one knob changed in each.
+    fn variants(&self, _device: &Info) -> Vec<Source> {
+        Vec::new()
+    }
+
     /// The GPU program that applies `rules` itself, if the hash is fast enough to need one.
     fn rule_program(&self, _device: &Info, _rules: &dyn Rulebook) -> Option<Source> {
         None

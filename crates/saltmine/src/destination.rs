@@ -3,10 +3,10 @@
 
 use crate::output::note;
 use anyhow::{Context, Result, ensure};
-use saltmine_engine::files::{check_links, is_own, restrict};
-use std::fs::{File, Metadata, OpenOptions};
+use saltmine_engine::files::{check_links, restrict};
+use saltmine_system::files::{append_privately, is_trusted_device, private_draft};
+use std::fs::{File, OpenOptions};
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -28,16 +28,12 @@ fn is_stored(target: &Path) -> bool {
 /// The file behind `path`, if it may be written. There is none for a pipe or a device, which must stay.
 fn target_of(path: &Path, inputs: &[PathBuf]) -> Result<Option<PathBuf>> {
     let (target, facts, name) = (check_links(path)?, path.metadata().ok(), path.display());
-    let identity = |facts: &Metadata| (facts.dev(), facts.ino());
-    let is_it = |input: &PathBuf| {
-        input.metadata().is_ok_and(|own| Some(identity(&own)) == facts.as_ref().map(identity))
-    };
+    // Opening a pipe would wait for its writer.
+    let is_it =
+        |input: &PathBuf| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
     if let Some(facts) = facts.as_ref().filter(|facts| !facts.is_file()) {
         ensure!(!facts.is_dir(), "{name} cannot be written: it is a directory");
-        // Under sudo, standard output is the caller's.
-        let is_systems =
-            target.starts_with("/proc") || facts.uid() == 0 || target.starts_with("/dev/pts");
-        ensure!(is_own(facts) || is_systems, "{name}: it is another user's pipe or device");
+        ensure!(is_trusted_device(&target, facts), "{name}: it is another user's pipe or device");
         return Ok(None);
     }
     ensure!(!inputs.iter().any(is_it), "{name}: writing it would replace a file that it is about");
@@ -47,13 +43,10 @@ fn target_of(path: &Path, inputs: &[PathBuf]) -> Result<Option<PathBuf>> {
 
 /// Adds `text` to the file at `path`, which is made private.
 pub fn append(path: &Path, inputs: &[PathBuf], text: &[u8]) -> Result<()> {
-    let mut options = OpenOptions::new();
-    options.append(true);
     let file = match target_of(path, inputs)? {
-        None => options.open(path),
+        None => OpenOptions::new().append(true).open(path),
         Some(target) => {
-            let no_links = rustix::fs::OFlags::NOFOLLOW.bits().cast_signed();
-            let file = options.create(true).mode(0o600).custom_flags(no_links).open(&target);
+            let file = append_privately(&target);
             restrict(&target)?;
             file
         }
@@ -70,7 +63,7 @@ pub struct Destination {
 }
 
 fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
-    NamedTempFile::new_in(target.parent().unwrap_or(target)).map_err(|error| error.kind().into())
+    private_draft(target.parent().unwrap_or(target)).map_err(|error| error.kind().into())
 }
 
 impl Destination {

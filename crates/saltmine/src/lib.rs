@@ -23,26 +23,15 @@ pub use calculator::paste::{Paste, lines_to_paste};
 use clap::Parser;
 use commands::Saltmine;
 use exit::Exit;
-use rustix::process::{DumpableBehavior, Resource, Rlimit, set_dumpable_behavior, setrlimit};
 use saltmine_engine::Wrapper;
+use saltmine_system::process;
 use std::io::{self, Write};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
-/// A core dump would hold hashes and passwords. The limit is not heeded where dumps go to a program,
-/// and the flag also keeps this user's other processes from reading the memory.
-fn forbid_core_dumps() {
-    let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
-    let _ = set_dumpable_behavior(DumpableBehavior::NotDumpable);
-}
 
 /// Runs the command that this process was given, with any `wrapper` round its searches, and exits.
 pub fn main(wrapper: Option<Arc<dyn Wrapper>>) -> ! {
     flags::WRAPPER.get_or_init(|| wrapper);
-    forbid_core_dumps();
-    // A write past a quota then fails like one to a full disk, and does not kill the run.
-    let _ =
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::new(false)));
+    process::protect();
     let result = Saltmine::try_parse()
         .map_err(peers::explain)
         .and_then(|line| line.command.run())
@@ -59,5 +48,5 @@ pub fn main(wrapper: Option<Arc<dyn Wrapper>>) -> ! {
     });
     // A compiler may still be at work in the background. An ordinary exit would run its
     // library's destructors under it.
-    signal_hook::low_level::exit(exit as i32);
+    process::exit_at_once(exit as i32);
 }

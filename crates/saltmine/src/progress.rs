@@ -8,8 +8,6 @@ use saltmine_engine::{
     Account, Accounts, Attack, End, Event, Outcome, Progress, Recovery, Setup, Store, Target,
 };
 use saltmine_formats::{MAX_PASSWORD, SCHEMES};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::iterator::Signals;
 use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
@@ -21,9 +19,8 @@ pub const SETTLING: Duration = Duration::from_secs(1);
 const RATE_WINDOW: usize = 50;
 
 pub fn stop_on_signals(stop: &Stop) -> io::Result<()> {
-    let (mut signals, stop) = (Signals::new([SIGINT, SIGTERM])?, stop.clone());
-    std::thread::spawn(move || signals.forever().for_each(|_| stop.request()));
-    Ok(())
+    let stop = stop.clone();
+    saltmine_system::process::on_interrupt(move || stop.request())
 }
 
 /// Runs `attack`, passing recoveries to `on_recovered` as they come.

@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::fs::FileExt;
+use std::io::{Seek, SeekFrom, Write};
 use std::sync::Arc;
 
 pub struct Pipe(Arc<Mutex<Shared>>);
@@ -45,12 +45,16 @@ impl Pipe {
 impl Read for Tap {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let shared = &mut *self.shared.lock();
-        let count = match &shared.copy {
-            Some(copy) if self.offset < shared.bytes_read => copy.read_at(buffer, self.offset)?,
+        let count = match &mut shared.copy {
+            Some(copy) if self.offset < shared.bytes_read => {
+                copy.seek(SeekFrom::Start(self.offset))?;
+                copy.read(buffer)?
+            }
             copy => {
                 let count = shared.reader.read(buffer)?;
                 if let Some(copy) = copy {
-                    copy.write_all_at(&buffer[..count], self.offset)?;
+                    copy.seek(SeekFrom::Start(self.offset))?;
+                    copy.write_all(&buffer[..count])?;
                 }
                 shared.bytes_read += count as u64;
                 count

@@ -6,7 +6,6 @@ use saltmine_core::input::Unpacked;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::ops::ControlFlow;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -124,6 +123,7 @@ fn fingerprint(path: &Path) -> io::Result<Fingerprint> {
     if facts.len() <= FINGERPRINTED_BYTES {
         return Ok(content);
     }
-    let times = [facts.mtime(), facts.mtime_nsec(), facts.ctime(), facts.ctime_nsec()];
-    Ok(times.iter().fold(content, |all, time| all.and_number(time.cast_unsigned())))
+    Ok(saltmine_system::files::change_times(&facts)
+        .into_iter()
+        .fold(content, Fingerprint::and_number))
 }

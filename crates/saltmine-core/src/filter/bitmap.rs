@@ -30,7 +30,7 @@ impl Bitmap {
     /// One that `keys` pass.
     pub fn new(keys: &[u64]) -> Self {
         let count =
-            (10 * keys.len()).min(MOST_SPARSE_WORDS).max(2 * keys.len()).clamp(1, MOST_WORDS);
+            (10 * keys.len()).min(MOST_SPARSE_WORDS).max(4 * keys.len()).clamp(1, MOST_WORDS);
         let mut words = vec![0; count];
         keys.iter().for_each(|&key| words[word_of(key as u32, count)] |= bits_of(key as u32));
         Self(words.into())

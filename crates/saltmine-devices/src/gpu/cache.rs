@@ -1,10 +1,10 @@
 //! Compiled kernels and tunings on disk. The cache only saves time, so an entry that cannot be
 //! written is left out and one that is damaged is made again.
 
+use saltmine_system::files;
 use sha2::{Digest, Sha256};
 use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 pub struct Cache {
@@ -42,8 +42,8 @@ impl Cache {
 
 /// Renaming into place lets processes share the folder without locks.
 fn replace(folder: &Path, path: &Path, value: &[u8]) -> io::Result<()> {
-    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    files::create_private_folder(folder)?;
+    let mut file = files::private_draft(folder)?;
     file.write_all(&Sha256::digest(value))?;
     file.write_all(value)?;
     file.persist(path)?;
@@ -53,7 +53,6 @@ fn replace(folder: &Path, path: &Path, value: &[u8]) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::os::unix::fs::PermissionsExt;
 
     #[test]
     fn entries_are_private_tied_to_the_device_and_ignored_when_damaged() {
@@ -64,7 +63,7 @@ mod tests {
         assert_eq!(cache("b").read("key"), None);
 
         let path = cache("a").path("key").unwrap();
-        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
+        assert!(files::is_private(&path));
         fs::write(&path, &fs::read(&path).unwrap()[..35]).unwrap();
         assert_eq!(cache("a").read("key"), None);
     }

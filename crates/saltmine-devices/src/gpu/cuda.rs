@@ -23,9 +23,7 @@ fn failed(call: &'static str) -> impl Fn(DriverError) -> Error {
 fn start() -> Result<u32> {
     // SAFETY: this only tries to load NVIDIA's library. cudarc panics if it is called without.
     if !unsafe { sys::is_culib_present() } {
-        let message = "NVIDIA's driver (libcuda.so.1) is not installed. For an NVIDIA card, install \
-                       `nvidia-driver` and `libcuda1`, or start the container with `--gpus all`";
-        return Err(Error::Missing(message.into()));
+        return Err(Error::Missing(saltmine_system::names::NO_CUDA.into()));
     }
     let mut version = 0;
     // SAFETY: the pointer is valid for the call.

@@ -42,14 +42,8 @@ impl Api {
             Self::OpenCl => opencl::list(),
         }?;
         if devices.is_empty() {
-            let mesa = match self {
-                Self::Cuda => "",
-                Self::OpenCl => ". Mesa's driver also needs RUSTICL_ENABLE=radeonsi or iris",
-            };
-            return Err(Error::Missing(format!(
-                "the {self} driver offers no device. Check that you may read and write \
-                 /dev/nvidia*, /dev/kfd or /dev/dri, as members of the group `render` can{mesa}"
-            )));
+            let remedy = saltmine_system::names::NO_DEVICE;
+            return Err(Error::Missing(format!("the {self} driver offers no device. {remedy}")));
         }
         Ok(devices)
     }

@@ -7,6 +7,7 @@ use super::driver::failed;
 use super::{Binary, Source};
 use crate::{Error, Result};
 use libloading::Library;
+use saltmine_system::names;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
@@ -50,8 +51,9 @@ fn open(path: &Path) -> Option<ManuallyDrop<Library>> {
 
 fn missing(newest: u32, release: &str) -> Error {
     let (major, package) = if newest > 12 { (13, "") } else { (12, "-cu12") };
+    let library = names::nvrtc(major);
     Error::Missing(format!(
-        "NVRTC (libnvrtc.so.{major}) was not found{release}. Install the CUDA toolkit, or run \
+        "NVRTC ({library}) was not found{release}. Install the CUDA toolkit, or run \
          `pip install nvidia-cuda-nvrtc{package}` and set {FOLDER_VARIABLE} to the folder that \
          holds the library"
     ))
@@ -87,7 +89,7 @@ impl Nvrtc {
     fn installed(newest: u32) -> impl Iterator<Item = Self> {
         let chosen = std::env::var_os(FOLDER_VARIABLE).map(PathBuf::from);
         // The empty folder leaves the search to the system's loader.
-        let folders = chosen.into_iter().chain(["", "/usr/local/cuda/lib64"].map(PathBuf::from));
+        let folders = chosen.into_iter().chain([PathBuf::new()]).chain(names::toolkit_folders());
         let usable = MAJOR_VERSIONS.into_iter().filter(move |major| *major <= newest);
         folders
             .flat_map(move |folder| usable.clone().map(move |major| (folder.clone(), major)))
@@ -95,7 +97,7 @@ impl Nvrtc {
     }
 
     fn load_from(folder: &Path, major: u32) -> Option<Self> {
-        let library = open(&folder.join(format!("libnvrtc.so.{major}")))?;
+        let library = open(&folder.join(names::nvrtc(major)))?;
         let mut version = (0, 0);
         // SAFETY: each type is the function's signature in nvrtc.h, the same in 12 and 13. The
         // list of architectures has the room that NVRTC asked for.
@@ -121,7 +123,7 @@ impl Nvrtc {
         };
         // NVRTC asks for its companion by bare name, which only works off the loader's path if
         // that is loaded already.
-        open(&folder.join(format!("libnvrtc-builtins.so.{}", nvrtc.version())));
+        open(&folder.join(names::nvrtc_builtins(version.0, version.1)));
         Some(nvrtc)
     }
 

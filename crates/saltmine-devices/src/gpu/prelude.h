@@ -35,6 +35,7 @@ INLINE u32 group_size() { return blockDim.x; }
 INLINE void sync_group() { __syncthreads(); }
 INLINE u32 thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 INLINE u32 claim_next(u32 *counter) { return atomicAdd(counter, 1); }
+INLINE u32 mul_hi(u32 a, u32 b) { return __umulhi(a, b); }
 
 #else
 

@@ -32,6 +32,13 @@ impl Tuning {
         self.0.get(knob.name).copied().unwrap_or(knob.values[0])
     }
 
+    /// Each that differs from the default in one of `knobs`.
+    pub fn neighbours(knobs: &[Knob]) -> impl Iterator<Item = Self> {
+        knobs.iter().flat_map(|knob| {
+            knob.values[1..].iter().map(|&value| Self::default().with(knob, value))
+        })
+    }
+
     /// This tuning with one knob changed.
     pub fn with(&self, knob: &Knob, value: u32) -> Self {
         let mut changed = self.clone();

@@ -95,6 +95,11 @@ impl Kernels {
         self.fast_path().programs(device, password_length)
     }
 
+    /// The other programs that tuning tries on `device`.
+    pub fn variants(self, device: &Info) -> Vec<Source> {
+        self.fast_path().variants(device)
+    }
+
     /// The GPU program that applies `rules` itself, if they are fast enough to need one.
     pub fn rule_program(self, device: &Info, rules: &dyn Rulebook) -> Option<Source> {
         self.fast_path().rule_program(device, rules).filter(|_| self.is_fast())

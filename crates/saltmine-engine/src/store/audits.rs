@@ -11,12 +11,11 @@ use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use saltmine_candidates::Fingerprint;
 use saltmine_formats::Hash;
+use saltmine_system::files::os_string;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::cmp::Reverse;
-use std::ffi::OsString;
 use std::num::NonZero;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -120,7 +119,7 @@ impl PastAudit {
 
 fn past_audit(row: &Row<'_>) -> rusqlite::Result<PastAudit> {
     Ok(PastAudit {
-        path: OsString::from_vec(row.get(0)?).into(),
+        path: os_string(row.get(0)?).into(),
         time: time_of(row.get(1)?),
         number: row.get(2)?,
         salt: row.get(3)?,

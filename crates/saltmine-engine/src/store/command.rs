@@ -3,8 +3,8 @@
 use super::seal::Envelope;
 use crate::{Account, Accounts};
 use saltmine_candidates::Fingerprint;
+use saltmine_system::files::os_string;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use zeroize::Zeroizing;
 
 /// The arguments of a run, and the fingerprint of its guesses.
@@ -18,11 +18,11 @@ pub struct CommandLine {
 }
 
 pub(super) fn joined(arguments: &[OsString]) -> Vec<u8> {
-    arguments.join(OsStr::new("\0")).into_vec()
+    arguments.join(OsStr::new("\0")).into_encoded_bytes()
 }
 
 pub(super) fn split(joined: &[u8]) -> Vec<OsString> {
-    joined.split(|&byte| byte == 0).map(|bytes| OsStr::from_bytes(bytes).into()).collect()
+    joined.split(|&byte| byte == 0).map(|bytes| os_string(bytes.into())).collect()
 }
 
 impl CommandLine {

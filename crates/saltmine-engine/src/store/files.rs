@@ -6,15 +6,14 @@ use crate::{Accounts, Result};
 use foldhash::HashMap;
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, Row};
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
+use saltmine_system::files::os_string;
 use std::path::{Path, PathBuf};
 
 /// One spelling for all the ways of naming a file, even after it is deleted.
 pub fn stored_path(path: &Path) -> Vec<u8> {
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let by_folder = || Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?));
-    by_folder().unwrap_or(whole).into_os_string().into_vec()
+    by_folder().unwrap_or(whole).into_os_string().into_encoded_bytes()
 }
 
 /// The number of the file at `path`, if the store knows it.
@@ -26,7 +25,7 @@ pub(super) fn find(store: &Connection, path: &Path) -> rusqlite::Result<Option<i
 
 /// Every file that the store knows, after its number.
 pub(super) fn all(store: &Connection) -> rusqlite::Result<Vec<(i64, PathBuf)>> {
-    let file = |row: &Row<'_>| Ok((row.get(0)?, OsString::from_vec(row.get(1)?).into()));
+    let file = |row: &Row<'_>| Ok((row.get(0)?, os_string(row.get(1)?).into()));
     store.prepare("SELECT file, path FROM files")?.query_map([], file)?.collect()
 }
 

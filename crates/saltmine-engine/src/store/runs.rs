@@ -6,8 +6,7 @@ use super::{CommandLine, Store, files};
 use crate::{Accounts, Result};
 use rusqlite::{Connection, Row, params};
 use saltmine_candidates::Fingerprint;
-use std::ffi::OsString;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use saltmine_system::files::os_string;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -61,7 +60,7 @@ fn all(store: &Connection) -> rusqlite::Result<Vec<(i64, UnfinishedRun)>> {
             sealed: row.get_ref(6)?.as_blob_or_null()?.and_then(Envelope::from_bytes),
         };
         let run = UnfinishedRun {
-            folder: OsString::from_vec(row.get(1)?).into(),
+            folder: os_string(row.get(1)?).into(),
             command,
             started: time_of(row.get(4)?),
             spent: Duration::try_from_secs_f64(row.get(5)?).unwrap_or_default(),
@@ -87,7 +86,7 @@ impl Store {
                 store.execute("DELETE FROM runs WHERE run = ?1", [number])?;
             }
             let values = params![
-                run.folder.as_os_str().as_bytes(),
+                run.folder.as_os_str().as_encoded_bytes(),
                 joined(arguments),
                 fingerprint.map(|fingerprint| fingerprint.0.cast_signed()),
                 microseconds(run.started),

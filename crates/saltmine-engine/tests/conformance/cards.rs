@@ -1,6 +1,6 @@
 //! Cards that are smaller or older than those that the tests run on.
 
-use crate::devices::gpu;
+use crate::devices::{gpu, gpu_with};
 use crate::planted::{Planted, password, salt, scheme};
 use fastrand::Rng;
 use saltmine_devices::Device;
@@ -61,5 +61,39 @@ fn the_inline_ptx_compiles_for_the_oldest_card() {
     );
     for (name, source) in programs.chain([("rest", rest)]) {
         nvrtc.compile(&source, &architecture).unwrap_or_else(|error| panic!("{name}: {error}"));
+    }
+}
+
+/// The limits are those of a card of 8 GB, and of one that shares a laptop's memory. The tuner
+/// keeps a variant only once that has found planted passwords.
+#[test]
+#[ignore = "PoCL takes minutes over the variants; tools/test-cards runs it"]
+fn the_tuner_keeps_within_a_small_cards_limits() {
+    let rng = &mut Rng::with_seed(1);
+    for (memory, max_allocation, shared) in
+        [(8 << 30, 2 << 30, 64 << 10), (1 << 30, 256 << 20, 32 << 10)]
+    {
+        for (name, costs) in
+            [("yescrypt", "$y$j35$"), ("scrypt", "$7$4U..../...."), ("bcrypt", "$2b$04$")]
+        {
+            let mut gpu = gpu_with(When::Never, When::Upfront);
+            let info = &mut Arc::get_mut(&mut gpu).unwrap().info;
+            (info.memory, info.max_allocation) = (memory, max_allocation);
+            (info.shared_per_group, info.shared_per_unit) = (shared, shared);
+            (info.is_card, info.units, info.name) = (true, 1, format!("{shared}"));
+            let (kernels, device) = (Kernels::of(scheme(name)), Device::Gpu(gpu.clone()));
+            let searcher = kernels.on(&device).unwrap();
+            assert!(searcher.trials().len() > 2, "{name}");
+            let case = |_| (password(rng, 9), format!("{costs}{}.", salt(rng, 21)));
+            Planted::new((0..11).map(case)).assert_found_by(&*searcher, true);
+
+            let usual = scheme(name).new_setting(scheme(name).usual_cost(), [0; 16]);
+            let (width, each) = (searcher.width(&usual) as u64, usual.kdf.cost().memory);
+            // scrypt may store as little as an eighth of its blocks.
+            assert!(
+                width > 0 && width * each / if name == "scrypt" { 8 } else { 1 } <= memory,
+                "{name}: {width}"
+            );
+        }
     }
 }

@@ -3,6 +3,7 @@
 //! The GPU tests use the device that `SALTMINE_TEST_GPU` names, or else the first OpenCL one.
 
 mod cards;
+mod compilers;
 mod des;
 mod devices;
 mod expressions;
@@ -13,6 +14,6 @@ mod kernels;
 mod memory_hard;
 mod planted;
 mod searches;
-
+mod simulated;
 mod unicode;
 mod vectors;

@@ -66,6 +66,13 @@ impl<D: OnCore + OnGpu> FastPath for Stages<D> {
         tuned::<gpu::TaskKernel<D>>(D::KIND.at(D::SCALE.usual).cheapest(), gpu)
     }
 
+    fn variants(&self, device: &Info) -> Vec<Source> {
+        saltmine_search::gpu::variants::<gpu::TaskKernel<D>>(
+            D::KIND.at(D::SCALE.usual).cheapest(),
+            device,
+        )
+    }
+
     fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
         vec![(
             "run",

@@ -47,7 +47,7 @@ fn read(input: Input<'_>, sink: Sink<'_>) -> io::Result<()> {
         }
         _ => {
             let folder = folder()?;
-            fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+            saltmine_system::files::make_private(folder.path())?;
             let (copy, refusal) = (folder.path().join("copy"), || {
                 io::Error::other("it is larger than 16 GiB, and cannot be read in place")
             });

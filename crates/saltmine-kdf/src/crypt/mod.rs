@@ -45,6 +45,10 @@ impl<H: BlockHash> FastPath for Looping<H> {
         gpu::searcher::<H>(self.0, gpu)
     }
 
+    fn variants(&self, _: &Info) -> Vec<Source> {
+        programs::variants::<H>(self.0.kind)
+    }
+
     fn programs(&self, _: &Info, password_length: usize) -> Vec<(&'static str, Source)> {
         programs::examples::<H>(self.0.kind, password_length)
     }

@@ -106,3 +106,9 @@ pub fn examples<H: BlockHash>(kind: Kind, password: usize) -> Vec<(&'static str,
     }
     programs
 }
+
+pub fn variants<H: BlockHash>(kind: Kind) -> Vec<Source> {
+    let lengths = Lengths::only(Shape { password: 8, salt: kind.longest_salt() });
+    let knobs = [HASHES_PER_THREAD, CONSTANTS_IN_TABLE, REGISTER_CAP, IN_STEP];
+    Tuning::neighbours(&knobs).map(|tuning| specialised::<H>(kind, lengths, &tuning)).collect()
+}

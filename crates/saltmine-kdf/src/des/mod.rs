@@ -66,6 +66,10 @@ impl FastPath for Bitslice {
         })
     }
 
+    fn variants(&self, device: &Info) -> Vec<Source> {
+        gpu::variants(self.0, device)
+    }
+
     fn programs(&self, device: &Info, password_length: usize) -> Vec<(&'static str, Source)> {
         gpu::examples(self.0, device, password_length)
     }

@@ -40,6 +40,10 @@ impl FastPath for Checking {
         })
     }
 
+    fn variants(&self, device: &Info) -> Vec<Source> {
+        saltmine_search::gpu::variants::<WalkKernel<Self>>(self.0.into(), device)
+    }
+
     fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
         vec![("check", Self::program(self.0.into(), device, &Tuning::default()))]
     }

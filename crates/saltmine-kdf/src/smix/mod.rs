@@ -35,6 +35,10 @@ impl FastPath for Mixing {
         tuned::<gpu::BodyKernels>(self.0.into(), gpu)
     }
 
+    fn variants(&self, device: &Info) -> Vec<Source> {
+        saltmine_search::gpu::variants::<gpu::BodyKernels>(self.0.into(), device)
+    }
+
     fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
         programs::examples(self.0, device)
     }

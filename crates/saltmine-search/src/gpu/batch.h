@@ -89,7 +89,7 @@ INLINE void report(GLOBAL Hits *hits, u32 salt, u64 guess) {
 
 // A key is a digest's first 8 bytes, little-endian. This rules out most by their low half.
 INLINE bool passes(GLOBAL const u32 *bitmap, u32 words, u32 start) {
-    u32 bits = bitmap[(u64)start * words >> 32];
+    u32 bits = bitmap[mul_hi(start, words)];
     return bits >> (start & 31) & bits >> (start >> 5 & 31) & 1;
 }
 

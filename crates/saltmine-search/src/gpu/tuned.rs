@@ -63,6 +63,12 @@ pub fn tuned<T: Tunable>(family: Kdf, gpu: &Arc<Gpu>) -> Result<Box<dyn Searcher
     Ok(Box::new(searcher))
 }
 
+/// The [`variants`](FastPath::variants) of `T`.
+pub fn variants<T: Tunable>(family: Kdf, device: &Info) -> Vec<Source> {
+    let tunings = Tuning::neighbours(T::knobs(family)).filter(|_| T::takes(family));
+    tunings.map(|tuning| T::program(family, device, &tuning)).collect()
+}
+
 type OnCpu = fn(Kdf, &Cpu) -> Box<dyn Searcher>;
 
 /// The kernels of a `family` that has the one GPU program `T`, of this `name`.
@@ -88,6 +94,10 @@ impl<T: Tunable> FastPath for OneProgram<T> {
 
     fn on_gpu(&self, gpu: &Arc<Gpu>) -> Result<Box<dyn Searcher>> {
         if T::takes(self.family) { tuned::<T>(self.family, gpu) } else { Err(Error::NoKernel) }
+    }
+
+    fn variants(&self, device: &Info) -> Vec<Source> {
+        variants::<T>(self.family, device)
     }
 
     fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {

@@ -10,7 +10,6 @@ use saltmine_candidates::{
 };
 use saltmine_formats::MAX_PASSWORD;
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -193,17 +192,17 @@ impl AttackFlags {
             increment: increments.then_some(lengths),
             encoding,
         };
-        if mask.to_ascii_lowercase().as_bytes().ends_with(b".hcmask") {
+        if mask.to_ascii_lowercase().as_encoded_bytes().ends_with(b".hcmask") {
             return Ok(Mask::read(mask.as_ref(), &options)?);
         }
-        Mask::new(mask.as_bytes(), &options).context("--mask")
+        Mask::new(mask.as_encoded_bytes(), &options).context("--mask")
     }
 }
 
 fn custom_set(text: &OsString) -> Result<Vec<u8>> {
-    Ok(if Mask::names_set(text.as_bytes()) {
+    Ok(if Mask::names_set(text.as_encoded_bytes()) {
         Mask::read_set(text.as_ref())?
     } else {
-        text.as_bytes().into()
+        text.as_encoded_bytes().into()
     })
 }

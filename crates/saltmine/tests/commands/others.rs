@@ -1,4 +1,5 @@
 use crate::scratch::{Scratch, crypt};
+use indicatif::HumanCount;
 
 #[test]
 fn hash_agrees_with_libxcrypt_and_refuses_costs_out_of_range() {
@@ -22,14 +23,39 @@ fn identify_takes_a_hash_itself() {
 }
 
 #[test]
-fn the_manual_lists_every_scheme() {
-    let manual = include_str!("../../../../docs/schemes.md");
-    for scheme in Scratch::new().run("schemes --json").json()["schemes"].as_array().unwrap() {
-        assert!(
-            manual.contains(&format!("| `{}` |", scheme["name"].as_str().unwrap())),
-            "{scheme}"
-        );
+fn the_manuals_table_is_the_registrys() {
+    let row = |scheme: &serde_json::Value| {
+        let number =
+            |value: &serde_json::Value| value.as_u64().map(|own| HumanCount(own).to_string());
+        let prefixes = scheme["prefixes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|own| format!("`{}`", own.as_str().unwrap()));
+        let costs = number(&scheme["costs"]["least"]).zip(number(&scheme["costs"]["most"]));
+        let cells = [
+            format!("`{}`", scheme["name"].as_str().unwrap()),
+            scheme["summary"].as_str().unwrap().into(),
+            Vec::from_iter(prefixes.take(4)).join(" "),
+            costs.map(|(least, most)| format!("{least} to {most}")).unwrap_or_default(),
+            number(&scheme["significant_bytes"]).filter(|bytes| bytes != "512").unwrap_or_default(),
+        ];
+        format!("| {} |\n", cells.join(" | ")).replace("|  ", "| ")
+    };
+    let schemes = Scratch::new().run("schemes --json").json();
+    let table = String::from_iter(schemes["schemes"].as_array().unwrap().iter().map(row));
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/schemes.md");
+    let page = std::fs::read_to_string(path).unwrap();
+    let rule = "|---|---|---|---|---|\n";
+    let (before, rest) = page.split_once(rule).unwrap();
+    let renewed = format!("{before}{rule}{table}{}", &rest[rest.find("\n\n").unwrap() + 1..]);
+    if std::env::var_os("SALTMINE_RENEW_MANUAL").is_some() {
+        std::fs::write(path, &renewed).unwrap();
     }
+    assert!(
+        std::fs::read_to_string(path).unwrap() == renewed,
+        "run it with SALTMINE_RENEW_MANUAL=1"
+    );
 }
 
 #[test]

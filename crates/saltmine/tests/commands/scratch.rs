@@ -39,7 +39,9 @@ impl Scratch {
 
     /// Arguments are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_saltmine"));
+        // A build for another system comes through a script.
+        let program = std::env::var_os("SALTMINE_UNDER_TEST");
+        let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_saltmine").into()));
         command.args(arguments.split(' ')).current_dir(&self.0).env("SALTMINE_STATE", "state");
         command.env("SALTMINE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("kernels"));
         command

@@ -7,6 +7,7 @@ use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_GPU, Device};
 use opencl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED;
 use opencl3::platform::get_platforms;
 use parking_lot::Mutex;
+use saltmine_system::names;
 
 /// Maxwell. Older cards lack some of the prelude's instructions, and get the portable kernels.
 const OLDEST_FOR_PTX: u32 = 50;
@@ -20,15 +21,8 @@ pub fn devices() -> Result<Vec<Device>> {
     static LISTING: Mutex<()> = Mutex::new(());
     let _alone = LISTING.lock();
     let platforms = get_platforms().map_err(|error| {
-        Error::Missing(
-            match error.0 {
-                DLOPEN_RUNTIME_LOAD_FAILED => "the OpenCL loader (libOpenCL.so.1) is not installed; install `ocl-icd-libopencl1`",
-                _ => "no OpenCL driver is registered in /etc/OpenCL/vendors; install your card's, \
-                     such as `nvidia-opencl-icd`, `rocm-opencl-icd`, `intel-opencl-icd`, or \
-                     `mesa-opencl-icd` with RUSTICL_ENABLE=radeonsi or iris",
-            }
-            .into(),
-        )
+        let has_loader = error.0 != DLOPEN_RUNTIME_LOAD_FAILED;
+        Error::Missing(if has_loader { names::NO_OPENCL_DRIVER } else { names::NO_OPENCL }.into())
     })?;
     // A platform without devices answers with an error.
     let ids = platforms.iter().flat_map(|p| p.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default());

@@ -35,6 +35,10 @@ pub fn searcher(family: Des, gpu: &Arc<Gpu>) -> Result<Box<dyn Searcher>> {
     Ok(Box::new(GpuSearcher { family, form, gpu: gpu.clone(), general, kernels: Mutex::default() }))
 }
 
+pub fn variants(family: Des, device: &Info) -> Vec<Source> {
+    saltmine_search::gpu::variants::<General>(family.into(), device)
+}
+
 pub fn examples(family: Des, device: &Info, length: usize) -> Vec<(&'static str, Source)> {
     let (cipher, end) = (Cipher::of(family), length.clamp(5, 7));
     let masked = Shape { varying: [end - 2, end], salt: None };

@@ -37,6 +37,10 @@ impl FastPath for Chaining {
         Ok(with_characters_on_host(tuned::<gpu::ChainKernel>(Oracle10.into(), gpu)?, |_| false))
     }
 
+    fn variants(&self, device: &Info) -> Vec<Source> {
+        saltmine_search::gpu::variants::<gpu::ChainKernel>(Oracle10.into(), device)
+    }
+
     fn programs(&self, device: &Info, _: usize) -> Vec<(&'static str, Source)> {
         vec![("search", gpu::ChainKernel::program(Oracle10.into(), device, &Tuning::default()))]
     }
