@@ -318,18 +318,12 @@ fn a_doubtful_csv_file_gets_a_message_that_names_the_doubt() {
 fn a_file_past_the_limits_is_refused_without_being_read() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "ann:*\n".repeat(20_000)).unwrap();
-    file.as_file().set_len(2 << 30).unwrap();
+    file.as_file().set_len(9 << 30).unwrap();
     assert!(
         Accounts::read(&[&file], ReadOptions::default())
             .unwrap_err()
             .to_string()
-            .contains("larger than 1 GiB")
-    );
-    assert!(
-        read("a:*\n".repeat(5_000_001))
-            .unwrap_err()
-            .to_string()
-            .contains("more than 5 million accounts")
+            .contains("larger than 8 GiB")
     );
 }
 

@@ -81,8 +81,10 @@ fn john_on_list(job: &Job<'_>) -> Result<f64> {
     command.arg(format!("--format={}", job.case.name.trim_end_matches("-half")));
     command.args([option("wordlist", "words"), option("session", "john")]);
     command.args(matches!(job.guesses, Guesses::JohnsRules(_)).then_some("--rules"));
+    let marker = if job.case.name == "lm-half" { "$LM$" } else { "" };
+    std::fs::write(job.path("for-john"), format!("{marker}{}\n", job.hashes[0]))?;
     let output = command
-        .arg(job.path("hashes"))
+        .arg(job.path("for-john"))
         .env("OMP_NUM_THREADS", "1")
         .output()
         .context("running John")?;

@@ -17,7 +17,8 @@ pub fn decompose(targets: [u64; 4], kind: Kind, rng: &mut Rng) -> Circuit {
         let signal = build(&mut circuit, wanted, kind, rng);
         circuit.outputs[output] = wanted.gate(&[signal], &circuit.values, rng);
     }
-    circuit.swept()
+    // A part that is constant gets an input in its place, which may spoil the whole.
+    if circuit.results() == targets { circuit.swept() } else { decompose(targets, kind, rng) }
 }
 
 /// A signal that is `wanted` or its inverse.

@@ -1,4 +1,6 @@
 //! SHA-256 and SHA-512, as in FIPS 180-4. They differ only in width, rounds and rotations.
+//!
+//! On a GPU, shifts and rotations gain nothing on the multiplier, and SHA-512's sums lose there.
 
 use super::{BlockHash, Shortcut, minus};
 use saltmine_lanes::{Interleave, Scalar, Word};

@@ -305,7 +305,9 @@ impl Record {
 
 fn tagged<'a>(name: Option<&'a [u8]>, value: &'a [u8]) -> Entry<'a> {
     // Space around a hash is an editor's, and around a password a part of it.
-    let entry = field::read(name, value.trim_ascii(), Holds::Password);
+    // OpenLDAP's Argon2 module leaves zero bytes after its hashes.
+    let length = value.iter().rposition(|&byte| byte != 0).map_or(value.len(), |last| last + 1);
+    let entry = field::read(name, value[..length].trim_ascii(), Holds::Password);
     match entry.field {
         Field::Plain(..) => field::read(name, value, Holds::Password),
         _ => entry,

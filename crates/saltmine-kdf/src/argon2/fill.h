@@ -1,4 +1,6 @@
 // Fills Argon2's memory. A warp has one lane, and each of its threads four words of a block.
+//
+// Cache hints, prefetching the block to be replaced and padded slots gain nothing.
 
 // Some blocks of one slice, in every lane of every hash. gpu.rs has the same structure.
 typedef struct {

@@ -1,5 +1,8 @@
 // yescrypt's SMix. Four threads share a hash, each with one cell of every 64 bytes. All their time
 // goes into a chain of dependent lookups, so each other access is issued just behind a lookup.
+//
+// Conflict-free boxes need a hash's threads far apart, and then lose more to uncoalesced accesses
+// or to shuffles. A warp for each lane, and lookups of 64 bits, are a sixth slower.
 
 // The offsets of the three S-boxes by their present roles, and of this thread's next write.
 typedef struct {

@@ -2,7 +2,6 @@
 
 use super::Report;
 use crate::{attacker, output};
-use indicatif::HumanCount;
 use saltmine_engine::audit::Status;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -101,14 +100,14 @@ impl Depth {
             .min_by_key(|(guesses, _)| *guesses)?;
         let time = least.h100_seconds.map(|_| {
             format!(
-                ", and take an attacker with one H100 {} for each {} hash",
+                ", and take an attacker with one H100 {} against {}",
                 least.time(),
                 least.scheme
             )
         });
         Some(format!(
-            "Each account that held met at least {} guesses. So many open {} of {LIST}{}.",
-            HumanCount(guesses),
+            "Each account that held met at least {}. So many open {} of {LIST}{}.",
+            output::count(guesses as usize, "guess", "guesses"),
             least.share(),
             time.unwrap_or_default()
         ))

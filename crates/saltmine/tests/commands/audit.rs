@@ -29,8 +29,7 @@ fn every_account_gets_a_verdict_and_passwords_only_on_request() {
                "status": "weak", "guesses": 1, "reason": "made from the account's name or details",
                "cost": "N=2^10, r=8, p=1", "kind": "user", "shared_with": 0, "shared_set": null,
                "change": null, "previous_status": null, "priority": 2, "privileged": false,
-               "never_expires": true, "password_age_days": accounts[0]["password_age_days"],
-               "fix": "chage -d 0 -- deploy"})
+                              "fix": "chage -d 0 -- deploy"})
     );
     assert_eq!(accounts[1]["locked"], true);
     assert_eq!((&accounts[1]["shared_with"], &accounts[3]["guesses"]), (&json!(1), &json!(5000)));

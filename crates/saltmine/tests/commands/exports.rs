@@ -9,10 +9,10 @@ const COSTLY: &str = "refused/dovecot-every-scheme.passwd";
 /// Nothing but its name says that it holds plain text.
 const UNSURE: &str = "misread/plain.htpasswd";
 
-fn audit(file: &str) -> (i32, Vec<Value>) {
+fn audit(file: &str, guesses: u32) -> (i32, Vec<Value>) {
     let (scratch, path) = (Scratch::new(), format!("{FOLDER}/{file}"));
     let mut command = scratch.command("audit --json --device cpu");
-    command.arg(if file.starts_with("misread/") { "--guesses=2000" } else { "--guesses=200" });
+    command.arg(format!("--guesses={guesses}"));
     command.args((file == COSTLY).then_some("--time=6s"));
     let words = std::fs::read_to_string(format!("{path}.words")).unwrap_or_default();
     command.args(words.lines().map(|word| format!("--words={word}")));
@@ -30,7 +30,14 @@ fn every_account_of_every_export_gets_its_verdict_and_marks() {
     let files = Vec::from_iter(rows.chunk_by(|a, b| a[0] == b[0]));
     assert_eq!(files.len(), 107);
     for rows in files {
-        let (file, (code, accounts)) = (rows[0][0], audit(rows[0][0]));
+        let (file, (mut code, mut accounts)) = (rows[0][0], audit(rows[0][0], 48));
+        // Most costly hashes have early passwords, which spares minutes.
+        let is_open = |row: &&Vec<&str>| row[4] == "weak";
+        let weak = accounts.iter().filter(|account| account["status"] == "weak").count();
+        let is_unsure = accounts.iter().any(|account| account["status"] == "untested");
+        if file != COSTLY && (weak != rows.iter().filter(is_open).count() || is_unsure) {
+            (code, accounts) = audit(file, if file.starts_with("misread/") { 2000 } else { 200 });
+        }
         let is_right = |status: &Value, right: &str| {
             status == right || status == "untested" && [UNSURE, COSTLY].contains(&file)
         };

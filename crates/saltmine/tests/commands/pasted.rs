@@ -88,7 +88,9 @@ fn slapd_takes_its_changes() {
         "ldap modify -f changes >&2
         printf 'dn: uid=ann,dc=x\nobjectClass: account\nobjectClass: extensibleObject\n' | ldap add >&2
         ldap passwd -s {PASSWORD} uid=ann,dc=x
-        ldap search -LLL -o ldif-wrap=no -b uid=ann,dc=x | sed -n 's/^userPassword:: //p' | base64 -d | sed 's/.*}}//'"
+        ldap search -b uid=ann,dc=x >export.ldif
+        echo {PASSWORD} | saltmine crack export.ldif --wordlist - --device cpu >&2
+        saltmine export export.ldif --format hashcat | cut -d: -f1 | sed 's/.*}}//'"
     );
     let slapd = |changes: &str| with_openldap(&Scratch::new().with("changes", changes), &script);
     assert_hashes_as_rated("OpenLDAP on Linux", &OF_CRYPT, slapd);

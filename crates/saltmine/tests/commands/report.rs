@@ -164,6 +164,6 @@ fn a_chart_counts_characters_and_shows_no_small_group() {
     scratch.run("audit shadow --guesses 1 --report out.html");
     let html = scratch.read("out.html");
     let chart = html.split("Lengths of").last().unwrap().split("</figure>").next().unwrap();
-    let labels = chart.split("<tr><td>").skip(1).map(|row| row.split('<').next().unwrap());
-    assert_eq!(Vec::from_iter(labels), ["under 8 characters", "8 to 11"]);
+    let counts = chart.split("\"number\">").skip(1).map(|row| row.split('<').next().unwrap());
+    assert_eq!(Vec::from_iter(counts), ["5", "6", "under 5", "under 5"]);
 }

@@ -2,6 +2,9 @@
 // or, with no VARYING_BITS, in their salts. Both come in bitslice form, as tables with a column for
 // each word of 32. The rows of `tails` are the password's 64 bits. Those of `salts` are the salt's
 // 32, and then for each cube of the sieve 32 that say which bits count, and their 32 values.
+//
+// A rolled key schedule, a cap of 128 registers, groups of 384 and every key bit on the ALU each
+// cost 5 to 13%, and a schedule that is expanded in memory 78%.
 
 // Threads count through the words, and then through the heads. All tails have the bits `fixed`.
 typedef struct {
