@@ -72,11 +72,23 @@ pub(crate) fn shred(path: &Path) -> Result<()> {
         }
         return fs::remove_dir_all(path).map_err(in_file(path));
     }
-    let overwrite = || {
-        let mut file = OpenOptions::new().write(true).open(path)?;
+    overwrite(path)?;
+    unless_gone(path, fs::remove_file(path))
+}
+
+/// Fills a file with zeros, if it is there and is a regular one.
+pub(crate) fn overwrite(path: &Path) -> Result<()> {
+    let Some(facts) = path.symlink_metadata().ok().filter(|facts| facts.is_file()) else {
+        return Ok(());
+    };
+    let fill = |mut file: fs::File| {
         io::copy(&mut io::repeat(0).take(facts.len()), &mut file).and_then(|_| file.sync_data())
     };
-    match facts.is_file().then(overwrite).transpose().and_then(|_| fs::remove_file(path)) {
+    unless_gone(path, OpenOptions::new().write(true).open(path).and_then(fill))
+}
+
+fn unless_gone(path: &Path, result: io::Result<()>) -> Result<()> {
+    match result {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(in_file(path)(error)),
         _ => Ok(()),
     }

@@ -78,9 +78,8 @@ fn every_instruction_set_and_interleave_agrees_with_integers() {
 
 #[test]
 fn every_processor_of_this_kind_has_vectors() {
-    let sets = Vec::from_iter(InstructionSet::detect().iter().map(ToString::to_string));
     let least = if cfg!(target_arch = "aarch64") { "neon" } else { "sse2" };
-    assert_eq!(sets.last().unwrap(), least);
+    assert!(InstructionSet::detect().iter().any(|set| set.to_string() == least));
 }
 
 #[test]
@@ -132,4 +131,59 @@ fn every_row_agrees_with_integers() {
         assert_eq!(simd.run_rows(RowsAgree), simd.hashes());
     }
     RowsAgree.run::<PlainRow, 1>();
+}
+
+struct ShaAgrees;
+
+/// FIPS 180-4's rounds, with any constants.
+fn sha256_rounds(mut state: [u32; 8], block: [u32; 16], constants: &[u32; 64]) -> [u32; 8] {
+    let sum = |terms: &[u32]| terms.iter().fold(0u32, |sum, &term| sum.wrapping_add(term));
+    let two = |x: u32, p: u32, q: u32| x.rotate_right(p) ^ x.rotate_right(q);
+    let mut w = block.to_vec();
+    for t in 16..64 {
+        let (x, y) = (w[t - 15], w[t - 2]);
+        w.push(sum(&[w[t - 16], two(x, 7, 18) ^ x >> 3, w[t - 7], two(y, 17, 19) ^ y >> 10]));
+    }
+    for (&word, &constant) in w.iter().zip(constants) {
+        let [a, b, c, d, e, f, g, h] = state;
+        let first = sum(&[h, two(e, 6, 11) ^ e.rotate_right(25), e & f | !e & g, constant, word]);
+        let second = sum(&[two(a, 2, 13) ^ a.rotate_right(22), a & b | c & (a | b)]);
+        state = [sum(&[first, second]), a, b, c, sum(&[d, first]), e, f, g];
+    }
+    state
+}
+
+impl Job for ShaAgrees {
+    type Scalar = u32;
+    /// Whether the word has instructions for it.
+    type Output = bool;
+    const INTERLEAVE: Interleave = Interleave::always(1);
+    const IS_SHA256: bool = true;
+
+    fn run<V: Vector<Scalar = u32>>(self) -> bool {
+        let number = |i: usize| (i as u32 + 1).wrapping_mul(0x9e37_79b1).rotate_left(i as u32);
+        let word = |i: usize| {
+            let mut word = V::zero();
+            (0..V::LANES).for_each(|lane| word.set_lane(lane, number(100 * lane + i)));
+            word
+        };
+        let (state, block): ([V; 8], [V; 16]) =
+            (std::array::from_fn(word), std::array::from_fn(|i| word(8 + i)));
+        let constants = std::array::from_fn(|i| number(1000 + i));
+        let Some(result) = V::sha256_rounds(&state, &block, &constants) else { return false };
+        for lane in 0..V::LANES {
+            let own = |word: V| word.lane(lane);
+            assert_eq!(result.map(own), sha256_rounds(state.map(own), block.map(own), &constants));
+        }
+        true
+    }
+}
+
+#[test]
+fn the_sha_instructions_agree_with_the_standard() {
+    for set in InstructionSet::detect() {
+        let has_them = set.variants::<ShaAgrees>()[0].run(ShaAgrees);
+        assert_eq!(has_them, set.to_string() == "sha");
+        println!("{set}: {has_them}");
+    }
 }

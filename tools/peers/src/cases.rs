@@ -162,6 +162,11 @@ impl Case {
         ["lm-half", "tripcode"].contains(&self.name)
     }
 
+    /// John cannot be stopped early, and is far slower where each word has a salt of its own.
+    pub fn words_for_johns_rules(&self) -> usize {
+        if self.name == "tripcode" { 200_000 } else { 2_000_000 }
+    }
+
     /// So many hashes with random salts and digests, which no guess opens.
     pub fn hashes(&self, count: usize) -> Vec<String> {
         let (scheme, rng) = (self.scheme(), &mut Rng::with_seed(1));

@@ -148,7 +148,7 @@ impl Peers {
             Shape::Words if shares_list => Vec::new(),
             Shape::List if shares_list => vec![("long list".into(), 1, Guesses::Words(30_000_000))],
             Shape::Rules if shares_list => {
-                vec![("John's rules".into(), 1, Guesses::JohnsRules(2_000_000))]
+                vec![("John's rules".into(), 1, Guesses::JohnsRules(case.words_for_johns_rules()))]
             }
             Shape::Words => {
                 let words =

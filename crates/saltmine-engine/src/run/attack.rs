@@ -13,7 +13,7 @@ pub(super) const CROWD: usize = 64;
 
 /// How many own guesses are made in a second, by devices of some `rate`, for hashes of which so many are `sharing` a salt.
 pub(super) fn own_rate(rate: f64, sharing: usize) -> f64 {
-    rate.min(if sharing >= CROWD { 3e7 } else { 3e6 })
+    rate.min(if sharing >= CROWD { 2e7 } else { 3e6 })
 }
 
 /// Some sources of guesses, which a run draws on side by side.

@@ -4,7 +4,7 @@ use super::folder::{self, FILE_NAME};
 use super::pages::{Index, Table, ids_in};
 use super::{HashId, Keeping, Store, files, progress};
 use crate::error::in_file;
-use crate::files::shred;
+use crate::files::{overwrite, shred};
 use crate::{Result, pot};
 use foldhash::HashMap;
 use rusqlite::{Connection, OptionalExtension};
@@ -187,7 +187,11 @@ impl Store {
             change(store)
         })?;
         self.connection.execute_batch("VACUUM").map_err(in_file(&self.path))?;
-        self.folder().into_iter().flat_map(folder::companions).try_for_each(|path| shred(&path))?;
+        for path in self.folder().into_iter().flat_map(folder::companions) {
+            overwrite(&path)?;
+            // Windows keeps a file that is open.
+            let _ = std::fs::remove_file(path);
+        }
         // The lock goes with the next read.
         let unlock = "PRAGMA locking_mode = NORMAL; SELECT count FROM erasures";
         self.connection.execute_batch(unlock).map_err(in_file(&self.path))?;

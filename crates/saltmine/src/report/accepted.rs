@@ -81,8 +81,10 @@ impl Accepted {
             (read.with_context(|| name.to_string())? as u64) < LARGEST,
             "{name}: it is larger than 64 MiB"
         );
-        let (text, mut all) =
-            (String::from_utf8_lossy(&bytes), Self { path: path.into(), ..Self::default() });
+        let (text, mut all) = (
+            String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"),
+            Self { path: path.into(), ..Self::default() },
+        );
         let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim_start().starts_with('#'));
         let rows = lines
             .map(|(number, line)| (number, cells(line)))

@@ -53,7 +53,7 @@ fn an_accepted_account_is_shown_and_fails_nothing_until_its_date() {
     for text in [
         "backup,\"old, but offline\",2099-03-31",
         "\u{feff}Accepted risks\r\nName;Reason;Until\r\n\r\nbackup;old, but offline;2099-03-31;\r\n",
-        "# why\nbackup\t2099-03-31\told, but offline\tshadow\n",
+        "# why\rbackup\t2099-03-31\told, but offline\tshadow\n",
     ] {
         let audit = accepting(text);
         assert_eq!((audit.code, &audit.each("status")[0]), (0, &json!("weak")), "{text}");
