@@ -59,7 +59,7 @@ mod tests {
             let keys: Vec<u64> = (0..count).map(|_| rng.u64(..)).collect();
             let filter = Bitmap::new(&keys);
             assert!(keys.iter().all(|&key| filter.passes(key as u32)));
-            assert!((0..100_000).filter(|_| filter.passes(rng.u32(..))).count() < 600);
+            assert!((0..100_000).filter(|_| filter.passes(rng.u32(..))).count() < 500);
         }
     }
 }

@@ -64,6 +64,8 @@ mod tests {
 
         let path = cache("a").path("key").unwrap();
         assert!(files::is_private(&path));
+        #[cfg(unix)]
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777, 0o600);
         fs::write(&path, &fs::read(&path).unwrap()[..35]).unwrap();
         assert_eq!(cache("a").read("key"), None);
     }

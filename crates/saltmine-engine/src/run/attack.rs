@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub(super) const CROWD: usize = 64;
 
 /// How many own guesses are made in a second, by devices of some `rate`, for hashes of which so many are `sharing` a salt.
-pub(super) fn own_rate(rate: f64, sharing: usize) -> f64 {
+fn own_rate(rate: f64, sharing: usize) -> f64 {
     rate.min(if sharing >= CROWD { 2e7 } else { 3e6 })
 }
 
@@ -173,6 +173,15 @@ impl Source {
     pub fn size(&self) -> Option<f64> {
         let size = self.candidates()?.size().count()?;
         Some(if self.limit == u64::MAX { size } else { size.min(self.limit as f64) })
+    }
+
+    /// The positions a second that a group of so many targets gets through, at `rate` hashes a second.
+    /// Without salts a shared guess is hashed once, but each account's own is its own.
+    pub(super) fn positions_a_second(&self, rate: f64, sharing: usize) -> f64 {
+        match self.guessing {
+            Guessing::Own(_) => own_rate(rate, sharing) / sharing as f64,
+            _ => rate,
+        }
     }
 
     /// The seconds that its guesses at `positions` take, for so many `groups` and `targets` and at so many hashes a second.

@@ -1,6 +1,6 @@
 //! The scheduler. Workers pull tiles from it, each sized to the worker's own speed.
 
-use super::attack::{Guessing, Source, own_rate};
+use super::attack::{Guessing, Source};
 use super::damage::NearMiss;
 use super::feed::Demand;
 use super::plan::Group;
@@ -168,7 +168,6 @@ impl Board {
             }
             let (rate, seconds) = (track.hoped_rate(), speed.expected_seconds(track.class.cost));
             let luck = self.luck(state, track);
-            // Without salts a shared guess is hashed once, but each account's own is its own.
             let sharing =
                 track.class.groups.first().map_or(1, |&group| self.groups[group].targets().len());
             let unfinished =
@@ -185,8 +184,7 @@ impl Board {
                         });
                     let rank =
                         if track.class.follows { rank.saturating_mul(FOLLOWING) } else { rank };
-                    let is_own = matches!(self.sources[place].guessing, Guessing::Own(_));
-                    let rate = if is_own { own_rate(rate, sharing) / sharing as f64 } else { rate };
+                    let rate = self.sources[place].positions_a_second(rate, sharing);
                     Offer { track: index, stream: place, rank, rate, speed, seconds }
                 },
             ));

@@ -1,7 +1,7 @@
 //! What a run would do, without guessing at any real hash.
 
 use super::api::{Event, Outcome, Setup};
-use super::attack::{Attack, Guessing, Source, own_rate};
+use super::attack::{Attack, Source};
 use super::plan;
 use super::recall::Recall;
 use crate::{Limits, Result, Store};
@@ -105,12 +105,7 @@ impl Plan {
     fn reach(&mut self, sources: &[Source], seconds_each: f64) -> f64 {
         let Self { forecast, kdf, sharing, starts } = self;
         let goal = |source: &Source| {
-            let is_own = matches!(source.guessing, Guessing::Own(_));
-            let rate = if is_own {
-                own_rate(forecast.rate, *sharing) / *sharing as f64
-            } else {
-                forecast.rate
-            };
+            let rate = source.positions_a_second(forecast.rate, *sharing);
             source.pace.before((seconds_each * rate) as u64) as f64
         };
         let seconds = |(source, starts): (&Source, &BTreeMap<u64, usize>)| -> f64 {

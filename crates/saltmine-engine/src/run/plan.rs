@@ -8,9 +8,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128;
 
-/// So many targets of one salt repay several cores.
-const MANY: usize = 1 << 14;
-
 /// Stands for a whole digest.
 type Summary = [u8; 16];
 
@@ -31,11 +28,7 @@ impl Group {
     fn new(hashes: &[Hash], places: impl Iterator<Item = usize> + Clone) -> Self {
         let digests = Vec::from_iter(places.clone().map(|place| &hashes[place].digest[..]));
         let mut targets = Box::from_iter(digests.iter().copied().map(summary).zip(places.clone()));
-        if targets.len() > MANY {
-            targets.par_sort_unstable()
-        } else {
-            targets.sort_unstable()
-        }
+        targets.par_sort_unstable();
         let verifiers =
             places.filter_map(|place| Some((place, hashes[place].verifier.clone()?))).collect();
         Self { salt: Salt::new(hashes[targets[0].1].setting.clone(), &digests), targets, verifiers }
