@@ -230,6 +230,19 @@ fn hashes_are_found_among_their_own_colons_and_in_settings() {
 }
 
 #[test]
+fn what_openldap_leaves_after_a_hash_is_not_part_of_it() {
+    let hash = b"{ARGON2}$argon2i$v=19$m=64,t=1,p=1$c2FsdHNhbHQ$ZJJ05CbOfuAdt29GUhJJSw";
+    let of = |parts: [&[u8]; 2]| {
+        let value = data_encoding::BASE64.encode(&parts.concat());
+        summary(&read(format!("dn: uid=u,dc=x\nuid: u\nuserPassword:: {value}\n")).unwrap())
+    };
+    for rest in [&b"\0"[..], b"\0\0\0", b"\0\x7f\xff\n$", b"\0U\0\0"] {
+        assert_eq!(of([hash, rest]), ["u argon2i"], "{rest:?}");
+    }
+    assert_eq!(of([b"*", b"\0word"]), ["u plain"]);
+}
+
+#[test]
 fn ldif_is_unfolded_and_decoded() {
     let text = format!(
         "version: 1\n# a comment that is\n folded\n\ndn: ou=people,dc=example\nou: people\n\n\

@@ -304,10 +304,11 @@ impl Record {
 }
 
 fn tagged<'a>(name: Option<&'a [u8]>, value: &'a [u8]) -> Entry<'a> {
+    // OpenLDAP's Argon2 module stores a whole buffer: the hash, a zero, and whatever was there.
+    let end = value.starts_with(b"{").then(|| memchr::memchr(0, value)).flatten();
     // Space around a hash is an editor's, and around a password a part of it.
-    // OpenLDAP's Argon2 module leaves zero bytes after its hashes.
-    let length = value.iter().rposition(|&byte| byte != 0).map_or(value.len(), |last| last + 1);
-    let entry = field::read(name, value[..length].trim_ascii(), Holds::Password);
+    let entry =
+        field::read(name, value[..end.unwrap_or(value.len())].trim_ascii(), Holds::Password);
     match entry.field {
         Field::Plain(..) => field::read(name, value, Holds::Password),
         _ => entry,
