@@ -109,7 +109,8 @@ pub fn decode_base64(field: &'static str, text: &str) -> Result<Vec<u8>, Malform
 
 /// Decodes hex digits, in either case.
 pub fn decode_hex(field: &'static str, text: &str) -> Result<Vec<u8>, Malformed> {
-    hex::decode(text).map_err(|_| Malformed::Spelling { field, expected: "pairs of hex digits" })
+    (data_encoding::HEXLOWER_PERMISSIVE.decode(text.as_bytes()))
+        .map_err(|_| Malformed::Spelling { field, expected: "pairs of hex digits" })
 }
 
 /// The same, where they hold exactly `bytes` bytes.

@@ -43,6 +43,7 @@ operator!(Shr<usize>, shr, |a, bits: usize| i => a.0[i] >> bits);
 
 impl<V: Vector, const N: usize> Word for Interleaved<V, N> {
     type Scalar = V::Scalar;
+    const HAS_LUT3: bool = V::HAS_LUT3;
 
     #[inline(always)]
     fn splat(value: V::Scalar) -> Self {
@@ -55,6 +56,11 @@ impl<V: Vector, const N: usize> Word for Interleaved<V, N> {
     }
 
     #[inline(always)]
+    fn in_order(self) -> Self {
+        each!(self, i => self.0[i].in_order())
+    }
+
+    #[inline(always)]
     fn lut3<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         each!(a, i => V::lut3::<TABLE>(a.0[i], b.0[i], c.0[i]))
     }
@@ -62,7 +68,6 @@ impl<V: Vector, const N: usize> Word for Interleaved<V, N> {
 
 impl<V: Vector, const N: usize> Vector for Interleaved<V, N> {
     const INTERLEAVE: usize = N;
-    const HAS_LUT3: bool = V::HAS_LUT3;
 
     #[inline(always)]
     fn lane(&self, lane: usize) -> V::Scalar {

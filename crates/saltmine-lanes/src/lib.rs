@@ -37,7 +37,7 @@ mod x86;
 mod x86_sha;
 
 pub use quad::Quad;
-pub use row::{Cell, PlainRow, Row, RowJob, prefetch};
+pub use row::{Cell, PlainRow, Row, RowJob, in_order, prefetch};
 pub use scalar::Scalar;
 pub use simd::{InstructionSet, Interleave, Job, Simd};
 pub use trace::{Style, Trace, Tracer};

@@ -35,6 +35,7 @@ macro_rules! vector {
 
         impl Word for $word {
             type Scalar = $scalar;
+            $(const HAS_SHA256: bool = !stringify!($sha256_rounds).is_empty();)?
 
             #[inline(always)]
             fn splat(value: $scalar) -> Self {

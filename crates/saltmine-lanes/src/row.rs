@@ -97,3 +97,11 @@ pub fn prefetch<T>(value: &T) {
     crate::neon::prefetch(value);
     let _ = value;
 }
+
+/// As [`Word::in_order`](crate::Word::in_order), for scalar code.
+#[inline(always)]
+pub fn in_order(value: u32) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    let value = crate::x86::in_order(value);
+    value
+}

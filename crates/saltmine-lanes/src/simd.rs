@@ -29,15 +29,15 @@ enum Kind {
     Avx512,
 }
 
-/// How many vectors a job interleaves in each instruction set, from 1 to 4.
+/// How many vectors a job interleaves in each instruction set, from 1 to 6.
 ///
 /// Each count is compiled separately, so x86 gets only those that were measured to be fastest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interleave {
-    /// The fewest and the most with AVX-512. A core with units of full width, such as Zen 5, may want more.
+    /// The two to choose between with AVX-512. A core whose units are wide and slow, such as Zen 5, wants more.
     pub avx512: (usize, usize),
-    /// With AVX2.
-    pub avx2: usize,
+    /// The same with AVX2.
+    pub avx2: (usize, usize),
     /// With SSE2.
     pub sse2: usize,
     /// The most with NEON. Arm's cores differ so much that all counts up to it are compiled.
@@ -47,7 +47,7 @@ pub struct Interleave {
 impl Interleave {
     /// The same count in every instruction set.
     pub const fn always(count: usize) -> Self {
-        Self { avx512: (count, count), avx2: count, sse2: count, neon: count }
+        Self { avx512: (count, count), avx2: (count, count), sse2: count, neon: count }
     }
 }
 
@@ -81,21 +81,23 @@ impl InstructionSet {
 
     /// The ways to run `J` with this instruction set.
     pub fn variants<J: Job>(self) -> Vec<Simd> {
+        #[cfg(target_arch = "x86_64")]
+        let either = |(few, many)| if few == many { vec![few] } else { vec![few, many] };
         let (kind, counts) = match self.0 {
             #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
-            Kind::Scalar => (Kind::Scalar, 1..=1),
+            Kind::Scalar => (Kind::Scalar, vec![1]),
             #[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]
-            Kind::Sha if J::IS_SHA256 => (Kind::Sha, 1..=1),
+            Kind::Sha if J::IS_SHA256 => (Kind::Sha, vec![1]),
             #[cfg(target_arch = "aarch64")]
-            Kind::Neon | Kind::Sha => (Kind::Neon, 1..=J::INTERLEAVE.neon),
+            Kind::Neon | Kind::Sha => (Kind::Neon, Vec::from_iter(1..=J::INTERLEAVE.neon)),
             #[cfg(target_arch = "x86_64")]
-            Kind::Sse2 | Kind::Sha => (Kind::Sse2, J::INTERLEAVE.sse2..=J::INTERLEAVE.sse2),
+            Kind::Sse2 | Kind::Sha => (Kind::Sse2, vec![J::INTERLEAVE.sse2]),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => (Kind::Avx2, J::INTERLEAVE.avx2..=J::INTERLEAVE.avx2),
+            Kind::Avx2 => (Kind::Avx2, either(J::INTERLEAVE.avx2)),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => (Kind::Avx512, J::INTERLEAVE.avx512.0..=J::INTERLEAVE.avx512.1),
+            Kind::Avx512 => (Kind::Avx512, either(J::INTERLEAVE.avx512)),
         };
-        counts.map(|interleave| Simd { set: Self(kind), interleave }).collect()
+        counts.into_iter().map(|interleave| Simd { set: Self(kind), interleave }).collect()
     }
 
     /// The same, for a job on rows.
@@ -108,7 +110,7 @@ impl InstructionSet {
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 | Kind::Sha => (Kind::Sse2, J::MOST_HASHES.sse2),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => (Kind::Avx2, J::MOST_HASHES.avx2),
+            Kind::Avx2 => (Kind::Avx2, J::MOST_HASHES.avx2.1),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512 => (Kind::Avx512, J::MOST_HASHES.avx512.1),
         };
@@ -146,23 +148,17 @@ pub struct Simd {
 
 type Either<J, Narrow, Wide> = <<J as Job>::Scalar as Scalar>::Either<Narrow, Wide>;
 
-const fn is_within(count: usize, least: usize, most: usize) -> bool {
-    least <= count && count <= most
-}
-
-/// Runs a job on so many vectors. Only the counts within the constant bounds are compiled.
+/// Runs a job on so many vectors. Only the counts `$n` that meet the constant condition are compiled.
 macro_rules! interleaved {
-    ($job:ident, $count:expr, $least:expr, $most:expr, $vector:ty) => {
+    ($job:ident, $count:expr, $vector:ty, |$n:ident| $is_compiled:expr) => {
+        interleaved!($job, $count, $vector, |$n| $is_compiled, 6 5 4 3 2)
+    };
+    ($job:ident, $count:expr, $vector:ty, |$n:ident| $is_compiled:expr, $($many:literal)*) => {
         match $count {
-            4 if const { is_within(4, $least, $most) } => $job.run::<Interleaved<$vector, 4>>(),
-            3 if const { is_within(3, $least, $most) } => $job.run::<Interleaved<$vector, 3>>(),
-            2 if const { is_within(2, $least, $most) } => $job.run::<Interleaved<$vector, 2>>(),
-            1 if const { is_within(1, $least, $most) } => $job.run::<$vector>(),
+            $($many if const { let $n = $many; $is_compiled } => $job.run::<Interleaved<$vector, $many>>(),)*
+            1 if const { let $n = 1; $is_compiled } => $job.run::<$vector>(),
             _ => unreachable!("a variant of another job"),
         }
-    };
-    ($job:ident, $count:expr, $vector:ty) => {
-        interleaved!($job, $count, $count, $count, $vector)
     };
 }
 
@@ -170,6 +166,8 @@ macro_rules! interleaved {
 macro_rules! in_rows {
     ($job:ident, $count:expr, $most:expr, $row:ty) => {
         match $count {
+            6 if const { $most >= 6 } => $job.run::<$row, 6>(),
+            5 if const { $most >= 5 } => $job.run::<$row, 5>(),
             4 if const { $most >= 4 } => $job.run::<$row, 4>(),
             3 if const { $most >= 3 } => $job.run::<$row, 3>(),
             2 if const { $most >= 2 } => $job.run::<$row, 2>(),
@@ -185,7 +183,7 @@ impl Simd {
         match self.set.0 {
             #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
             Kind::Scalar => {
-                interleaved!(job, 1, Either<J, std::num::Wrapping<u32>, std::num::Wrapping<u64>>)
+                job.run::<Either<J, std::num::Wrapping<u32>, std::num::Wrapping<u64>>>()
             }
             #[cfg(target_arch = "aarch64")]
             Kind::Sha if const { J::IS_SHA256 } => {
@@ -193,22 +191,25 @@ impl Simd {
             }
             #[cfg(target_arch = "aarch64")]
             Kind::Neon | Kind::Sha => interleaved!(
-                job, self.interleave, 1, J::INTERLEAVE.neon, Either<J, neon::Neon32, neon::Neon64>
+                job, self.interleave, Either<J, neon::Neon32, neon::Neon64>,
+                |count| count <= J::INTERLEAVE.neon
             ),
             #[cfg(target_arch = "x86_64")]
             Kind::Sha if const { J::IS_SHA256 } => job.run::<Either<J, x86::Sha32, x86::Sse2x64>>(),
             #[cfg(target_arch = "x86_64")]
-            Kind::Sse2 | Kind::Sha => {
-                interleaved!(job, J::INTERLEAVE.sse2, Either<J, x86::Sse2x32, x86::Sse2x64>)
-            }
+            Kind::Sse2 | Kind::Sha => interleaved!(
+                job, self.interleave, Either<J, x86::Sse2x32, x86::Sse2x64>,
+                |count| count == J::INTERLEAVE.sse2
+            ),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => {
-                interleaved!(job, J::INTERLEAVE.avx2, Either<J, x86::Avx2x32, x86::Avx2x64>)
-            }
+            Kind::Avx2 => interleaved!(
+                job, self.interleave, Either<J, x86::Avx2x32, x86::Avx2x64>,
+                |count| count == J::INTERLEAVE.avx2.0 || count == J::INTERLEAVE.avx2.1
+            ),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512 => interleaved!(
-                job, self.interleave, J::INTERLEAVE.avx512.0, J::INTERLEAVE.avx512.1,
-                Either<J, x86::Avx512x32, x86::Avx512x64>
+                job, self.interleave, Either<J, x86::Avx512x32, x86::Avx512x64>,
+                |count| count == J::INTERLEAVE.avx512.0 || count == J::INTERLEAVE.avx512.1
             ),
         }
     }
@@ -224,7 +225,7 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 | Kind::Sha => in_rows!(job, count, J::MOST_HASHES.sse2, x86::Sse2x32),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => in_rows!(job, count, J::MOST_HASHES.avx2, x86::Avx2Row),
+            Kind::Avx2 => in_rows!(job, count, J::MOST_HASHES.avx2.1, x86::Avx2Row),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512 => in_rows!(job, count, J::MOST_HASHES.avx512.1, x86::Avx512Row),
         }

@@ -24,6 +24,12 @@ pub trait Word:
     /// Whether one instruction rotates and adds, as on a GPU.
     const ROTATES_IN_SUMS: bool = false;
 
+    /// Whether [`lut3`](Self::lut3) is known to be one instruction.
+    const HAS_LUT3: bool = false;
+
+    /// Whether [`sha256_rounds`](Self::sha256_rounds) gives anything.
+    const HAS_SHA256: bool = false;
+
     /// `value` in every lane.
     fn splat(value: Self::Scalar) -> Self;
 
@@ -38,6 +44,13 @@ pub trait Word:
     #[inline(always)]
     fn add_aside(self, other: Self) -> Self {
         self + other
+    }
+
+    /// The same value, which the compiler must compute where it stands among the others so marked.
+    /// Left alone, it regroups sums and finishes one chain before the next, so that a core waits.
+    #[inline(always)]
+    fn in_order(self) -> Self {
+        self
     }
 
     /// SHA-256's working variables after its 64 rounds, if this word has instructions for those.
@@ -117,9 +130,6 @@ pub trait Vector: Word + Send + Sync + 'static {
 
     /// How many of the instruction set's vectors it is made of.
     const INTERLEAVE: usize = 1;
-
-    /// Whether [`lut3`](Word::lut3) is one instruction.
-    const HAS_LUT3: bool = false;
 
     /// The integer in `lane`.
     fn lane(&self, lane: usize) -> Self::Scalar;

@@ -4,8 +4,34 @@
 use crate::quad::PlainQuad;
 use crate::register::{detected, lanes_of, operator};
 use crate::{Cell, Quad, Row, Vector, Word};
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
+/// A register's value, passed through assembly that does nothing.
+trait Opaque {
+    unsafe fn opaque(self) -> Self;
+}
+
+macro_rules! opaque {
+    ($($register:ty, $class:ident, $features:literal;)*) => {$(
+        impl Opaque for $register {
+            #[inline]
+            #[target_feature(enable = $features)]
+            unsafe fn opaque(mut self) -> Self {
+                // SAFETY: it is only a comment.
+                unsafe { asm!("/* {0} */", inout($class) self, options(nomem, nostack, preserves_flags)) };
+                self
+            }
+        }
+    )*};
+}
+
+opaque! {
+    __m128i, xmm_reg, "sse2";
+    __m256i, ymm_reg, "avx";
+    __m512i, zmm_reg, "avx512f";
+}
 
 macro_rules! vector {
     (
@@ -36,10 +62,17 @@ macro_rules! vector {
 
         impl Word for $word {
             type Scalar = $scalar;
+            $(const HAS_LUT3: bool = !stringify!($ternary).is_empty();)?
+            $(const HAS_SHA256: bool = !stringify!($sha256_rounds).is_empty();)?
 
             #[inline(always)]
             fn splat(value: $scalar) -> Self {
                 Self(detected!($splat(value.cast_signed())))
+            }
+
+            #[inline(always)]
+            fn in_order(self) -> Self {
+                Self(detected!(self.0.opaque()))
             }
 
             $(
@@ -64,7 +97,6 @@ macro_rules! vector {
         }
 
         impl Vector for $word {
-            $(const HAS_LUT3: bool = !stringify!($ternary).is_empty();)?
 
             lanes_of!($scalar);
 
@@ -227,4 +259,11 @@ quads!(Avx2x64, Avx512Quad);
 pub fn prefetch<T>(value: &T) {
     // SAFETY: every x86-64 has the instruction, and it reads nothing.
     unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+}
+
+#[inline(always)]
+pub fn in_order(mut value: u32) -> u32 {
+    // SAFETY: it is only a comment.
+    unsafe { asm!("/* {0:e} */", inout(reg) value, options(nomem, nostack, preserves_flags)) };
+    value
 }

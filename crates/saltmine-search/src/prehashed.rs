@@ -22,6 +22,10 @@ impl FastPath for AfterPrehash<Box<dyn FastPath>> {
         Ok(Box::new(AfterPrehash(self.0.on_gpu(gpu)?)))
     }
 
+    fn variants(&self, device: &Info) -> Vec<Source> {
+        self.0.variants(device)
+    }
+
     fn programs(&self, device: &Info, password_length: usize) -> Vec<(&'static str, Source)> {
         self.0.programs(device, password_length)
     }

@@ -6,6 +6,7 @@ mod cover;
 mod decompose;
 mod found;
 mod print;
+mod schedule;
 mod tournament;
 
 use anyhow::Result;

@@ -1,11 +1,13 @@
 //! hashcat's rule language, and John's.
 
+mod affix;
 mod apply;
 pub(crate) mod file;
 pub(crate) mod john;
 mod newer;
 mod parse;
 
+pub(crate) use affix::Affix;
 pub use file::RuleFile;
 pub use parse::BadRule;
 

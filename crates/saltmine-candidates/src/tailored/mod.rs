@@ -9,6 +9,7 @@ pub use person::Person;
 
 use crate::Rulebook;
 use crate::Rules;
+use crate::rules::Affix;
 use crate::spelling::capital;
 
 /// Changes whenever a person would give other words, or they would be dressed in another order.
@@ -20,6 +21,8 @@ const VARIATIONS: &str = include_str!("variations.rule");
 /// Dresses words by saltmine's own ranked rules, some of which add a recent year.
 pub struct Tailor {
     rules: Rules,
+    /// One for each rule that is so simple.
+    affixes: Vec<Option<Affix>>,
     /// How many of them suit any word. The rest add a date of birth.
     general: usize,
     year: u16,
@@ -59,7 +62,8 @@ impl Tailor {
                 String::from_iter(case.chars().chain(ending.chars().flat_map(|own| ['$', own])));
             rules.push(rule.as_bytes()).expect("and so are these");
         }
-        Self { rules, general, year }
+        let affixes = (0..rules.count()).map(|rule| Affix::of(&rules, rule)).collect();
+        Self { rules, affixes, general, year }
     }
 
     /// Equal for tailors that make the same guesses.
@@ -83,7 +87,10 @@ impl Tailor {
     #[inline]
     pub fn dress(&self, word: &[u8], rule: usize, guess: &mut Vec<u8>) {
         word.clone_into(guess);
-        self.rules.apply(rule, guess);
+        match &self.affixes[rule] {
+            Some(affix) if word.len() <= Affix::LONGEST_WORD => affix.apply(guess),
+            _ => _ = self.rules.apply(rule, guess),
+        }
     }
 
     fn dressed(&self, word: &[u8], rule: usize) -> Vec<u8> {

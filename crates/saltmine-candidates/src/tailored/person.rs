@@ -60,20 +60,21 @@ impl Person<'_> {
         let (full_name, others) = about.split_once(',').unwrap_or((&about, ""));
         let (names, folder) = (parts(full_name), home.rsplit('/').find(|part| !part.is_empty()));
 
-        let mut sources: Vec<String> = vec![local.to_lowercase()];
+        let (mut sources, in_login) = (Vec::with_capacity(Self::MOST_WORDS), parts(local));
+        sources.push(local.to_lowercase());
         sources.extend(names.iter().cloned());
         sources.extend(folder.map(str::to_lowercase));
-        sources.extend(parts(local));
+        sources.extend(in_login.iter().cloned());
         sources.push(local.trim_end_matches(|c: char| c.is_ascii_digit()).to_lowercase());
-        for names in [names, parts(local)] {
+        for names in [names, in_login] {
             if let [first, .., last] = &names[..] {
                 let initial: String = first.chars().take(1).collect();
                 sources.extend([
-                    format!("{first}{last}"),
+                    [first, &last[..]].concat(),
                     initial + last,
                     capital(first) + &capital(last),
                 ]);
-                sources.extend([format!("{first}.{last}"), format!("{last}{first}")]);
+                sources.extend([[first, ".", last].concat(), [last, &first[..]].concat()]);
             }
         }
         sources.push(full_name.trim().into());
@@ -87,14 +88,20 @@ impl Person<'_> {
             });
             sources.extend(parts(address));
         }
-        let spelled = sources.iter().flat_map(|source| spellings(source)).map(String::into_bytes);
-        let mut words: Vec<Vec<u8>> = Vec::new();
-        for word in [self.login.to_vec()].into_iter().chain(spelled) {
+        let mut words: Vec<Vec<u8>> = Vec::with_capacity(Self::MOST_WORDS);
+        let mut add = |word: Vec<u8>| {
             if words.len() < Self::MOST_WORDS
                 && (1..=LONGEST_WORD).contains(&word.len())
                 && !words.contains(&word)
             {
                 words.push(word);
+            }
+        };
+        add(self.login.into());
+        for source in sources {
+            match source.bytes().all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase()) {
+                true => add(source.into()),
+                false => spellings(&source).into_iter().for_each(|word| add(word.into())),
             }
         }
         words

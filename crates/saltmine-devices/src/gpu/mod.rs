@@ -42,7 +42,10 @@ impl Api {
             Self::OpenCl => opencl::list(),
         }?;
         if devices.is_empty() {
-            let remedy = saltmine_system::names::NO_DEVICE;
+            let remedy = match self {
+                Self::Cuda => "Check CUDA_VISIBLE_DEVICES, and that nvidia-smi shows the card",
+                Self::OpenCl => saltmine_system::names::NO_DEVICE,
+            };
             return Err(Error::Missing(format!("the {self} driver offers no device. {remedy}")));
         }
         Ok(devices)

@@ -82,6 +82,19 @@ impl<const STEPS: usize> Md<STEPS> {
         [d, if Self::IS_MD5 { b + rotated } else { rotated }, b, c]
     }
 
+    /// A step of MD5 for a core, which waits for `b` alone and so does all else first.
+    #[inline(always)]
+    fn eager_step<W: Word<Scalar = u32>>(i: usize, [a, b, c, d]: [W; 4], term: W) -> [W; 4] {
+        let sum = match i / 16 {
+            _ if W::HAS_LUT3 => (a + term).in_order() + Self::mix(i, b, c, d),
+            1 => (a + term + (c & !d)).in_order() + (b & d),
+            // The complement of its mix takes a gate less.
+            3 => minus((a + (term + W::splat(u32::MAX))).in_order(), c ^ !b & d),
+            _ => (a + term).in_order() + Self::mix(i, b, c, d),
+        };
+        [d, b + sum.rotate_left(Self::ROTATIONS[i / 16][i % 4]), b, c]
+    }
+
     #[inline(always)]
     fn undo<W: Word<Scalar = u32>>(i: usize, [d, new, b, c]: [W; 4], block: &[W; 16]) -> [W; 4] {
         let rotated = if Self::IS_MD5 { minus(new, b) } else { new };
@@ -113,7 +126,7 @@ impl<const STEPS: usize> BlockHash for Md<STEPS> {
     type Scalar = u32;
     const BIG_ENDIAN: bool = false;
     const IV: &'static [u32] = &[0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476];
-    const INTERLEAVE: Interleave = Interleave { avx512: (4, 4), avx2: 3, sse2: 3, neon: 4 };
+    const INTERLEAVE: Interleave = Interleave { avx512: (4, 4), avx2: (3, 3), sse2: 3, neon: 4 };
 
     #[inline(always)]
     fn compress<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
@@ -123,6 +136,18 @@ impl<const STEPS: usize> BlockHash for Md<STEPS> {
                 working = Self::step(I, working, Self::term(I, block));
             }
         });
+        seq!(I in 0..4 { state[I] = state[I] + working[I]; });
+    }
+
+    #[inline(always)]
+    fn compress_chained<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
+        if const { !Self::IS_MD5 } {
+            return Self::compress(state, block);
+        }
+        let mut working = [state[0], state[1], state[2], state[3]];
+        // The first steps may fold constants.
+        seq!(I in 0..4 { working = Self::step(I, working, Self::term(I, block)); });
+        seq!(I in 4..64 { working = Self::eager_step(I, working, Self::term(I, block)); });
         seq!(I in 0..4 { state[I] = state[I] + working[I]; });
     }
 }

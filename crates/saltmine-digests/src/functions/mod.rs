@@ -49,7 +49,24 @@ pub trait BlockHash: Copy + Send + Sync + 'static {
         Self::compress(state, block);
     }
 
-    /// The same when traced, for a block that is mostly padding.
+    /// The same for a core whose next block waits for this one's result.
+    #[inline(always)]
+    fn compress_chained<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]) {
+        Self::compress(state, block);
+    }
+
+    /// What is worth working out once of a `block` that comes again and again, if anything is.
+    #[inline(always)]
+    fn schedule<W: Word<Scalar = Self::Scalar>>(_block: &[W; 16]) -> Option<Vec<W>> {
+        None
+    }
+
+    /// Compresses the block that has this [`schedule`](Self::schedule).
+    fn compress_scheduled<W: Word<Scalar = Self::Scalar>>(_state: &mut [W], _schedule: &[W]) {
+        unreachable!("it has no schedules")
+    }
+
+    /// [`compress`](Self::compress) when traced, for a block that is mostly padding.
     fn compress_sparse<W: Word<Scalar = Self::Scalar>>(state: &mut [W], block: &[W; 16]) {
         Self::compress(state, block);
     }

@@ -152,7 +152,7 @@ impl Accounts {
             [*places.first().ok_or_else(|| Error::NoAccount(name.escape_ascii().to_string()))?]
         .file
         .clone();
-        self.targets = self.ids.iter().copied().zip(0..).collect();
+        self.targets.catch_up(&self.ids);
         let schemes =
             Vec::from_iter(places.into_iter().filter_map(|place| self.settle_at(place, password)));
         self.targets = Default::default();

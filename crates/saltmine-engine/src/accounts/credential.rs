@@ -15,7 +15,7 @@ const NOT_EXPORTED: &str = "the file has no hash for any account, so the export 
 #[derive(Default)]
 pub struct Evidence {
     /// The place of its first account.
-    start: usize,
+    pub start: usize,
     /// The number of each column, by its key, doubt, first scheme and count of readings.
     columns: HashMap<(u64, Option<Doubt>, &'static Scheme, usize), u32>,
     /// The places of the accounts whose fields are absent.
@@ -171,7 +171,8 @@ impl Accounts {
         self.try_usual_constructions(evidence.start);
         let own = &mut self.list[evidence.start..];
         let by_scheme = |account: &Account| self.hashes[account.target()?].scheme.extras.implies;
-        let by_name = file.to_string_lossy().contains("htpasswd").then_some(System::Apache);
+        let by_name =
+            file.to_string_lossy().to_lowercase().contains("htpasswd").then_some(System::Apache);
         let implied = by_name.or_else(|| own.iter().find_map(by_scheme));
         for account in own {
             if account.system == System::Unknown && account.kind != Kind::Archive {
@@ -193,11 +194,12 @@ impl Accounts {
     /// The place of `hash`, which is added if it is new.
     pub(super) fn target_of(&mut self, hash: Hash) -> usize {
         let id = HashId::of(&hash);
-        *self.targets.entry(id).or_insert_with(|| {
+        let place = self.targets.find_or_add(id, &self.ids);
+        if place == self.ids.len() {
             self.hashes.push(hash);
             self.ids.push(id);
-            self.hashes.len() - 1
-        })
+        }
+        place
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::credential::Evidence;
 use super::{Accounts, Credential};
+use crate::Result;
 use crate::error::in_file;
-use crate::{Limits, Result};
 use saltmine_formats::sources::Entry;
 use std::path::Path;
 use std::sync::Arc;
@@ -67,7 +67,7 @@ impl Accounts {
             account.name.is_none() && matches!(account.credential, Credential::Untestable(_))
         };
         match read {
-            Err(error) if self.list.len() > Limits::MOST_ACCOUNTS => Err(error),
+            Err(error) if self.list.len() > super::MOST_ACCOUNTS => Err(error),
             Err(error) => Ok(Some(
                 error.to_string().trim_start_matches(&format!("{}: ", path.display())).into(),
             )),

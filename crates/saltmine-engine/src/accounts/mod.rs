@@ -6,6 +6,7 @@ mod credential;
 mod folder;
 mod groups;
 mod passwd;
+mod places;
 
 pub(crate) use account::person;
 pub use account::{Account, Credential, Readings};
@@ -14,12 +15,20 @@ use crate::error::in_file;
 use crate::{HashId, Kind, Limits, ReadOptions, Result, Split};
 use credential::Evidence;
 use foldhash::HashMap;
+use places::Places;
 use saltmine_formats::Hash;
 use saltmine_formats::sources::{self, Administrators, Sink};
 use std::io::{self, Read};
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 use std::sync::Arc;
+
+/// A file that has so many accounts may have one for every so many bytes.
+const MANY: usize = 1 << 14;
+const SHORT_LINE: u64 = 64;
+
+/// The unit test cannot wait for the real limit.
+const MOST_ACCOUNTS: usize = if cfg!(test) { 1_000_000 } else { Limits::MOST_ACCOUNTS };
 
 /// Accounts, and their distinct hashes.
 #[derive(Debug, Default)]
@@ -35,7 +44,7 @@ pub struct Accounts {
     /// The files, as they were named.
     pub files: Vec<Arc<Path>>,
     options: ReadOptions,
-    targets: HashMap<HashId, usize>,
+    targets: Places,
     /// The places of passwd entries whose hashes may be in another file.
     stand_ins: Vec<usize>,
     /// The place of the account that each hash from an archive has, by its own.
@@ -59,7 +68,7 @@ impl Accounts {
     pub fn read(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Self> {
         let mut accounts = Self::new(options);
         paths.iter().try_for_each(|path| accounts.read_file(path.as_ref()))?;
-        accounts.targets = HashMap::default();
+        accounts.targets = Places::default();
         accounts.archives.clear();
         accounts.join_passwd_entries();
         accounts.join_groups();
@@ -92,27 +101,39 @@ impl Accounts {
     ) -> Result<()> {
         let (file, options) = (Arc::<Path>::from(path), self.options.clone());
         self.files.push(file.clone());
-        if self.targets.is_empty() {
-            self.targets = self.ids.iter().copied().zip(0..).collect();
-        }
+        self.targets.catch_up(&self.ids);
+        let bytes = std::fs::metadata(path).map_or(0, |file| file.len());
         let (mut evidence, mut is_empty) = (Evidence::after(self.list.len()), true);
         let read = read(&options, &mut |line, entry| {
             is_empty = false;
             self.add(&mut evidence, &file, line, entry);
-            if self.list.len() > Limits::MOST_ACCOUNTS { Break(()) } else { Continue(()) }
+            if self.list.len() == evidence.start + MANY {
+                self.make_room((bytes / SHORT_LINE).min(MOST_ACCOUNTS as u64) as usize);
+            }
+            if self.list.len() > MOST_ACCOUNTS { Break(()) } else { Continue(()) }
         });
         self.weigh(path, evidence);
         read.map_err(in_file(path))?;
         if is_empty {
             return Err(in_file(path)("it holds no accounts or hashes"));
         }
-        if self.list.len() > Limits::MOST_ACCOUNTS {
-            let most = Limits::MOST_ACCOUNTS / 1_000_000;
+        if self.list.len() > MOST_ACCOUNTS {
+            let most = MOST_ACCOUNTS / 1_000_000;
             return Err(in_file(path)(format!(
                 "there are more than {most} million accounts; split the file"
             )));
         }
         Ok(())
+    }
+
+    /// Room that stays unused takes no memory, while a list that grows takes its size twice over.
+    fn make_room(&mut self, more: usize) {
+        // If it is refused, they grow after all.
+        let _ = self
+            .list
+            .try_reserve(more)
+            .and(self.hashes.try_reserve(more))
+            .and(self.ids.try_reserve(more));
     }
 
     /// Each hash's accounts, as `(hash, account)` places in rising order.
@@ -162,5 +183,18 @@ impl Accounts {
             *start += count;
             Some((&**file, *start - count..*start))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reading_ends_at_the_limit_on_accounts() {
+        let (mut accounts, text) = (Accounts::default(), "a:*\n".repeat(MOST_ACCOUNTS + 100));
+        let error = accounts.read_from(io::Cursor::new(text), "file".as_ref()).unwrap_err();
+        assert!(error.to_string().contains("more than 1 million accounts"), "{error}");
+        assert_eq!(accounts.list.len(), MOST_ACCOUNTS + 1);
     }
 }

@@ -29,6 +29,8 @@ pub struct AccountGuesses {
     policy: Option<Policy>,
     /// Of what all hashes share.
     fingerprint: Fingerprint,
+    /// Those of the hashes. Saving asks for them often, and in an order in which each would wait for memory.
+    fingerprints: OnceLock<Vec<Fingerprint>>,
     /// The lengths of the orders of some hashes, and how many hashes those are.
     sample: OnceLock<(Vec<u64>, usize)>,
 }
@@ -53,6 +55,7 @@ impl AccountGuesses {
                 .map(|account| account.details.clone())
                 .collect(),
             starts,
+            fingerprints: OnceLock::new(),
             sample: OnceLock::new(),
             orders: vec![OnceLock::new(); Person::MOST_WORDS + 1],
             fingerprint: tailor
@@ -131,6 +134,11 @@ impl OwnGuesses for AccountGuesses {
         let and = |all: Fingerprint, person: Person<'_>| {
             all.and(person.login).and(person.about).and(person.home)
         };
-        (0..self.owners(target)).map(|owner| self.person(target, owner)).fold(self.fingerprint, and)
+        let of = |target: usize| {
+            (0..self.owners(target))
+                .map(|owner| self.person(target, owner))
+                .fold(self.fingerprint, and)
+        };
+        self.fingerprints.get_or_init(|| (0..self.starts.len() - 1).map(of).collect())[target]
     }
 }

@@ -4,7 +4,7 @@ use super::Split;
 use crate::Accounts;
 use crate::store::{Mark, Stop};
 use saltmine_candidates::{Candidates, Fingerprint, Pace, Queue, Shard};
-use saltmine_formats::{Hash, Kdf};
+use saltmine_formats::Kdf;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -206,9 +206,9 @@ impl Source {
         self.candidates().and_then(|candidates| candidates.reason(position)).unwrap_or(self.reason)
     }
 
-    /// Makes the mark of a hash, by its place, that has got to some position. There is none for
-    /// guesses that could not be recognised again.
-    pub(super) fn marker(&self) -> impl Fn(usize, &Hash, u64) -> Option<Mark<'static>> {
+    /// Makes the mark of a hash, by its place and its scheme's revision, that has got to some position.
+    /// There is none for guesses that could not be recognised again.
+    pub(super) fn marker(&self) -> impl Fn(usize, u32, u64) -> Option<Mark<'static>> {
         let variant = match &self.guessing {
             Guessing::Fixed(candidates) => candidates.fingerprint(),
             _ => Some(Fingerprint::default()),
@@ -217,14 +217,14 @@ impl Source {
             if self.shard == Shard::WHOLE { variant } else { variant.and(self.shard.to_string()) }
         };
         let own_variant = variant.map(share);
-        move |target, hash, position| {
+        move |target, revision, position| {
             let proof = match &self.guessing {
                 Guessing::Fixed(_) => variant?,
                 Guessing::Queued(queue) => queue.fingerprint_before(position)?,
                 Guessing::Own(own) => own.fingerprint(target),
             };
 
-            let stop = Stop { position, proof, revision: hash.scheme.extras.revision };
+            let stop = Stop { position, proof, revision };
             Some(Mark { source: self.name?, variant: own_variant?, stop })
         }
     }

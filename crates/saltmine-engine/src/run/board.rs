@@ -265,7 +265,11 @@ impl Board {
         match MutexGuard::unlocked(state, || {
             feed.read(&self.sources[offer.stream], &self.groups, demand)
         }) {
-            Ok(parcel) => state.stream(offer).return_feed(feed, parcel, device),
+            Ok(parcel) => {
+                // A stopgap may be relieved at any moment, and what was kept for it would hold up all progress.
+                let owner = Some(device).filter(|_| !state.roles[device].is_stopgap);
+                state.stream(offer).return_feed(feed, parcel, owner);
+            }
             Err(error) => state.news.error = Some(error),
         }
         self.changed.notify_all();
@@ -415,5 +419,49 @@ impl State {
     fn take_back(&mut self, Assignment { offer, purpose, memory, started, .. }: &Assignment) {
         self.shares.charge(*purpose, started.elapsed().as_secs_f64() - offer.seconds);
         self.memory_in_use -= memory;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::attack::Attack;
+    use super::super::feed::Feed;
+    use super::super::plan::plan;
+    use super::super::speed::Speed;
+    use super::*;
+    use saltmine_candidates::Mask;
+    use saltmine_formats::{Hash, named};
+    use std::sync::Arc;
+
+    #[test]
+    fn what_a_stopgap_leaves_comes_first_for_those_that_relieve_it() {
+        let scheme = named("md5crypt").unwrap();
+        let hashes = [1, 2].map(|salt| Hash::new(scheme, b"", scheme.new_setting(0, [salt; 16])));
+        let (groups, mut classes) = plan(&hashes, vec![0, 1], &[]);
+        let sources = Attack::new(Arc::new("?d".parse::<Mask>().unwrap()), "").sources;
+        let stream = Stream::new(Feed::new(&sources[0], &[0, 1], &[0, 0], false).unwrap());
+        let track = Track::new(classes.remove(0), 2, vec![stream]);
+        let speed = Speed::new(1, 1, 0.0, track.class.cost);
+        let mut state = State::new(vec![track], &groups, vec![vec![0, 0]], 2);
+        for is_stopgap in [true, false] {
+            let device = state.add_device(Role { is_standby: false, on_host: true, is_stopgap });
+            state.tracks[0].abilities[device] = Ability::Able(speed);
+        }
+        let (state, stop, changed) = (state.into(), Stop::default(), Condvar::new());
+        let board = Board {
+            groups,
+            sources,
+            takes_turns: false,
+            adapts: false,
+            memory: 1,
+            stop,
+            state,
+            changed,
+        };
+
+        assert_eq!(board.next(0).unwrap().groups, [0]);
+        board.update(State::relieve_stopgap);
+        let next = board.next(1).unwrap();
+        assert_eq!((next.tile.position(0), next.groups), (0, vec![1]));
     }
 }

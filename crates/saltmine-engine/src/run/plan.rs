@@ -1,6 +1,7 @@
 //! Arranges the hashes: into groups that are hashed together, and those into classes.
 
 use crate::kernels::Kernels;
+use foldhash::HashSet;
 use rayon::prelude::*;
 use saltmine_core::{Fingerprint, Kdf, Salt};
 use saltmine_formats::{Cost, Hash, Scheme, Verifier};
@@ -9,17 +10,17 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Stands for a whole digest.
-type Summary = [u8; 16];
+type Summary = [u8; 12];
 
 fn summary(digest: &[u8]) -> Summary {
-    xxh3_128(digest).to_le_bytes()
+    *xxh3_128(digest).to_le_bytes().first_chunk().expect("sixteen bytes")
 }
 
 /// The targets that share an encoder, work and salt, whatever their schemes. One hash tests them all.
 pub struct Group {
     pub salt: Salt,
     /// Each hash's digest with its place, sorted.
-    targets: Box<[(Summary, usize)]>,
+    targets: Box<[(Summary, u32)]>,
     /// Those of the locked files among them, each after its place.
     verifiers: Box<[(usize, Arc<dyn Verifier>)]>,
 }
@@ -27,25 +28,33 @@ pub struct Group {
 impl Group {
     fn new(hashes: &[Hash], places: impl Iterator<Item = usize> + Clone) -> Self {
         let digests = Vec::from_iter(places.clone().map(|place| &hashes[place].digest[..]));
-        let mut targets = Box::from_iter(digests.iter().copied().map(summary).zip(places.clone()));
+        let mut targets = Box::from_iter(
+            digests.iter().copied().map(summary).zip(places.clone().map(|place| place as u32)),
+        );
         targets.par_sort_unstable();
         let verifiers =
             places.filter_map(|place| Some((place, hashes[place].verifier.clone()?))).collect();
-        Self { salt: Salt::new(hashes[targets[0].1].setting.clone(), &digests), targets, verifiers }
+        Self {
+            salt: Salt::new(hashes[targets[0].1 as usize].setting.clone(), &digests),
+            targets,
+            verifiers,
+        }
     }
 
     pub fn targets(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.targets.iter().map(|(_, target)| *target)
+        self.targets.iter().map(|(_, target)| *target as usize)
     }
 
     pub fn target(&self, place: usize) -> usize {
-        self.targets[place].1
+        self.targets[place].1 as usize
     }
 
     pub fn targets_with(&self, digest: &[u8]) -> impl Iterator<Item = usize> + use<'_> {
         let wanted = summary(digest);
         let rest = &self.targets[self.targets.partition_point(|(known, _)| *known < wanted)..];
-        rest.iter().take_while(move |(known, _)| *known == wanted).map(|(_, target)| *target)
+        rest.iter()
+            .take_while(move |(known, _)| *known == wanted)
+            .map(|(_, target)| *target as usize)
     }
 
     pub fn verifier(&self, target: usize) -> Option<&dyn Verifier> {
@@ -90,14 +99,17 @@ impl Class {
     }
 }
 
+/// The encoder's fingerprint, the work, whether it has a lock, and whether it follows.
+type Kind = (u64, Kdf, bool, bool);
+
 /// Numbers sort far faster than what they stand for. If two salts had the same, their hashes might
 /// only fall into more groups than they need.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Key {
-    /// The encoder's fingerprint, the work, whether it has a lock, and whether it follows.
-    kind: (u64, Kdf, bool, bool),
-    /// The salt's length and fingerprint.
-    salt: (u32, u64),
+    /// Its place among the sorted kinds.
+    kind: u32,
+    salt_length: u32,
+    salt: u64,
 }
 
 /// Plans for the hashes at the places `open`. The cheapest class comes first.
@@ -107,27 +119,36 @@ pub fn plan(
     siblings: &[Arc<[usize]>],
 ) -> (Vec<Group>, Vec<Class>) {
     let followers = super::siblings::followers(siblings);
-    let key = |target: usize| {
+    let kind = |&target: &usize| -> Kind {
         let Hash { scheme, setting, .. } = &hashes[target];
-        let [encoder, salt] = [scheme.extras.encoder.name.as_bytes(), &setting.salt]
-            .map(|bytes| Fingerprint::of(bytes).0);
-        Key {
-            kind: (encoder, setting.kdf, setting.lock.is_some(), followers.contains(&target)),
-            salt: (setting.salt.len() as u32, salt),
-        }
+        let encoder = Fingerprint::of(scheme.extras.encoder.name).0;
+        (encoder, setting.kdf, setting.lock.is_some(), followers.contains(&target))
+    };
+    let mut kinds = Vec::from_iter(open.iter().map(kind).collect::<HashSet<Kind>>());
+    kinds.sort_unstable();
+    let key = |target: usize| {
+        let (salt, kind) = (&hashes[target].setting.salt, kind(&target));
+        let kind = kinds.partition_point(|other| *other < kind) as u32;
+        Key { kind, salt_length: salt.len() as u32, salt: Fingerprint::of(salt).0 }
     };
     let mut sorted: Vec<_> = open.into_par_iter().map(|target| (key(target), target)).collect();
     sorted.par_sort_unstable();
 
-    let stretches: Vec<_> =
-        sorted.chunk_by(|a, b| a.0 == b.0 && hashes[a.1].setting == hashes[b.1].setting).collect();
+    let are_alike = |(a, first): &(Key, usize), (b, second): &(Key, usize)| {
+        let (.., has_lock, _) = kinds[a.kind as usize];
+        a == b
+            && (a.salt_length == 0 && !has_lock
+                || hashes[*first].setting == hashes[*second].setting)
+    };
+    let stretches: Vec<_> = sorted.chunk_by(are_alike).collect();
     let group =
         |alike: &&[(Key, usize)]| Group::new(hashes, alike.iter().map(|(_, target)| *target));
     let groups: Vec<Group> = stretches.par_iter().map(group).collect();
 
     let (mut classes, mut first) = (BTreeMap::new(), 0);
     for alike in stretches.chunk_by(|a, b| a[0].0.kind == b[0].0.kind) {
-        let (Key { kind: (.., follows), .. }, example) = alike[0][0];
+        let (Key { kind, .. }, example) = alike[0][0];
+        let (.., follows) = kinds[kind as usize];
         let own @ Class { kernels, cost, .. } = Class { follows, ..Class::like(&hashes[example]) };
         let key = (
             cost.seconds.log2().floor() as i32,

@@ -32,7 +32,7 @@ impl Recall {
             let source = sources.iter().position(|source| source.name == Some(stored.mark.source));
             let Some(source) = source.filter(|_| attack.continues) else { return };
             let (position, starts) = (stored.mark.stop.position, &mut starts[source]);
-            if markers[source](target, &hashes[target], position)
+            if markers[source](target, hashes[target].scheme.extras.revision, position)
                 .is_some_and(|mark| stored.agrees_with(mark))
             {
                 starts.resize(hashes.len(), 0);

@@ -83,13 +83,14 @@ impl Stream {
         self.feed.take().expect("a stream that is ready and has no tiles has its feed")
     }
 
-    pub fn return_feed(&mut self, feed: Feed, parcel: Option<Parcel>, device: usize) {
+    /// The parcel is kept for its `owner`, if it has one.
+    pub fn return_feed(&mut self, feed: Feed, parcel: Option<Parcel>, owner: Option<usize>) {
         (self.position, self.skipped, self.is_exhausted) =
             (feed.position, feed.skipped, parcel.is_none());
         self.feed = Some(feed);
         self.parcels += 1;
         if let Some(mut tile) = parcel.and_then(|parcel| Tile::new(parcel, self.parcels)) {
-            tile.owner = Some((device, Instant::now()));
+            tile.owner = owner.map(|device| (device, Instant::now()));
             self.queue.push_back(tile);
         }
     }
@@ -164,7 +165,7 @@ mod tests {
                         feed.update_groups(|_| true);
                         let parcel =
                             feed.read(&attack.sources[0], &[], Demand { tile_hashes, rate: 1e3 });
-                        stream.return_feed(feed, parcel.unwrap(), device);
+                        stream.return_feed(feed, parcel.unwrap(), Some(device));
                         None
                     }));
                 } else if !out.is_empty() {

@@ -1,7 +1,7 @@
 //! The calling thread's part in a run: it stores and tells what the workers find.
 
 use super::api::{End, Event, Outcome, Setup, Target};
-use super::attack::Attack;
+use super::attack::{Attack, Guessing};
 use super::board::{Board, Find, News, State};
 use super::crew::Crew;
 use super::damage::damaged;
@@ -323,14 +323,26 @@ impl<'a> Watch<'a> {
         let (now, targets, groups, hashes) =
             (Instant::now(), &self.outcome.targets, &self.groups, self.hashes);
         let is_recovered = |target: usize| targets[target].recovery().is_some();
+        // The store asks in an order of its own, in which each larger table would wait for memory.
+        let standing = |target: usize| {
+            let group = if is_recovered(target) { NO_GROUP } else { groups[target] };
+            (group, hashes[target].scheme.extras.revision)
+        };
+        let standings =
+            &Vec::from_iter((0..if moves.is_empty() { 0 } else { hashes.len() }).map(standing));
         let markers = moves.iter().map(|(source, reached)| {
             let source = &self.attack.sources[*source];
             let marker = source.marker();
+            // Without salts, a million hashes may be one group and have one mark.
+            let is_shared = reached.len() == 1 && !matches!(source.guessing, Guessing::Own(_));
+            let shared = is_shared.then(|| marker(0, 0, reached[0]));
             let mark = move |target: usize| {
-                let position = *reached
-                    .get(groups[target] as usize)
-                    .filter(|&&position| position > 0 && !is_recovered(target))?;
-                marker(target, &hashes[target], position)
+                let (group, revision) = standings[target];
+                let position = *reached.get(group as usize).filter(|&&position| position > 0)?;
+                match shared {
+                    Some(mark) => mark.map(|mark| mark.of_revision(revision)),
+                    None => marker(target, revision, position),
+                }
             };
             Marker { is_public: source.is_public, mark: Box::new(mark) }
         });

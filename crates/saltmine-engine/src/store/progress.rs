@@ -37,6 +37,11 @@ impl Mark<'_> {
         variant: Fingerprint(0),
         stop: Stop { position: 1, proof: Fingerprint(0), revision: 0 },
     };
+
+    /// The same for a hash of another `revision`.
+    pub fn of_revision(self, revision: u32) -> Self {
+        Self { stop: Stop { revision, ..self.stop }, ..self }
+    }
 }
 
 /// The marks of one source and variant.

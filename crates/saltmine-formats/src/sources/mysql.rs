@@ -128,21 +128,40 @@ pub fn with_salts_in_hex(mut text: &[u8]) -> Vec<u8> {
     while let Some(at) = memchr::memchr2(b'$', b'\n', text) {
         let (before, rest) = text.split_at(at);
         changed.extend(before);
-        let taken = raw_length(rest);
-        match taken {
-            Some(length) => {
-                changed.extend([b"0x", hex::encode(&rest[..length]).as_bytes()].concat());
-                breaks += memchr::memchr_iter(b'\n', &rest[..length]).count();
+        let taken = match raw_hash(rest) {
+            Some((hash, length)) => {
+                changed.extend([b"0x", hex::encode(&hash).as_bytes()].concat());
+                breaks += memchr::memchr_iter(b'\n', &hash).count();
+                length
             }
-            None if rest[0] == b'$' => changed.push(b'$'),
-            None => changed.extend(b"\n".repeat(1 + std::mem::take(&mut breaks))),
-        }
-        text = &rest[taken.unwrap_or(1)..];
+            None => {
+                let count = if rest[0] == b'$' { 1 } else { 1 + std::mem::take(&mut breaks) };
+                changed.extend(rest[..1].repeat(count));
+                1
+            }
+        };
+        text = &rest[taken..];
     }
     [&changed, text].concat()
 }
 
-/// The length of such a hash, if `text` begins with one.
+/// Such a hash, if `text` begins with one, and how much of `text` it takes. Windows puts a CR before
+/// each LF, in a salt too.
+fn raw_hash(text: &[u8]) -> Option<(Vec<u8>, usize)> {
+    if let Some(length) = raw_length(text) {
+        return Some((text[..length].into(), length));
+    } else if !matches!(text, [b'$', b'A' | b'5', b'$', ..]) {
+        return None;
+    }
+    let window = 0..text.len().min(8 + 2 * SALT_BYTES + DIGEST_DIGITS);
+    let kept = window.filter(|&at| !text[at..].starts_with(b"\r\n"));
+    let (places, mut hash): (Vec<usize>, Vec<u8>) = kept.map(|at| (at, text[at])).unzip();
+    hash.truncate(raw_length(&hash)?);
+    let length = places[hash.len() - 1] + 1;
+    Some((hash, length))
+}
+
+/// Its length, if it stands as it is.
 fn raw_length(text: &[u8]) -> Option<usize> {
     let digest_at = match text {
         [b'$', b'A', b'$', _, _, _, b'$', ..] => 7 + SALT_BYTES,

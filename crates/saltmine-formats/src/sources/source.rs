@@ -130,9 +130,9 @@ impl<'a> Input<'a> {
         memchr::memmem::find(&self.head, text.as_bytes()).is_some()
     }
 
-    /// Whether its name has `word`.
+    /// Whether its name has `word`, in any case.
     pub fn is_called(&self, word: &str) -> bool {
-        self.name.to_string_lossy().contains(word)
+        self.name.to_string_lossy().to_lowercase().contains(word)
     }
 
     /// Whether its name ends in a dot and then `ending`, in any case.

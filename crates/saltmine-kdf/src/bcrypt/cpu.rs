@@ -29,7 +29,7 @@ struct Wave<'a> {
 
 impl RowJob for Wave<'_> {
     type Output = Result<Vec<u64>>;
-    const MOST_HASHES: Interleave = Interleave::always(4);
+    const MOST_HASHES: Interleave = Interleave { sse2: 4, ..Interleave::always(6) };
 
     fn run<R: Row, const N: usize>(self) -> Self::Output {
         let keys: [[u32; 18]; N] = from_fn(|hash| self.inputs[hash].key);

@@ -3,7 +3,7 @@
 pub use saltmine_core::kdf::bcrypt::PI;
 
 use saltmine_devices::gpu::{Info, Knob, Source, Tuning};
-use saltmine_lanes::Row;
+use saltmine_lanes::{Row, in_order};
 use saltmine_search::gpu::{BoxLayout, Boxes};
 
 /// What is tuned in a kernel that has its boxes in shared memory.
@@ -25,7 +25,7 @@ pub fn encrypt<const N: usize>(states: &[State; N], blocks: &mut [[u32; 2]; N]) 
             let (state, [left, right]) = (&states[hash], blocks[hash]);
             let lookup = |sbox: usize| state[18 + 256 * sbox + (left as usize >> (24 - 8 * sbox) & 255)];
             let mixed = (lookup(0).wrapping_add(lookup(1)) ^ lookup(2)).wrapping_add(lookup(3));
-            blocks[hash] = [right ^ state[ROUND] ^ mixed, left];
+            blocks[hash] = [in_order(in_order(right ^ state[ROUND]) ^ mixed), left];
         }
     });
     for hash in 0..N {

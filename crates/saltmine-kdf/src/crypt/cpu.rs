@@ -56,10 +56,11 @@ struct Group<'a, H> {
 impl<H: BlockHash> Job for Group<'_, H> {
     type Scalar = H::Scalar;
     type Output = Result<Vec<Hit>>;
-    // Each round also moves its digest about, which a second vector hides.
-    const INTERLEAVE: Interleave = Interleave {
-        avx2: if H::INTERLEAVE.avx2 > 2 { H::INTERLEAVE.avx2 } else { 2 },
-        ..H::INTERLEAVE
+    // Each round also moves its digest about, which a second vector hides. MD5 is one long chain,
+    // and needs six on a core whose every instruction takes two cycles.
+    const INTERLEAVE: Interleave = match H::DIGEST_BYTES {
+        ..=16 => Interleave { avx512: (6, 6), avx2: (3, 6), ..H::INTERLEAVE },
+        _ => Interleave { avx2: (2, 2), ..H::INTERLEAVE },
     };
     const IS_SHA256: bool = H::IS_SHA256;
 
@@ -92,6 +93,8 @@ impl<H: BlockHash> Job for Group<'_, H> {
 /// A pattern's message, built once. A round only writes the digest into it.
 struct Template<V> {
     words: Vec<V>,
+    /// The blocks after the digest never change, so SHA-2 has their schedules here in their place.
+    schedules: Vec<Vec<V>>,
     digest_at: usize,
     /// The words at the digest's two ends, without it.
     edges: [V; 2],
@@ -112,12 +115,18 @@ impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
                 let digest = std::mem::replace(&mut inputs.digest, Text::zeros(H::DIGEST_BYTES));
                 let mut templates = Vec::with_capacity(PATTERNS);
                 for pattern in 0..PATTERNS {
-                    let (words, digest_at) = inputs.message(pattern & pattern_bits);
+                    let (mut words, digest_at) = inputs.message(pattern & pattern_bits);
                     let first = digest_at / H::Scalar::BYTES;
                     let edges = [words[first], words[first + H::IV.len()]];
                     let is_short =
                         words.len() == 16 && words[14].lane(0).into() < 32 * SHORT_WORDS as u64;
-                    templates.push(Template { words, digest_at, edges, is_short });
+                    let changing = (digest_at + H::DIGEST_BYTES).div_ceil(H::BLOCK_BYTES);
+                    let mut schedules = Vec::new();
+                    for block in &words.as_chunks().0[changing..] {
+                        schedules.extend(H::schedule(block));
+                    }
+                    words.truncate(words.len() - 16 * schedules.len());
+                    templates.push(Template { words, schedules, digest_at, edges, is_short });
                 }
                 Self { digest, templates }
             },
@@ -138,18 +147,22 @@ impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
                     for i in 0..H::IV.len() {
                         digest[i] = V::splat(H::IV[i]);
                     }
-                    // A call is a tenth of MD5's time. For SHA-2 a second copy only slows the build.
+                    // A call is a tenth of MD5's time.
                     if const { H::DIGEST_BYTES <= 16 } && template.is_short {
                         let mut block = *template.words.first_chunk().expect("a block");
                         block[SHORT_WORDS..14].fill(V::zero());
                         block[15] = V::zero();
-                        H::compress(digest, &block);
-                    } else if const { H::DIGEST_BYTES <= 16 } {
+                        H::compress_chained(digest, &block);
+                    } else if const { H::DIGEST_BYTES <= 16 || H::IS_SHA256 && V::HAS_LUT3 } {
                         for block in template.words.as_chunks().0 {
-                            H::compress(digest, block);
+                            H::compress_chained(digest, block);
                         }
                     } else {
+                        // A second copy would only slow the build.
                         compress_blocks::<H, V>(digest, &template.words);
+                    }
+                    for schedule in &template.schedules {
+                        H::compress_scheduled(digest, schedule);
                     }
                 }
                 self.digest.words.copy_from_slice(digest);

@@ -14,6 +14,8 @@ use std::time::{Duration, Instant, SystemTime};
 use zeroize::Zeroizing;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
+/// Reading that takes longer counts against the budget, up to half of that.
+const NOTICEABLE: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 #[command(
@@ -59,6 +61,7 @@ impl Audit {
         let started = Instant::now();
         self.check_report()?;
         let mut accounts = invocation.read(&self.files)?;
+        let reading = started.elapsed();
         if !self.dry_run && !self.report.json && self.share.get()?.is_none() {
             crate::known::offer(&mut accounts)?;
         }
@@ -70,7 +73,8 @@ impl Audit {
         let mut store = invocation.open(&self.files.state, self.share, job)?;
         store.keeping = self.keeping();
         let history = History::before(SystemTime::now(), &accounts, &store)?;
-        let setup = self.devices.setup(invocation.time_left(self.budget()));
+        let budget = invocation.time_left(self.budget());
+        let mut setup = self.devices.setup(budget);
         let attack = self.attack(&accounts, &guesses, || history.passwords(&accounts, &store))?;
         let attack = attack.shared(invocation.shard().unwrap_or(Shard::WHOLE));
         if self.dry_run {
@@ -88,7 +92,10 @@ impl Audit {
             return Ok(Exit::Success);
         }
 
-        self.announce(&accounts, setup.time);
+        self.announce(&accounts, budget);
+        if reading > NOTICEABLE {
+            setup.time = budget.map(|budget| budget - reading.min(budget / 2));
+        }
         invocation.begin(&mut store, &accounts, Some(guesses.fingerprint()))?;
         let mut outcome = progress::run(&accounts, &attack, &setup, &mut store, |_| Ok(()))?;
         drop(attack);
@@ -120,7 +127,7 @@ impl Audit {
             Ok(store.finish_run()?)
         });
         if outcome.end == End::OutOfTime {
-            progress::note_overtime(setup.time.unwrap_or_default(), started.elapsed());
+            progress::note_overtime(budget.unwrap_or_default(), started.elapsed());
         }
         output::all_of([delivered, stored])?;
         Ok(if outcome.end == End::Interrupted { Exit::Interrupted } else { report.exit() })

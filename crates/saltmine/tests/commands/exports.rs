@@ -1,7 +1,9 @@
 //! Real exports of servers and applications, each beside its accounts' right verdicts.
 
 use crate::scratch::Scratch;
+use saltmine_engine::Accounts;
 use serde_json::Value;
+use std::io::Cursor;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/exports");
 /// Its Argon2 takes minutes, so it gets a budget, which may leave any account untested.
@@ -68,4 +70,34 @@ fn every_account_of_every_export_gets_its_verdict_and_marks() {
             assert!(is_right(&account["status"], "none"), "{file}: {account}");
         }
     }
+}
+
+#[test]
+fn every_export_of_text_reads_the_same_as_windows_saves_it() {
+    let read = |bytes: Vec<u8>, name: &str| {
+        let mut accounts = Accounts::default();
+        accounts.read_from(Cursor::new(bytes), name.as_ref()).expect(name);
+        let own = accounts.list.into_iter().map(|own| (own.name, own.locked, own.credential));
+        (Vec::from_iter(own), accounts.ids)
+    };
+    let rows = include_str!("../data/exports/EXPECT.tsv").split('\n').skip(1);
+    let names =
+        std::collections::BTreeSet::from_iter(rows.filter_map(|row| Some(row.split_once('\t')?.0)));
+    let mut count = 0;
+    for name in names {
+        let bytes = std::fs::read(format!("{FOLDER}/{name}")).unwrap();
+        let Some(text) = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0')) else {
+            continue;
+        };
+        let (clean, crlf) = (read(bytes.clone(), name), text.replace('\n', "\r\n"));
+        let marked = format!("\u{feff}{crlf}");
+        let wide = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for (form, bytes) in
+            [("CRLF", crlf.into()), ("UTF-8's mark", marked.into()), ("UTF-16", wide)]
+        {
+            assert_eq!(read(bytes, &name.to_uppercase()), clean, "{name} with {form}");
+        }
+        count += 1;
+    }
+    assert!(count > 90, "{count}");
 }

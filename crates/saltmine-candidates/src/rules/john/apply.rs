@@ -1,38 +1,15 @@
 //! What each of John's commands does. Those that it shares with hashcat are done as there.
 
-use super::{Command, Wanted};
+use super::Command;
+use super::arguments::{LONGEST, Number, VOWELS};
 use crate::keyboard::beside;
 use crate::rules::parse::Step;
 use crate::rules::{apply, newer};
 
-/// What stands for a hash's longest password. John itself takes none longer.
-const LONGEST: isize = 125;
-const VOWELS: &[u8] = b"aeiou";
-
-impl Wanted {
-    fn has(self, byte: u8) -> bool {
-        let Self::Class(name) = self else { return matches!(self, Self::Byte(own) if own == byte) };
-        let is_vowel = VOWELS.contains(&byte.to_ascii_lowercase());
-        let is_punctuation = b".,:;'?!`\"".contains(&byte);
-        name.is_ascii_uppercase()
-            ^ match name.to_ascii_lowercase() {
-                b'v' => is_vowel,
-                b'c' => byte.is_ascii_alphabetic() && !is_vowel,
-                b'w' => b" \t".contains(&byte),
-                b'p' => is_punctuation,
-                b's' => byte.is_ascii_punctuation() && !is_punctuation,
-                b'l' => byte.is_ascii_lowercase(),
-                b'u' => byte.is_ascii_uppercase(),
-                b'd' => byte.is_ascii_digit(),
-                b'a' => byte.is_ascii_alphabetic(),
-                b'x' => byte.is_ascii_alphanumeric(),
-                b'o' => byte.is_ascii_control(),
-                b'b' => !byte.is_ascii(),
-                b'z' => true,
-                _ => byte == b'?',
-            }
-    }
-}
+/// The places of the variables that John sets: the length, the memory's last place, and the last found.
+const LENGTH: usize = (b'l' - b'a') as usize;
+const LAST: usize = (b'm' - b'a') as usize;
+const FOUND: usize = (b'p' - b'a') as usize;
 
 /// How many letters English drops from `word`, and what it adds, for a plural, a past or an -ing.
 fn ending(name: u8, word: &[u8]) -> (usize, &'static [u8]) {
@@ -70,107 +47,105 @@ fn part(text: &[u8], start: usize, count: usize) -> &[u8] {
     &rest[..count.min(rest.len())]
 }
 
-pub fn rule(commands: &[Command], word: &mut Vec<u8>) -> bool {
-    // The variables from a to z.
-    let (mut memory, mut values) = (word.clone(), [0; 26]);
-    let place_of = |name: u8| usize::from(name - b'a');
-    for (name, value) in
-        [(b'l', word.len() as isize), (b'm', word.len() as isize - 1), (b'z', 4 * LONGEST)]
-    {
-        values[place_of(name)] = value;
-    }
-    for &Command { name, numbers, wanted, ref text } in commands {
-        if word.is_empty() {
-            return name == b':' && commands.len() == 1;
-        } else if name == b'v' {
-            values[place_of(b'l')] = word.len() as isize;
+/// John's keyboard has the backslash elsewhere.
+fn moved_on_keyboard(way: u8, byte: u8) -> u8 {
+    match (way, byte) {
+        (_, 0x80..) | (b'R', b']' | b'}') => byte,
+        (b'R', b'=' | b'/') => b'\\',
+        (b'R', b'+' | b'?') => b'|',
+        (b'L', b'\\') => b'=',
+        (b'L', b'|') => b'+',
+        _ => {
+            beside(byte.into(), (0, if way == b'R' { 1 } else { -1 })).map_or(byte, |own| own as u8)
         }
-        let signed = numbers.map(|number| match number {
-            b'0'..=b'9' => isize::from(number - b'0'),
-            b'A'..=b'Z' => isize::from(number - b'A' + 10),
-            b'a'..=b'z' => values[place_of(number)],
-            b'*' => LONGEST,
-            b'-' => LONGEST - 1,
-            b'+' => LONGEST + 1,
-            _ => isize::from(number == b'$'),
-        });
-        let ([n, m, place], is_wanted) = (
-            signed.map(|number| {
-                usize::from(number as u8).max(if number > 255 { 1 << 16 } else { 0 })
-            }),
-            |byte: &u8| wanted.has(*byte),
-        );
+    }
+}
+
+fn with_small_vowels(byte: u8) -> u8 {
+    let lower = byte.to_ascii_lowercase();
+    if VOWELS.contains(&lower) { lower } else { byte.to_ascii_uppercase() }
+}
+
+/// John's numbers are bytes, which wrap below zero.
+fn as_position(number: isize) -> usize {
+    if number > 255 { 1 << 16 } else { usize::from(number as u8) }
+}
+
+/// The commands that change a word, whatever was done before.
+fn change(command: &Command, [n, m]: [usize; 2], word: &mut Vec<u8>) {
+    let &Command { name, wanted, ref text, .. } = command;
+    match name {
+        b'A' | b'i' => insert(word, n, text),
+        b'x' => *word = part(word, n, m).into(),
+        b's' => word.iter_mut().filter(|byte| wanted.has(**byte)).for_each(|byte| *byte = text[0]),
+        b'@' => word.retain(|&byte| !wanted.has(byte)),
+        b'S' => newer::shift(word),
+        b'V' => word.iter_mut().for_each(|byte| *byte = with_small_vowels(*byte)),
+        b'R' | b'L' => word.iter_mut().for_each(|byte| *byte = moved_on_keyboard(name, *byte)),
+        b'p' | b'P' | b'I' => {
+            let (dropped, added) = ending(name, word);
+            word.truncate(word.len() - dropped);
+            word.extend_from_slice(added);
+        }
+        _ => {
+            let numbers = [n, m, 0].map(|number| number.min(254) as u8);
+            apply::rule(
+                &[Step { numbers, ..Step::with_byte(name, text.first().copied().unwrap_or(0)) }],
+                word,
+            );
+        }
+    }
+}
+
+/// Unless it `recalls`, no command may look at the memory.
+pub fn rule(commands: &[Command], recalls: bool, word: &mut Vec<u8>) -> bool {
+    if word.is_empty() {
+        return matches!(commands, [] | [Command { name: b':', .. }]);
+    }
+    let (mut memory, mut values) =
+        (if recalls { word.clone() } else { Vec::new() }, [0; FOUND + 1]);
+    (values[LENGTH], values[LAST]) = (word.len() as isize, word.len() as isize - 1);
+    for command @ &Command { name, numbers, wanted, ref text } in commands {
+        if name == b'v' {
+            values[LENGTH] = word.len() as isize;
+        }
+        let signed = |place: usize| match numbers[place] {
+            Number::Fixed(number) => number.into(),
+            Number::Variable(variable) => values[usize::from(variable)],
+        };
+        let (number, is_wanted) =
+            (|place| as_position(signed(place)), |byte: &u8| wanted.has(*byte));
         let is_kept = match name {
-            b'<' => word.len() < n,
-            b'>' => word.len() > n,
-            b'_' => word.len() == n,
+            b'<' => word.len() < number(0),
+            b'>' => word.len() > number(0),
+            b'_' => word.len() == number(0),
             b'!' => !word.iter().any(is_wanted),
             b'(' => word.first().is_some_and(is_wanted),
             b')' => word.last().is_some_and(is_wanted),
-            b'=' => word.get(n).is_some_and(is_wanted),
-            b'%' if n == 0 => true,
-            b'/' | b'%' => (0..word.len())
-                .filter(|&at| is_wanted(&word[at]))
-                .nth(n.max(1) - 1)
-                .map(|at| values[place_of(b'p')] = at as isize)
-                .is_some(),
+            b'=' => word.get(number(0)).is_some_and(is_wanted),
+            b'%' if number(0) == 0 => true,
+            b'/' | b'%' => {
+                let found =
+                    (0..word.len()).filter(|&at| is_wanted(&word[at])).nth(number(0).max(1) - 1);
+                found.map(|at| values[FOUND] = at as isize).is_some()
+            }
             b'Q' => *word != memory,
             _ => {
-                match name {
-                    b'M' => {
-                        (memory, values[place_of(b'm')]) = (word.clone(), word.len() as isize - 1)
+                match (name, numbers[0]) {
+                    (b'l', _) => word.make_ascii_lowercase(),
+                    (b'$', _) if word.len() < LONGEST as usize => word.push(text[0]),
+                    (b'M', _) => {
+                        memory.clone_from(word);
+                        values[LAST] = word.len() as isize - 1;
                     }
-                    b'v' if (b'a'..=b'k').contains(&numbers[0]) => {
-                        values[place_of(numbers[0])] = signed[1].wrapping_sub(signed[2])
+                    (b'v', Number::Variable(variable)) if usize::from(variable) < LENGTH => {
+                        values[usize::from(variable)] = signed(1).wrapping_sub(signed(2))
                     }
-                    b'v' => {}
-                    b'A' | b'i' => insert(word, n, text),
-                    b'X' => insert(word, place, part(&memory, n, m)),
-                    b'4' => word.extend(&memory),
-                    b'6' => insert(word, 0, &memory),
-                    b'x' => *word = part(word, n, m).into(),
-                    b's' => word
-                        .iter_mut()
-                        .filter(|byte| is_wanted(byte))
-                        .for_each(|byte| *byte = text[0]),
-                    b'@' => word.retain(|byte| !is_wanted(byte)),
-                    b'S' => newer::shift(word),
-                    b'V' => word.iter_mut().for_each(|byte| {
-                        *byte = if Wanted::Class(b'v').has(*byte) {
-                            byte.to_ascii_lowercase()
-                        } else {
-                            byte.to_ascii_uppercase()
-                        }
-                    }),
-                    b'R' | b'L' => {
-                        // John's keyboard has the backslash elsewhere.
-                        let moved = |byte: u8| match (name, byte) {
-                            (b'R', b'=' | b'/') => b'\\',
-                            (b'R', b'+' | b'?') => b'|',
-                            (b'R', b']' | b'}') => byte,
-                            (b'L', b'\\') => b'=',
-                            (b'L', b'|') => b'+',
-                            _ => beside(byte.into(), (0, if name == b'R' { 1 } else { -1 }))
-                                .map_or(byte, |own| own as u8),
-                        };
-                        word.iter_mut()
-                            .filter(|byte| byte.is_ascii())
-                            .for_each(|byte| *byte = moved(*byte));
-                    }
-                    b'p' | b'P' | b'I' => {
-                        let (dropped, added) = ending(name, word);
-                        word.splice(word.len() - dropped.., added.iter().copied());
-                    }
-                    _ => {
-                        let numbers = [n, m, 0].map(|number| number.min(254) as u8);
-                        apply::rule(
-                            &[Step {
-                                numbers,
-                                ..Step::with_byte(name, text.first().copied().unwrap_or(0))
-                            }],
-                            word,
-                        );
-                    }
+                    (b'v', _) => {}
+                    (b'X', _) => insert(word, number(2), part(&memory, number(0), number(1))),
+                    (b'4', _) => word.extend(&memory),
+                    (b'6', _) => insert(word, 0, &memory),
+                    _ => change(command, [number(0), number(1)], word),
                 }
                 word.truncate(8 * LONGEST as usize);
                 !word.is_empty()

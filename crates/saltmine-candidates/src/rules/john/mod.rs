@@ -1,32 +1,27 @@
 //! John the Ripper's rule language, which only the host applies.
 
 mod apply;
+mod arguments;
 mod expand;
 
 use super::{BadRule, Rules};
 use crate::Fingerprint;
+use arguments::{Number, Wanted};
 use saltmine_core::Rulebook;
 
 /// The most rules that a file may expand to.
 pub const MOST_RULES: usize = 4 << 20;
 
-/// A character, or a class of them by its name.
-#[derive(Clone, Copy)]
-enum Wanted {
-    Byte(u8),
-    Class(u8),
-}
-
-/// One command. Its numbers are still their characters, since most are known only with the word.
 struct Command {
     name: u8,
-    numbers: [u8; 3],
+    numbers: [Number; 3],
     wanted: Wanted,
     text: Box<[u8]>,
 }
 
 enum Rule {
-    Own(Box<[Command]>),
+    /// With whether it looks at its memory, which is slow to fill.
+    Own(Box<[Command]>, bool),
     /// A place among those in hashcat's language.
     Hashcats(usize),
 }
@@ -60,29 +55,13 @@ fn arguments(name: u8) -> Option<Signature> {
 fn command(name: u8, rest: &mut &[u8]) -> Result<Command, BadRule> {
     let (count, is_wanting, characters) = arguments(name).ok_or(BadRule::Unknown(name))?;
     let mut next = || rest.split_off_first().copied().ok_or(BadRule::CutShort(name));
-    let (mut numbers, mut text) = ([b'0'; 3], Vec::new());
+    let (mut numbers, mut text) = ([Number::Fixed(0); 3], Vec::new());
     for number in &mut numbers[..count] {
-        *number = match next()? {
-            own @ (b'0'..=b'9'
-            | b'A'..=b'Z'
-            | b'a'..=b'm'
-            | b'p'
-            | b'z'
-            | b'*'
-            | b'-'
-            | b'+'
-            | b'#'
-            | b'@'
-            | b'$') => own,
-            other => return Err(BadRule::NoPosition(name, other)),
-        };
+        let letter = next()?;
+        *number = Number::of(letter).ok_or(BadRule::NoPosition(name, letter))?;
     }
     let wanted = match if is_wanting { next()? } else { 0 } {
-        b'?' => Wanted::Class(
-            Some(next()?)
-                .filter(|class| b"?vcwpsludaxzob".contains(&class.to_ascii_lowercase()))
-                .ok_or(BadRule::NoClass(name))?,
-        ),
+        b'?' => Wanted::class(next()?).ok_or(BadRule::NoClass(name))?,
         byte => Wanted::Byte(byte),
     };
     if name == b'A' {
@@ -125,7 +104,10 @@ impl JohnRules {
             .iter()
             .filter_map(|text| commands(text).transpose())
             .collect::<Result<Vec<_>, _>>()?;
-        self.rules.extend(rules.into_iter().map(Rule::Own));
+        self.rules.extend(rules.into_iter().map(|commands| {
+            let recalls = commands.iter().any(|command| b"QX46".contains(&command.name));
+            Rule::Own(commands, recalls)
+        }));
         self.fingerprint = self.fingerprint.and("john").and(line);
         Ok(())
     }
@@ -145,7 +127,7 @@ impl JohnRules {
     /// Changes `word` by rule number `rule`. Returns false if the rule rejects it.
     pub fn apply(&self, rule: usize, word: &mut Vec<u8>) -> bool {
         match &self.rules[rule] {
-            Rule::Own(commands) => apply::rule(commands, word),
+            Rule::Own(commands, recalls) => apply::rule(commands, *recalls, word),
             Rule::Hashcats(place) => self.hashcats.apply(*place, word),
         }
     }

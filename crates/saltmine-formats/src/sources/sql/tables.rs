@@ -216,7 +216,7 @@ impl<'a> Tables<'a> {
             } else {
                 tokens.text.strip_suffix(b"\r").unwrap_or(&tokens.text)
             };
-            if self.row.is_empty() && text == br"\." {
+            if self.row.is_empty() && text.trim_ascii_end() == br"\." {
                 return tokens.advance().map(Continue);
             } else if end.is_none() || self.row.len() == MOST_COLUMNS {
                 return Err(Tokens::fault(

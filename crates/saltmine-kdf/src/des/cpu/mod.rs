@@ -61,9 +61,9 @@ impl Packer {
     }
 }
 
-/// The halves of each slice's password, and the rounds' views of them.
+/// The halves of each slice's password, then their complements, and the rounds' views of them.
 struct Keys<'a, V> {
-    bits: &'a [Cell<[V; 32]>; 2],
+    bits: &'a [Cell<[V; 32]>; 4],
     schedule: Schedule<'a, V>,
 }
 
@@ -71,6 +71,20 @@ impl<V: Vector<Scalar = u32>> Keys<'_, V> {
     fn load(&self, passwords: &[u64]) {
         self.bits[0].set(sliced(passwords, |low| low as u32));
         self.bits[1].set(sliced(passwords, |high| (high >> 32) as u32));
+        if !V::HAS_LUT3 {
+            V::outlined(
+                #[inline(always)]
+                || {
+                    for half in 0..2 {
+                        let [plain, inverted] =
+                            [half, half + 2].map(|half| self.bits[half].as_array_of_cells());
+                        for bit in 0..32 {
+                            inverted[bit].set(!plain[bit].get());
+                        }
+                    }
+                },
+            );
+        }
     }
 }
 
@@ -85,14 +99,20 @@ struct Passes<'a> {
 impl Job for Passes<'_> {
     type Scalar = u32;
     type Output = Result<Vec<Hit>>;
-    const INTERLEAVE: Interleave = Interleave { avx512: (1, 2), avx2: 1, sse2: 1, neon: 2 };
+    const INTERLEAVE: Interleave = Interleave { avx512: (1, 2), avx2: (1, 1), sse2: 1, neon: 2 };
 
     fn run<V: Vector<Scalar = u32>>(self) -> Self::Output {
         let (Range { start, end }, slices) = (self.batch.range.clone(), 32 * V::LANES);
         let middle = if self.batch.paired { start } else { end - (end - start) % slices };
-        let (bits, mut hits) = (&[(); 2].map(|()| Cell::new([V::zero(); 32])), Vec::new());
-        let bit = |bit: u8| &bits[usize::from(bit / 32)].as_array_of_cells()[usize::from(bit % 32)];
-        let keys = &Keys { bits, schedule: self.cipher.schedule.map(|round| round.map(bit)) };
+        let (bits, mut hits) = (&[(); 4].map(|()| Cell::new([V::zero(); 32])), Vec::new());
+        let view = |round: [u8; 48]| {
+            std::array::from_fn(|place| {
+                let bit = usize::from(round[place])
+                    + 64 * usize::from(rounds::is_inverted(place, V::HAS_LUT3));
+                &bits[bit / 32].as_array_of_cells()[bit % 32]
+            })
+        };
+        let keys = &Keys { bits, schedule: self.cipher.schedule.map(view) };
         self.search_whole_passes(keys, start..middle, &mut hits)?;
         self.search_mixed(keys, middle..end, &mut hits)?;
         Ok(hits)

@@ -13,7 +13,7 @@ const MOST_LANES: usize = 32;
 /// A millisecond's work or so.
 const ROUNDS_AT_ONCE: usize = 1 << 14;
 
-/// Each round's key bits, found once: an index would be scaled at every use.
+/// Each round's key bits, [inverted](rounds::is_inverted) for the circuits and found once: an index would be scaled at every use.
 pub type Schedule<'a, V> = [[&'a Cell<V>; 48]; 16];
 
 #[inline(always)]
@@ -190,7 +190,7 @@ fn round<V: Vector>(
     key: &[&Cell<V>; 48],
     expanded: &impl Fn(&[V; 32], usize) -> V,
 ) {
-    rounds::substitute(
+    rounds::substitute_inverted(
         left,
         #[inline(always)]
         |bit| expanded(right, bit) ^ key[bit].get(),

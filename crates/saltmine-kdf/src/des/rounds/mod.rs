@@ -48,13 +48,41 @@ pub fn sources(salt: u32) -> [u8; 48] {
     std::array::from_fn(|bit| EXPANSION[(bit + 24 * (salt as usize >> (bit % 24) & 1)) % 48] - 1)
 }
 
+/// Whether the circuits want bit number `bit` of their input inverted. A key can bring that along.
+#[inline(always)]
+pub fn is_inverted(bit: usize, has_lut3: bool) -> bool {
+    !has_lut3 && two_input::INVERTED >> bit & 1 != 0
+}
+
 /// The rest of a round: XORs into `left` what the S-boxes give for their 48 `input` bits. `has_lut3`
 /// says whether any function of three bits is one instruction.
 #[inline(always)]
 pub fn substitute<W: Word>(left: &mut [W; 32], input: impl Fn(usize) -> W, has_lut3: bool) {
+    substitute_inverted(
+        left,
+        #[inline(always)]
+        |bit| if is_inverted(bit, has_lut3) { !input(bit) } else { input(bit) },
+        has_lut3,
+    );
+}
+
+/// The same for an `input` that [is inverted](is_inverted) already.
+#[inline(always)]
+pub fn substitute_inverted<W: Word>(
+    left: &mut [W; 32],
+    input: impl Fn(usize) -> W,
+    has_lut3: bool,
+) {
+    if !has_lut3 {
+        return two_input::all(
+            input,
+            #[inline(always)]
+            |bit, value| left[DESTINATIONS[bit]] = left[DESTINATIONS[bit]] ^ value,
+        );
+    }
     seq!(S in 1..=8 {
         let (inputs, old) = operands(left, &input, S - 1);
-        let new = if has_lut3 { absorbing::s~S(inputs, old) } else { two_input::s~S(inputs, old) };
+        let new = absorbing::s~S(inputs, old);
         seq!(J in 0..4 { left[DESTINATIONS[4 * (S - 1) + J]] = new[J]; });
     });
 }
@@ -93,14 +121,19 @@ mod tests {
         let rows = |bit: &dyn Fn(usize) -> u64| {
             Wrapping((0..64).map(|row| (bit(row) & 1) << row).sum::<u64>())
         };
-        let inputs = [5, 4, 3, 2, 1, 0].map(|bit| rows(&|row| row as u64 >> bit));
-        seq!(S in 1..=8 {
-            let expected = [3, 2, 1, 0].map(|bit| rows(&|row| u64::from(tables::sbox(S - 1, row)) >> bit));
-            for left in [Wrapping(0), Wrapping(u64::MAX)] {
-                for circuit in [absorbing::s~S, two_input::s~S] {
-                    assert_eq!(circuit(inputs, [left; 4]), expected.map(|bits| bits ^ left), "S{}", S);
-                }
+        for (has_lut3, old) in [(false, 0), (false, !0), (true, 0), (true, !0)] {
+            // Each box meets the rows in an order of its own, so that none can pass for another.
+            let mut left = [Wrapping(old); 32];
+            substitute(
+                &mut left,
+                |bit| rows(&|row| (row ^ (bit / 6)) as u64 >> (5 - bit % 6)),
+                has_lut3,
+            );
+            for (bit, place) in DESTINATIONS.into_iter().enumerate() {
+                let output =
+                    |row| u64::from(tables::sbox(bit / 4, row ^ (bit / 4))) >> (3 - bit % 4);
+                assert_eq!(left[place], rows(&output) ^ Wrapping(old), "S{}", bit / 4 + 1);
             }
-        });
+        }
     }
 }

@@ -4,462 +4,462 @@
 
 use saltmine_lanes::Word;
 
-/// 52 gates, from `search two-input --sbox 1 --seed 13 --steps 300000`.
-#[inline(always)]
-pub fn s1<W: Word>(x: [W; 6], left: [W; 4]) -> [W; 4] {
-    let x = [x[0], x[1], x[2], x[3], x[4], !x[5]];
-    let g0 = x[1] & x[0];
-    let g1 = x[1] ^ x[0];
-    let g2 = x[0] ^ x[5];
-    let g3 = x[4] ^ g2;
-    let g4 = g3 & !x[1];
-    let g5 = g1 & !g4;
-    let g6 = x[2] | x[0];
-    let g7 = !g0 & g6;
-    let g8 = g3 ^ g7;
-    let g9 = g8 & x[4];
-    let g10 = x[2] | g7;
-    let g11 = g1 ^ g10;
-    let g12 = g2 ^ g11;
-    let g13 = !g12 & g10;
-    let g14 = g9 ^ g13;
-    let g15 = g14 & x[2];
-    let g16 = x[5] & !g15;
-    let g17 = g14 & g16;
-    let g18 = g5 ^ g17;
-    let g19 = x[2] | g18;
-    let g20 = g19 ^ g3;
-    let g21 = g0 ^ g20;
-    let g22 = g21 | g11;
-    let g23 = !g20 & g2;
-    let g24 = x[3] & !g23;
-    let g25 = g22 ^ g24;
-    let g26 = g1 ^ g3;
-    let g27 = x[3] | g26;
-    let g28 = g27 ^ g18;
-    let g29 = !g28 & g14;
-    let g30 = g25 ^ g29;
-    let g31 = g16 | g18;
-    let g32 = g31 ^ g3;
-    let g33 = g12 | g26;
-    let g34 = !x[2] & g33;
-    let g35 = g7 ^ g34;
-    let g36 = g35 ^ g28;
-    let g37 = !g2 & g36;
-    let g38 = g37 ^ g28;
-    let g39 = !x[1] & g38;
-    let g40 = g32 & !g39;
-    let g41 = x[3] & !g40;
-    let g42 = g41 ^ g34;
-    let g43 = g42 ^ g31;
-    let g44 = g37 & g14;
-    let g45 = g39 ^ g44;
-    let g46 = x[3] | g45;
-    let g47 = g21 & !g13;
-    let g48 = g47 ^ g35;
-    let g49 = g46 ^ g48;
-    let g50 = g14 & x[3];
-    let g51 = g50 ^ g21;
-    [
-        left[0] ^ g51,
-        left[1] ^ g49,
-        left[2] ^ g30,
-        left[3] ^ g43,
-    ]
-}
+/// The inputs that it takes inverted.
+pub const INVERTED: u64 = 0xf00b2110060;
 
-/// 47 gates, from `search two-input --sbox 2 --seed 2 --steps 300000`.
+/// All boxes, overlapping so as to keep a core busy.
+/// - S1: 52 gates, from `search two-input --sbox 1 --seed 13 --steps 300000`
+/// - S2: 47 gates, from `search two-input --sbox 2 --seed 2 --steps 300000`
+/// - S3: 50 gates, from `search two-input --sbox 3 --seed 12 --steps 300000`
+/// - S4: 29 gates, from `search two-input --sbox 4 --seed 10 --steps 300000`
+/// - S5: 51 gates, from `search two-input --sbox 5 --seed 12 --steps 300000`
+/// - S6: 48 gates, from `search two-input --sbox 6 --seed 1 --steps 300000`
+/// - S7: 45 gates, from `search two-input --sbox 7 --seed 14 --steps 300000`
+/// - S8: 42 gates, from `search two-input --sbox 8 --seed 500 --steps 300000`
 #[inline(always)]
-pub fn s2<W: Word>(x: [W; 6], left: [W; 4]) -> [W; 4] {
-    let x = [!x[0], x[1], x[2], x[3], x[4], x[5]];
-    let g0 = x[4] ^ x[3];
-    let g1 = x[0] ^ g0;
-    let g2 = x[4] & x[3];
-    let g3 = x[5] & !g2;
-    let g4 = g0 & !g3;
-    let g5 = x[2] ^ g4;
-    let g6 = x[4] ^ x[5];
-    let g7 = x[0] | g5;
-    let g8 = !x[5] & g7;
-    let g9 = g6 ^ g8;
-    let g10 = !g9 & g8;
-    let g11 = g5 ^ g10;
-    let g12 = x[1] & !g11;
-    let g13 = g1 ^ g12;
-    let g14 = x[5] & g13;
-    let g15 = !g4 & g1;
-    let g16 = !g15 & g9;
-    let g17 = x[2] ^ g16;
-    let g18 = !x[0] & x[4];
-    let g19 = g17 ^ g18;
-    let g20 = g11 & !g19;
-    let g21 = x[1] ^ g20;
-    let g22 = !g21 & g17;
-    let g23 = g14 ^ g22;
-    let g24 = x[0] ^ g23;
-    let g25 = !g15 & g8;
-    let g26 = g24 ^ g25;
-    let g27 = x[1] & g8;
-    let g28 = g6 & g11;
-    let g29 = !x[1] & g3;
-    let g30 = g29 ^ g6;
-    let g31 = !g13 & g3;
-    let g32 = g30 & !g31;
-    let g33 = x[0] | g32;
-    let g34 = x[1] ^ g33;
-    let g35 = g28 ^ g34;
-    let g36 = g27 | g35;
-    let g37 = g19 ^ g36;
-    let g38 = g36 | g11;
-    let g39 = g15 ^ g38;
-    let g40 = !x[2] & g39;
-    let g41 = g21 ^ g40;
-    let g42 = g30 & g15;
-    let g43 = !g42 & x[0];
-    let g44 = g41 ^ g43;
-    let g45 = g3 & !x[2];
-    let g46 = g13 ^ g45;
-    [
-        left[0] ^ g26,
-        left[1] ^ g46,
-        left[2] ^ g44,
-        left[3] ^ g37,
-    ]
-}
-
-/// 50 gates, from `search two-input --sbox 3 --seed 12 --steps 300000`.
-#[inline(always)]
-pub fn s3<W: Word>(x: [W; 6], left: [W; 4]) -> [W; 4] {
-    let x = [x[0], x[1], x[2], x[3], !x[4], x[5]];
-    let g0 = !x[5] & x[2];
-    let g1 = x[0] | g0;
-    let g2 = x[4] ^ x[0];
-    let g3 = x[5] ^ g2;
-    let g4 = g1 & !g3;
-    let g5 = !g4 & g2;
-    let g6 = x[2] ^ g5;
-    let g7 = x[2] & x[4];
-    let g8 = g6 & !g7;
-    let g9 = x[1] ^ g3;
-    let g10 = g9 ^ g7;
-    let g11 = g10 ^ g6;
-    let g12 = g1 & x[1];
-    let g13 = g11 & !g12;
-    let g14 = !g10 & g1;
-    let g15 = g13 ^ g14;
-    let g16 = g15 & x[4];
-    let g17 = g16 ^ g12;
-    let g18 = x[3] | g17;
-    let g19 = g8 ^ g18;
-    let g20 = g0 & g13;
-    let g21 = g3 & !g20;
-    let g22 = g21 | g16;
-    let g23 = g22 ^ g2;
-    let g24 = !x[1] & g23;
-    let g25 = g19 ^ g24;
-    let g26 = x[3] & g5;
-    let g27 = !g25 & x[5];
-    let g28 = x[4] ^ g27;
-    let g29 = !g13 & g28;
-    let g30 = x[1] & g13;
-    let g31 = x[3] ^ g30;
-    let g32 = !g29 & g31;
-    let g33 = g0 & g25;
-    let g34 = g5 ^ g33;
-    let g35 = g34 | x[3];
-    let g36 = g32 & g35;
-    let g37 = x[4] ^ g10;
-    let g38 = g36 ^ g37;
-    let g39 = !g38 & g22;
-    let g40 = g24 | x[2];
-    let g41 = g39 | g40;
-    let g42 = g21 ^ g35;
-    let g43 = g41 ^ g42;
-    let g44 = !g5 & g29;
-    let g45 = g43 & g44;
-    let g46 = g45 ^ g8;
-    let g47 = g26 ^ g46;
-    let g48 = g10 ^ g47;
-    let g49 = x[1] ^ g43;
-    [
-        left[0] ^ g49,
-        left[1] ^ g38,
-        left[2] ^ g25,
-        left[3] ^ g48,
-    ]
-}
-
-/// 29 gates, from `search two-input --sbox 4 --seed 10 --steps 300000`.
-#[inline(always)]
-pub fn s4<W: Word>(x: [W; 6], left: [W; 4]) -> [W; 4] {
-    let x = [x[0], x[1], !x[2], x[3], x[4], x[5]];
-    let g0 = x[2] ^ x[4];
-    let g1 = x[3] ^ x[4];
-    let g2 = !g0 & g1;
-    let g3 = x[1] | g2;
-    let g4 = x[3] ^ g2;
-    let g5 = x[0] ^ g4;
-    let g6 = !g5 & g0;
-    let g7 = x[1] | g6;
-    let g8 = g1 ^ g7;
-    let g9 = g8 | g0;
-    let g10 = !g5 & g9;
-    let g11 = g1 ^ g10;
-    let g12 = g11 & !g4;
-    let g13 = g0 ^ g12;
-    let g14 = g3 ^ g13;
-    let g15 = x[5] ^ g14;
-    let g16 = g13 & !g8;
-    let g17 = g16 | g3;
-    let g18 = g17 ^ g5;
-    let g19 = g4 & g18;
-    let g20 = x[5] & !g15;
-    let g21 = g8 ^ g20;
-    let g22 = g19 ^ g21;
-    let g23 = g15 ^ g22;
-    let g24 = !g11 & x[5];
-    let g25 = g23 ^ g24;
-    let g26 = g25 ^ g18;
-    let g27 = g26 ^ g15;
-    let g28 = g26 ^ g11;
-    [
-        left[0] ^ g28,
-        left[1] ^ g27,
-        left[2] ^ g23,
-        left[3] ^ g22,
-    ]
-}
-
-/// 51 gates, from `search two-input --sbox 5 --seed 12 --steps 300000`.
-#[inline(always)]
-pub fn s5<W: Word>(x: [W; 6], left: [W; 4]) -> [W; 4] {
-    let x = [x[0], x[1], x[2], x[3], x[4], x[5]];
-    let g0 = x[4] ^ x[1];
-    let g1 = g0 ^ x[2];
-    let g2 = g1 ^ x[3];
-    let g3 = x[1] & !x[4];
-    let g4 = g1 & !g3;
-    let g5 = g0 | g4;
-    let g6 = g5 ^ x[3];
-    let g7 = g6 & g3;
-    let g8 = x[5] | g7;
-    let g9 = g8 ^ g2;
-    let g10 = g9 & g6;
-    let g11 = g3 ^ g10;
-    let g12 = x[1] ^ g11;
-    let g13 = g12 & !g3;
-    let g14 = x[5] & !g13;
-    let g15 = g2 ^ g14;
-    let g16 = g12 ^ x[3];
-    let g17 = !x[0] & g16;
-    let g18 = g15 ^ g17;
-    let g19 = x[4] & !x[2];
-    let g20 = g15 | x[2];
-    let g21 = g20 ^ g9;
-    let g22 = g19 ^ g21;
-    let g23 = x[3] & !g22;
-    let g24 = g18 ^ g23;
-    let g25 = g24 ^ x[4];
-    let g26 = g11 & !g18;
-    let g27 = x[0] & !g19;
-    let g28 = g9 ^ g27;
-    let g29 = x[3] & g28;
-    let g30 = g29 ^ g20;
-    let g31 = g30 & g25;
-    let g32 = g31 ^ g28;
-    let g33 = g24 & g32;
-    let g34 = g8 ^ g33;
-    let g35 = g19 | g34;
-    let g36 = x[3] | g25;
-    let g37 = g35 & !g36;
-    let g38 = g28 ^ g37;
-    let g39 = g26 | g38;
-    let g40 = g32 & !x[3];
-    let g41 = g40 | g34;
-    let g42 = g41 & !x[0];
-    let g43 = g12 ^ g30;
-    let g44 = x[3] ^ g43;
-    let g45 = g42 ^ g44;
-    let g46 = g43 ^ g40;
-    let g47 = g46 | x[0];
-    let g48 = g47 ^ g4;
-    let g49 = g8 & !x[3];
-    let g50 = g48 ^ g49;
-    [
-        left[0] ^ g25,
-        left[1] ^ g39,
-        left[2] ^ !g50,
-        left[3] ^ g45,
-    ]
-}
-
-/// 48 gates, from `search two-input --sbox 6 --seed 1 --steps 300000`.
-#[inline(always)]
-pub fn s6<W: Word>(x: [W; 6], left: [W; 4]) -> [W; 4] {
-    let x = [x[0], !x[1], x[2], x[3], x[4], x[5]];
-    let g0 = !x[0] & x[5];
-    let g1 = x[3] ^ x[0];
-    let g2 = g0 | g1;
-    let g3 = x[2] ^ g2;
-    let g4 = g3 | x[4];
-    let g5 = x[5] ^ g1;
-    let g6 = g4 ^ g5;
-    let g7 = g0 & g6;
-    let g8 = x[2] & !g7;
-    let g9 = !g4 & x[5];
-    let g10 = g8 ^ g9;
-    let g11 = x[1] | g10;
-    let g12 = g6 ^ g11;
-    let g13 = x[0] & g12;
-    let g14 = g2 & !g13;
-    let g15 = x[4] ^ g14;
-    let g16 = g13 ^ g11;
-    let g17 = x[2] & g16;
-    let g18 = g16 | x[2];
-    let g19 = g18 ^ g5;
-    let g20 = g19 ^ x[4];
-    let g21 = g20 & g17;
-    let g22 = g12 | g21;
-    let g23 = g2 & g22;
-    let g24 = g4 ^ g23;
-    let g25 = g17 ^ g24;
-    let g26 = x[1] & !g25;
-    let g27 = g15 ^ g26;
-    let g28 = x[1] ^ g20;
-    let g29 = g27 & x[4];
-    let g30 = g28 ^ g29;
-    let g31 = x[0] ^ g30;
-    let g32 = x[5] & !g31;
-    let g33 = g32 & g19;
-    let g34 = x[5] & !g21;
-    let g35 = g25 & !g34;
-    let g36 = !g35 & g18;
-    let g37 = g36 ^ g21;
-    let g38 = g37 | x[3];
-    let g39 = g38 ^ g11;
-    let g40 = g33 | g39;
-    let g41 = g40 ^ g32;
-    let g42 = g27 ^ g41;
-    let g43 = x[0] | g33;
-    let g44 = g43 & g36;
-    let g45 = g28 ^ g4;
-    let g46 = g45 ^ g35;
-    let g47 = g44 ^ g46;
-    [
-        left[0] ^ g22,
-        left[1] ^ g42,
-        left[2] ^ g30,
-        left[3] ^ g47,
-    ]
-}
-
-/// 45 gates, from `search two-input --sbox 7 --seed 14 --steps 300000`.
-#[inline(always)]
-pub fn s7<W: Word>(x: [W; 6], left: [W; 4]) -> [W; 4] {
-    let x = [x[0], x[1], x[2], x[3], x[4], x[5]];
-    let g0 = x[3] & !x[4];
-    let g1 = x[1] ^ g0;
-    let g2 = !x[2] & g1;
-    let g3 = x[3] & !g1;
-    let g4 = x[5] ^ g3;
-    let g5 = x[2] ^ x[3];
-    let g6 = g5 | g3;
-    let g7 = x[5] & g6;
-    let g8 = x[2] & !x[4];
-    let g9 = g7 | g8;
-    let g10 = g9 & !x[1];
-    let g11 = g4 | g10;
-    let g12 = g11 & x[5];
-    let g13 = x[4] ^ g5;
-    let g14 = g7 & x[2];
-    let g15 = x[0] | g14;
-    let g16 = g13 ^ g15;
-    let g17 = g1 & g11;
-    let g18 = !g16 & g17;
-    let g19 = x[0] & !g18;
-    let g20 = g12 ^ g19;
-    let g21 = g2 ^ g20;
-    let g22 = g21 ^ g13;
-    let g23 = g20 | g7;
-    let g24 = g22 ^ g23;
-    let g25 = g24 & g21;
-    let g26 = !g25 & x[3];
-    let g27 = x[4] | x[0];
-    let g28 = g26 ^ g27;
-    let g29 = g27 & !g11;
-    let g30 = g28 | g29;
-    let g31 = g11 ^ x[2];
-    let g32 = g16 ^ x[1];
-    let g33 = g32 ^ g29;
-    let g34 = g22 ^ g3;
-    let g35 = g34 & !g24;
-    let g36 = g33 ^ g35;
-    let g37 = !g36 & g20;
-    let g38 = g31 & !g37;
-    let g39 = x[1] & !g38;
-    let g40 = g30 ^ g39;
-    let g41 = g19 & !g22;
-    let g42 = g40 ^ g41;
-    let g43 = x[4] ^ g33;
-    let g44 = g40 ^ g36;
-    [
-        left[0] ^ g44,
-        left[1] ^ !g42,
-        left[2] ^ g43,
-        left[3] ^ g22,
-    ]
-}
-
-/// 42 gates, from `search two-input --sbox 8 --seed 500 --steps 300000`.
-#[inline(always)]
-pub fn s8<W: Word>(x: [W; 6], left: [W; 4]) -> [W; 4] {
-    let x = [x[0], x[1], x[2], x[3], x[4], !x[5]];
-    let g0 = x[2] & !x[1];
-    let g1 = x[4] ^ g0;
-    let g2 = !g0 & x[0];
-    let g3 = x[1] & x[3];
-    let g4 = g1 | g3;
-    let g5 = g2 | g4;
-    let g6 = x[2] ^ x[0];
-    let g7 = g5 ^ g6;
-    let g8 = x[1] ^ g7;
-    let g9 = g1 ^ g8;
-    let g10 = x[3] | x[4];
-    let g11 = g10 & !g3;
-    let g12 = g9 ^ g11;
-    let g13 = g9 & !g7;
-    let g14 = g8 ^ g13;
-    let g15 = x[2] | g14;
-    let g16 = g14 ^ x[3];
-    let g17 = !g16 & x[4];
-    let g18 = g15 ^ g17;
-    let g19 = g13 | x[3];
-    let g20 = g5 ^ g19;
-    let g21 = x[5] & g16;
-    let g22 = g21 & g2;
-    let g23 = x[5] & !g22;
-    let g24 = g9 ^ g16;
-    let g25 = g23 ^ g24;
-    let g26 = g25 & !x[3];
-    let g27 = g26 & g12;
-    let g28 = x[1] & !g27;
-    let g29 = g28 ^ g18;
-    let g30 = x[0] ^ g29;
-    let g31 = g30 ^ g22;
-    let g32 = g20 | g31;
-    let g33 = g18 ^ g32;
-    let g34 = x[5] & !g33;
-    let g35 = g12 ^ g34;
-    let g36 = x[1] ^ g20;
-    let g37 = g36 & !x[5];
-    let g38 = g12 ^ g37;
-    let g39 = x[0] & g23;
-    let g40 = g39 & g11;
-    let g41 = g31 ^ g40;
-    [
-        left[0] ^ g35,
-        left[1] ^ g25,
-        left[2] ^ g41,
-        left[3] ^ !g38,
-    ]
+pub fn all<W: Word>(input: impl Fn(usize) -> W, mut output: impl FnMut(usize, W)) {
+    let a2 = input(2).in_order();
+    let a1 = input(1).in_order();
+    let a0 = input(0).in_order();
+    let a5 = input(5).in_order();
+    let a4 = input(4).in_order();
+    let a3 = input(3).in_order();
+    let b4 = input(10).in_order();
+    let b3 = input(9).in_order();
+    let a12 = (a2 | a0).in_order();
+    let a6 = (a1 & a0).in_order();
+    let a8 = (a0 ^ a5).in_order();
+    let a7 = (a1 ^ a0).in_order();
+    let b8 = (b4 & b3).in_order();
+    let b5 = input(11).in_order();
+    let b6 = (b4 ^ b3).in_order();
+    let a13 = (!a6 & a12).in_order();
+    let a9 = (a4 ^ a8).in_order();
+    let b9 = (b5 & !b8).in_order();
+    let a16 = (a2 | a13).in_order();
+    let a14 = (a9 ^ a13).in_order();
+    let a15 = (a14 & a4).in_order();
+    let a17 = (a7 ^ a16).in_order();
+    let a10 = (a9 & !a1).in_order();
+    let a11 = (a7 & !a10).in_order();
+    let a32 = (a7 ^ a9).in_order();
+    let a18 = (a8 ^ a17).in_order();
+    let a19 = (!a18 & a16).in_order();
+    let a39 = (a18 | a32).in_order();
+    let a33 = (a3 | a32).in_order();
+    let a20 = (a15 ^ a19).in_order();
+    let a40 = (!a2 & a39).in_order();
+    let a41 = (a13 ^ a40).in_order();
+    let a21 = (a20 & a2).in_order();
+    let a22 = (a5 & !a21).in_order();
+    let a23 = (a20 & a22).in_order();
+    let a24 = (a11 ^ a23).in_order();
+    let a34 = (a33 ^ a24).in_order();
+    let a37 = (a22 | a24).in_order();
+    let a25 = (a2 | a24).in_order();
+    let a26 = (a25 ^ a9).in_order();
+    let a38 = (a37 ^ a9).in_order();
+    let a27 = (a6 ^ a26).in_order();
+    let a29 = (!a26 & a8).in_order();
+    let a53 = (a27 & !a19).in_order();
+    let a30 = (a3 & !a29).in_order();
+    let a28 = (a27 | a17).in_order();
+    let a54 = (a53 ^ a41).in_order();
+    let a42 = (a41 ^ a34).in_order();
+    let a31 = (a28 ^ a30).in_order();
+    let a43 = (!a8 & a42).in_order();
+    let a56 = (a20 & a3).in_order();
+    let a57 = (a56 ^ a27).in_order();
+    let a44 = (a43 ^ a34).in_order();
+    let a50 = (a43 & a20).in_order();
+    let a35 = (!a34 & a20).in_order();
+    let a45 = (!a1 & a44).in_order();
+    let a36 = (a31 ^ a35).in_order();
+    output(0, a57);
+    let b10 = (b6 & !b9).in_order();
+    let a46 = (a38 & !a45).in_order();
+    let a51 = (a45 ^ a50).in_order();
+    let b2 = input(8).in_order();
+    output(2, a36);
+    let b0 = input(6).in_order();
+    let a47 = (a3 & !a46).in_order();
+    let a52 = (a3 | a51).in_order();
+    let b11 = (b2 ^ b10).in_order();
+    let b7 = (b0 ^ b6).in_order();
+    let a48 = (a47 ^ a40).in_order();
+    let b13 = (b0 | b11).in_order();
+    let a55 = (a52 ^ a54).in_order();
+    let b12 = (b4 ^ b5).in_order();
+    let b21 = (!b10 & b7).in_order();
+    let b24 = (!b0 & b4).in_order();
+    let b14 = (!b5 & b13).in_order();
+    let a49 = (a48 ^ a37).in_order();
+    let b1 = input(7).in_order();
+    output(1, a55);
+    let c5 = input(17).in_order();
+    output(3, a49);
+    let b15 = (b12 ^ b14).in_order();
+    let b35 = (!b1 & b9).in_order();
+    let b33 = (b1 & b14).in_order();
+    let b51 = (b9 & !b2).in_order();
+    let b36 = (b35 ^ b12).in_order();
+    let b16 = (!b15 & b14).in_order();
+    let b22 = (!b21 & b15).in_order();
+    let b31 = (!b21 & b14).in_order();
+    let b17 = (b11 ^ b16).in_order();
+    let b23 = (b2 ^ b22).in_order();
+    let b34 = (b12 & b17).in_order();
+    let b25 = (b23 ^ b24).in_order();
+    let b18 = (b1 & !b17).in_order();
+    let b19 = (b7 ^ b18).in_order();
+    let b37 = (!b19 & b9).in_order();
+    let b20 = (b5 & b19).in_order();
+    let b52 = (b19 ^ b51).in_order();
+    let b26 = (b17 & !b25).in_order();
+    let b38 = (b36 & !b37).in_order();
+    let b27 = (b1 ^ b26).in_order();
+    let b48 = (b36 & b21).in_order();
+    output(5, b52);
+    let b39 = (b0 | b38).in_order();
+    let b28 = (!b27 & b23).in_order();
+    let b49 = (!b48 & b0).in_order();
+    let b40 = (b1 ^ b39).in_order();
+    let b29 = (b20 ^ b28).in_order();
+    let b41 = (b34 ^ b40).in_order();
+    let c4 = input(16).in_order();
+    let b30 = (b0 ^ b29).in_order();
+    let c2 = input(14).in_order();
+    let b42 = (b33 | b41).in_order();
+    let c0 = input(12).in_order();
+    let b32 = (b30 ^ b31).in_order();
+    let c6 = (!c5 & c2).in_order();
+    let b44 = (b42 | b17).in_order();
+    let b43 = (b25 ^ b42).in_order();
+    let c8 = (c4 ^ c0).in_order();
+    let c7 = (c0 | c6).in_order();
+    output(4, b32);
+    let c1 = input(13).in_order();
+    let b45 = (b21 ^ b44).in_order();
+    let c9 = (c5 ^ c8).in_order();
+    output(7, b43);
+    let c13 = (c2 & c4).in_order();
+    let b46 = (!b2 & b45).in_order();
+    let c10 = (c7 & !c9).in_order();
+    let c11 = (!c10 & c8).in_order();
+    let b47 = (b27 ^ b46).in_order();
+    let c15 = (c1 ^ c9).in_order();
+    let c16 = (c15 ^ c13).in_order();
+    let b50 = (b47 ^ b49).in_order();
+    let c12 = (c2 ^ c11).in_order();
+    let c14 = (c12 & !c13).in_order();
+    let c17 = (c16 ^ c12).in_order();
+    output(6, b50);
+    let c18 = (c7 & c1).in_order();
+    let c20 = (!c16 & c7).in_order();
+    let c3 = input(15).in_order();
+    let c43 = (c4 ^ c16).in_order();
+    let c19 = (c17 & !c18).in_order();
+    let c32 = (c3 & c11).in_order();
+    let c21 = (c19 ^ c20).in_order();
+    let c22 = (c21 & c4).in_order();
+    let c23 = (c22 ^ c18).in_order();
+    let c24 = (c3 | c23).in_order();
+    let c25 = (c14 ^ c24).in_order();
+    let c26 = (c6 & c19).in_order();
+    let c27 = (c9 & !c26).in_order();
+    let c28 = (c27 | c22).in_order();
+    let c29 = (c28 ^ c8).in_order();
+    let c30 = (!c1 & c29).in_order();
+    let c31 = (c25 ^ c30).in_order();
+    let c46 = (c30 | c2).in_order();
+    let c36 = (c1 & c19).in_order();
+    let c33 = (!c31 & c5).in_order();
+    let c39 = (c6 & c31).in_order();
+    let c37 = (c3 ^ c36).in_order();
+    output(10, c31);
+    let c34 = (c4 ^ c33).in_order();
+    let c40 = (c11 ^ c39).in_order();
+    let c35 = (!c19 & c34).in_order();
+    let c41 = (c40 | c3).in_order();
+    let d4 = input(22).in_order();
+    let c38 = (!c35 & c37).in_order();
+    let c48 = (c27 ^ c41).in_order();
+    let c50 = (!c11 & c35).in_order();
+    let d3 = input(21).in_order();
+    let c42 = (c38 & c41).in_order();
+    let d2 = input(20).in_order();
+    let c44 = (c42 ^ c43).in_order();
+    let d7 = (d3 ^ d4).in_order();
+    let d6 = (d2 ^ d4).in_order();
+    let d0 = input(18).in_order();
+    let c45 = (!c44 & c28).in_order();
+    output(9, c44);
+    let d8 = (!d6 & d7).in_order();
+    let c47 = (c45 | c46).in_order();
+    let d10 = (d3 ^ d8).in_order();
+    let d1 = input(19).in_order();
+    let c49 = (c47 ^ c48).in_order();
+    let d11 = (d0 ^ d10).in_order();
+    let e4 = input(28).in_order();
+    let d9 = (d1 | d8).in_order();
+    let c51 = (c49 & c50).in_order();
+    let c55 = (c1 ^ c49).in_order();
+    let d12 = (!d11 & d6).in_order();
+    let c52 = (c51 ^ c14).in_order();
+    let d13 = (d1 | d12).in_order();
+    let e1 = input(25).in_order();
+    let e2 = input(26).in_order();
+    output(8, c55);
+    let e3 = input(27).in_order();
+    let c53 = (c32 ^ c52).in_order();
+    let d14 = (d7 ^ d13).in_order();
+    let e6 = (e4 ^ e1).in_order();
+    let c54 = (c16 ^ c53).in_order();
+    let d15 = (d14 | d6).in_order();
+    output(11, c54);
+    let e9 = (!e1 & e4).in_order();
+    let d16 = (!d11 & d15).in_order();
+    let d5 = input(23).in_order();
+    let d17 = (d7 ^ d16).in_order();
+    let d18 = (d17 & !d10).in_order();
+    let d30 = (!d17 & d5).in_order();
+    let d19 = (d6 ^ d18).in_order();
+    let d22 = (d19 & !d14).in_order();
+    let d20 = (d9 ^ d19).in_order();
+    let d23 = (d22 | d9).in_order();
+    let d21 = (d5 ^ d20).in_order();
+    let d26 = (d5 & !d21).in_order();
+    let d24 = (d23 ^ d11).in_order();
+    let d27 = (d14 ^ d26).in_order();
+    let e7 = (e6 ^ e2).in_order();
+    let d25 = (d10 & d24).in_order();
+    let d28 = (d25 ^ d27).in_order();
+    let e10 = (e7 & !e9).in_order();
+    let e8 = (e7 ^ e3).in_order();
+    let e11 = (e6 | e10).in_order();
+    let d29 = (d21 ^ d28).in_order();
+    output(15, d28);
+    let e12 = (e11 ^ e3).in_order();
+    let d31 = (d29 ^ d30).in_order();
+    output(14, d29);
+    let e5 = input(29).in_order();
+    let d32 = (d31 ^ d24).in_order();
+    let e13 = (e12 & e9).in_order();
+    let e14 = (e5 & !e13).in_order();
+    let d34 = (d32 ^ d17).in_order();
+    let d33 = (d32 ^ d21).in_order();
+    let f5 = input(35).in_order();
+    output(13, d33);
+    let e15 = (e14 ^ e8).in_order();
+    output(12, d34);
+    let f3 = input(33).in_order();
+    let e25 = (e4 | e2).in_order();
+    let e0 = input(24).in_order();
+    let e55 = (e14 | e3).in_order();
+    let e16 = (!e15 & e12).in_order();
+    let e17 = (e9 ^ e16).in_order();
+    let e18 = (e1 ^ e17).in_order();
+    let e19 = (e18 | e9).in_order();
+    let e20 = (!e5 & e19).in_order();
+    let e22 = (e18 ^ e3).in_order();
+    let e21 = (e8 ^ e20).in_order();
+    let e33 = (e0 & e25).in_order();
+    let e23 = (e0 | e22).in_order();
+    let e26 = (e21 | e2).in_order();
+    let e34 = (e15 ^ e33).in_order();
+    let e24 = (e21 ^ e23).in_order();
+    let e27 = (e26 ^ e15).in_order();
+    let e35 = (e3 & !e34).in_order();
+    let e32 = (e17 & e24).in_order();
+    let e28 = (e25 ^ e27).in_order();
+    let e36 = (e35 ^ e26).in_order();
+    let e29 = (e3 & !e28).in_order();
+    let e49 = (e18 ^ e36).in_order();
+    let e30 = (e24 ^ e29).in_order();
+    let e50 = (e3 ^ e49).in_order();
+    let e31 = (e30 ^ e4).in_order();
+    let e37 = (e36 & e31).in_order();
+    let e42 = (e3 | e31).in_order();
+    output(16, e31);
+    let e38 = (e37 ^ e34).in_order();
+    let e39 = (e30 | e38).in_order();
+    let e46 = (e38 | e3).in_order();
+    let e40 = (e14 ^ e39).in_order();
+    let e52 = (e49 ^ e46).in_order();
+    let e41 = (e25 & !e40).in_order();
+    let e53 = (e52 | e0).in_order();
+    let e47 = (e46 & !e40).in_order();
+    let f0 = input(30).in_order();
+    let e43 = (e41 | e42).in_order();
+    let f7 = (f3 ^ f0).in_order();
+    let e54 = (e53 ^ e10).in_order();
+    let f6 = (!f0 & f5).in_order();
+    let e48 = (e47 | e0).in_order();
+    let f2 = input(32).in_order();
+    let e44 = (e34 ^ e43).in_order();
+    let f8 = (f6 | f7).in_order();
+    let f11 = (f5 ^ f7).in_order();
+    let e56 = (e54 ^ e55).in_order();
+    let f4 = input(34).in_order();
+    let e51 = (e48 ^ e50).in_order();
+    let f1 = input(31).in_order();
+    let e45 = (e32 | e44).in_order();
+    let f9 = (f2 ^ f8).in_order();
+    output(18, e56);
+    let g4 = input(40).in_order();
+    output(19, e51);
+    let g3 = input(39).in_order();
+    let f10 = (f9 | f4).in_order();
+    output(17, e45);
+    let g1 = input(37).in_order();
+    let f12 = (f10 ^ f11).in_order();
+    let f15 = (!f10 & f5).in_order();
+    let f13 = (f6 & f12).in_order();
+    let f14 = (f2 & !f13).in_order();
+    let f16 = (f14 ^ f15).in_order();
+    let f17 = (f1 | f16).in_order();
+    let f18 = (f12 ^ f17).in_order();
+    let f19 = (f0 & f18).in_order();
+    let f22 = (f19 ^ f17).in_order();
+    let f20 = (f8 & !f19).in_order();
+    let f21 = (f4 ^ f20).in_order();
+    let f23 = (f2 & f22).in_order();
+    let f24 = (f22 | f2).in_order();
+    let f25 = (f24 ^ f11).in_order();
+    let f26 = (f25 ^ f4).in_order();
+    let f27 = (f26 & f23).in_order();
+    let f34 = (f1 ^ f26).in_order();
+    let f28 = (f18 | f27).in_order();
+    let f29 = (f8 & f28).in_order();
+    output(20, f28);
+    let f30 = (f10 ^ f29).in_order();
+    let f51 = (f34 ^ f10).in_order();
+    let f31 = (f23 ^ f30).in_order();
+    let f32 = (f1 & !f31).in_order();
+    let f33 = (f21 ^ f32).in_order();
+    let f40 = (f5 & !f27).in_order();
+    let f41 = (f31 & !f40).in_order();
+    let f35 = (f33 & f4).in_order();
+    let f42 = (!f41 & f24).in_order();
+    let f36 = (f34 ^ f35).in_order();
+    let f52 = (f51 ^ f41).in_order();
+    let f43 = (f42 ^ f27).in_order();
+    let f37 = (f0 ^ f36).in_order();
+    output(22, f36);
+    let f44 = (f43 | f3).in_order();
+    let g6 = (g3 & g4).in_order();
+    let f38 = (f5 & !f37).in_order();
+    let g2 = input(38).in_order();
+    let g7 = (g1 ^ g6).in_order();
+    let f45 = (f44 ^ f17).in_order();
+    let g11 = (g2 ^ g3).in_order();
+    let f39 = (f38 & f25).in_order();
+    let f49 = (f0 | f39).in_order();
+    let f46 = (f39 | f45).in_order();
+    let g9 = (g3 & !g7).in_order();
+    let f50 = (f49 & f42).in_order();
+    let g12 = (g11 | g9).in_order();
+    let f47 = (f46 ^ f38).in_order();
+    let g5 = input(41).in_order();
+    let g19 = (g4 ^ g11).in_order();
+    let g13 = (!g5 & g12).in_order();
+    let f53 = (f50 ^ f52).in_order();
+    let g14 = (g2 & g4).in_order();
+    let f48 = (f33 ^ f47).in_order();
+    let g10 = (g5 ^ g9).in_order();
+    let g15 = (g13 | g14).in_order();
+    output(23, f53);
+    let g20 = (g13 & g2).in_order();
+    output(21, f48);
+    let g0 = input(36).in_order();
+    let g8 = (!g2 & g7).in_order();
+    let g16 = (g15 & !g1).in_order();
+    let g21 = (g0 | g20).in_order();
+    let g33 = (g4 & !g0).in_order();
+    let g17 = (g10 & !g16).in_order();
+    let g22 = (g19 ^ g21).in_order();
+    let g23 = (g7 & !g17).in_order();
+    let g18 = (g17 | g5).in_order();
+    let g35 = (!g33 & g17).in_order();
+    let g37 = (g17 ^ g2).in_order();
+    let g38 = (g22 ^ g1).in_order();
+    let g24 = (g22 & g23).in_order();
+    let g39 = (g38 ^ g35).in_order();
+    let g25 = (g0 & !g24).in_order();
+    let g49 = (g4 ^ g39).in_order();
+    let g26 = (g18 ^ g25).in_order();
+    output(26, g49);
+    let h2 = input(44).in_order();
+    let g27 = (g8 ^ g26).in_order();
+    let g29 = (g26 & !g13).in_order();
+    let g28 = (g27 ^ g19).in_order();
+    let g40 = (g28 ^ g9).in_order();
+    let g30 = (g28 ^ g29).in_order();
+    let g47 = (g25 & !g28).in_order();
+    output(27, g28);
+    let h1 = input(43).in_order();
+    let g41 = (g40 & g30).in_order();
+    let g31 = (g30 | g27).in_order();
+    let h4 = input(46).in_order();
+    let g42 = (g39 ^ g41).in_order();
+    let h6 = (h2 & h1).in_order();
+    let g32 = (g31 & g3).in_order();
+    let h3 = input(45).in_order();
+    let g43 = (g42 & !g26).in_order();
+    let g34 = (g32 ^ g33).in_order();
+    let h9 = (!h1 & h3).in_order();
+    let g44 = (g37 | g43).in_order();
+    let h7 = (h4 ^ h6).in_order();
+    let g36 = (g34 & !g35).in_order();
+    let h0 = input(42).in_order();
+    let h8 = (h6 | h0).in_order();
+    let g45 = (g1 & g44).in_order();
+    let h10 = (h7 | h9).in_order();
+    let h11 = (h8 & !h10).in_order();
+    let g46 = (g36 ^ g45).in_order();
+    let h12 = (h2 ^ h0).in_order();
+    let h13 = (h11 ^ h12).in_order();
+    let g50 = (g46 ^ g42).in_order();
+    let g48 = (g46 ^ g47).in_order();
+    let h5 = input(47).in_order();
+    output(25, g48);
+    let h14 = (h1 ^ h13).in_order();
+    output(24, g50);
+    let h16 = (h3 | h4).in_order();
+    let h15 = (h7 ^ h14).in_order();
+    let h17 = (h16 & !h9).in_order();
+    let h19 = (h15 | h13).in_order();
+    let h18 = (h15 ^ h17).in_order();
+    let h20 = (h14 ^ h19).in_order();
+    let h25 = (h19 & !h3).in_order();
+    let h22 = (h20 ^ h3).in_order();
+    let h21 = (h2 | h20).in_order();
+    let h26 = (h11 ^ h25).in_order();
+    let h27 = (!h5 & h22).in_order();
+    let h30 = (h15 ^ h22).in_order();
+    let h23 = (!h22 & h4).in_order();
+    let h42 = (h1 ^ h26).in_order();
+    let h28 = (h27 & !h8).in_order();
+    let h24 = (h21 ^ h23).in_order();
+    let h43 = (!h42 & h5).in_order();
+    let h29 = (h5 | h28).in_order();
+    let h44 = (h18 ^ h43).in_order();
+    let h31 = (h29 ^ h30).in_order();
+    let h45 = (h0 | h29).in_order();
+    output(31, h44);
+    let h32 = (h31 & !h3).in_order();
+    let h46 = (!h45 & h17).in_order();
+    output(29, h31);
+    let h33 = (h32 & !h18).in_order();
+    let h34 = (h1 | h33).in_order();
+    let h35 = (h34 ^ h24).in_order();
+    let h36 = (h0 ^ h35).in_order();
+    let h37 = (h36 ^ h28).in_order();
+    let h38 = (h26 | h37).in_order();
+    let h47 = (h37 ^ h46).in_order();
+    let h39 = (h24 ^ h38).in_order();
+    output(30, h47);
+    let h40 = (h5 | h39).in_order();
+    let h41 = (h18 ^ h40).in_order();
+    output(28, h41);
 }
