@@ -1,6 +1,6 @@
 //! Several vectors as one. Their instructions alternate, which hides each one's latency.
 
-use crate::{Vector, Word};
+use crate::{Step, Vector, Word};
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 #[derive(Clone, Copy)]
@@ -58,6 +58,27 @@ impl<V: Vector, const N: usize> Word for Interleaved<V, N> {
     #[inline(always)]
     fn in_order(self) -> Self {
         each!(self, i => self.0[i].in_order())
+    }
+
+    #[inline(always)]
+    fn by_turns<const I: usize, const O: usize>(
+        step: impl Step<V::Scalar, I, O>,
+        inputs: [Self; I],
+    ) -> [Self; O] {
+        let (mut own, mut outputs) = ([V::zero(); I], [Self::zero(); O]);
+        // A loop of so long a body would not be unrolled.
+        seq_macro::seq!(TURN in 0..6 {
+            if let Some(turn) = const { if TURN < N { Some(TURN) } else { None } } {
+                for place in 0..I {
+                    own[place] = inputs[place].0[turn];
+                }
+                let results = step.take(own);
+                for place in 0..O {
+                    outputs[place].0[turn] = results[place];
+                }
+            }
+        });
+        outputs
     }
 
     #[inline(always)]

@@ -41,4 +41,4 @@ pub use row::{Cell, PlainRow, Row, RowJob, in_order, prefetch};
 pub use scalar::Scalar;
 pub use simd::{InstructionSet, Interleave, Job, Simd};
 pub use trace::{Style, Trace, Tracer};
-pub use word::{Vector, Word};
+pub use word::{Step, Vector, Word};

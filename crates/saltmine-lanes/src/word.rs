@@ -53,6 +53,16 @@ pub trait Word:
         self
     }
 
+    /// What `step` gives. Where this word is several vectors, each goes through all of it in turn,
+    /// which takes fewer registers than going through it side by side.
+    #[inline(always)]
+    fn by_turns<const I: usize, const O: usize>(
+        step: impl Step<Self::Scalar, I, O>,
+        inputs: [Self; I],
+    ) -> [Self; O] {
+        step.take(inputs)
+    }
+
     /// SHA-256's working variables after its 64 rounds, if this word has instructions for those.
     #[inline(always)]
     fn sha256_rounds(
@@ -105,6 +115,12 @@ pub trait Word:
     fn parity(a: Self, b: Self, c: Self) -> Self {
         Self::lut3::<0x96>(a, b, c)
     }
+}
+
+/// A function from `I` words to `O`, for [`Word::by_turns`].
+pub trait Step<S: Scalar, const I: usize, const O: usize>: Copy {
+    /// Computes it.
+    fn take<W: Word<Scalar = S>>(self, inputs: [W; I]) -> [W; O];
 }
 
 #[inline(always)]

@@ -7,6 +7,7 @@ use saltmine_candidates::{
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::process::Command;
+use std::sync::Mutex;
 
 /// The functions that hashcat refuses in a rule file, and takes only from `-j`.
 const HOST_ONLY: [&str; 22] = [
@@ -44,14 +45,13 @@ fn lines(guesses: impl Iterator<Item = Vec<u8>>) -> Vec<Vec<u8>> {
 }
 
 fn hashcat(arguments: &[&OsStr]) -> Vec<Vec<u8>> {
-    let home = tempfile::tempdir().unwrap();
+    // It compiles kernels even for this, and keeps them in its home. Only one may use that at a time.
+    static TURN: Mutex<()> = Mutex::new(());
+    let (_turn, home) = (TURN.lock(), concat!(env!("CARGO_TARGET_TMPDIR"), "/hashcat"));
+    std::fs::create_dir_all(home).unwrap();
     let mut command = Command::new("hashcat");
-    command
-        .args(["--stdout", "--force", "--quiet", "--session"])
-        .arg(home.path().file_name().unwrap())
-        .args(arguments);
-    let output =
-        command.env("HOME", home.path()).output().expect("hashcat is installed; see tools/test");
+    command.args(["--stdout", "--force", "--quiet", "--session", "order"]).args(arguments);
+    let output = command.env("HOME", home).output().expect("hashcat is installed; see tools/test");
     let printed =
         output.stdout.split_inclusive(|&byte| byte == b'\n').map(|line| &line[..line.len() - 1]);
     let guesses = printed.filter(|line| {

@@ -1,7 +1,7 @@
 //! MD4 and MD5, as in RFC 1320 and 1321. They differ only in the details of a step.
 
 use super::{BlockHash, Shortcut, minus};
-use saltmine_lanes::{Interleave, Word};
+use saltmine_lanes::{Interleave, Step, Word};
 use seq_macro::seq;
 
 /// The integer part of 2^32 × |sin(step + 1)|.
@@ -82,19 +82,6 @@ impl<const STEPS: usize> Md<STEPS> {
         [d, if Self::IS_MD5 { b + rotated } else { rotated }, b, c]
     }
 
-    /// A step of MD5 for a core, which waits for `b` alone and so does all else first.
-    #[inline(always)]
-    fn eager_step<W: Word<Scalar = u32>>(i: usize, [a, b, c, d]: [W; 4], term: W) -> [W; 4] {
-        let sum = match i / 16 {
-            _ if W::HAS_LUT3 => (a + term).in_order() + Self::mix(i, b, c, d),
-            1 => (a + term + (c & !d)).in_order() + (b & d),
-            // The complement of its mix takes a gate less.
-            3 => minus((a + (term + W::splat(u32::MAX))).in_order(), c ^ !b & d),
-            _ => (a + term).in_order() + Self::mix(i, b, c, d),
-        };
-        [d, b + sum.rotate_left(Self::ROTATIONS[i / 16][i % 4]), b, c]
-    }
-
     #[inline(always)]
     fn undo<W: Word<Scalar = u32>>(i: usize, [d, new, b, c]: [W; 4], block: &[W; 16]) -> [W; 4] {
         let rotated = if Self::IS_MD5 { minus(new, b) } else { new };
@@ -119,6 +106,24 @@ impl<const STEPS: usize> Md<STEPS> {
             }
         });
         working[1]
+    }
+}
+
+/// The step of MD5 with this number, for a core. That waits for `b` alone, and so does all else first.
+#[derive(Clone, Copy)]
+struct EagerStep(usize);
+
+impl Step<u32, 5, 1> for EagerStep {
+    #[inline(always)]
+    fn take<W: Word<Scalar = u32>>(self, [a, b, c, d, word]: [W; 5]) -> [W; 1] {
+        let (i, early) = (self.0, a + Md5::constant(self.0) + word);
+        let sum = match i / 16 {
+            1 if !W::HAS_LUT3 => (early + (c & !d)).in_order() + (b & d),
+            // The complement of its mix takes a gate less.
+            3 if !W::HAS_LUT3 => minus((early + W::splat(u32::MAX)).in_order(), c ^ !b & d),
+            _ => early.in_order() + Md5::mix(i, b, c, d),
+        };
+        [(b + sum.rotate_left(Md5::ROTATIONS[i / 16][i % 4])).in_order()]
     }
 }
 
@@ -147,7 +152,10 @@ impl<const STEPS: usize> BlockHash for Md<STEPS> {
         let mut working = [state[0], state[1], state[2], state[3]];
         // The first steps may fold constants.
         seq!(I in 0..4 { working = Self::step(I, working, Self::term(I, block)); });
-        seq!(I in 4..64 { working = Self::eager_step(I, working, Self::term(I, block)); });
+        seq!(I in 4..64 {
+            let [a, b, c, d] = working;
+            working = [d, W::by_turns(EagerStep(I), [a, b, c, d, block[Self::word(I)]])[0], b, c];
+        });
         seq!(I in 0..4 { state[I] = state[I] + working[I]; });
     }
 }

@@ -3,8 +3,9 @@
 //! On a GPU, shifts and rotations gain nothing on the multiplier, and SHA-512's sums lose there.
 
 use super::{BlockHash, Shortcut, minus};
-use saltmine_lanes::{Interleave, Scalar, Word};
+use saltmine_lanes::{Interleave, Scalar, Step, Word};
 use seq_macro::seq;
+use std::marker::PhantomData;
 
 /// The fractions of the cube roots of the first primes. SHA-256 takes their high halves.
 #[rustfmt::skip]
@@ -263,12 +264,23 @@ fn constant<W: Word>(root: u64) -> W {
     W::round_constant(Scalar::truncate(root >> (64 - W::Scalar::BITS)))
 }
 
-/// A round for a core, which first adds what does not wait for the last one.
+/// A round for a core, which first adds what does not wait for the last one. It gives `a` and `e`.
+#[derive(Clone, Copy)]
+struct EagerRound<H>(PhantomData<H>);
+
+impl<H: Sha2, S: Scalar> Step<S, 9, 2> for EagerRound<H> {
+    #[inline(always)]
+    fn take<W: Word<Scalar = S>>(self, [a, b, c, d, e, f, g, h, term]: [W; 9]) -> [W; 2] {
+        let t1 =
+            ((term + h).in_order() + e.choose(f, g) + big_sigma(e, H::BIG_SIGMA[1])).in_order();
+        [(t1 + (W::majority(a, b, c) + big_sigma(a, H::BIG_SIGMA[0]))).in_order(), d + t1]
+    }
+}
+
 #[inline(always)]
 fn eager_round<H: Sha2, W: Word>([a, b, c, d, e, f, g, h]: [W; 8], term: W) -> [W; 8] {
-    let t1 = ((term + h).in_order() + e.choose(f, g)).in_order() + big_sigma(e, H::BIG_SIGMA[1]);
-    let (t1, t2) = (t1.in_order(), W::majority(a, b, c) + big_sigma(a, H::BIG_SIGMA[0]));
-    [t1 + t2.in_order(), a, b, c, d + t1, e, f, g]
+    let [new_a, new_e] = W::by_turns(EagerRound::<H>(PhantomData), [a, b, c, d, e, f, g, h, term]);
+    [new_a, a, b, c, new_e, e, f, g]
 }
 
 #[inline(always)]

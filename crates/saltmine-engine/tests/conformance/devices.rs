@@ -47,7 +47,7 @@ fn cpu_variants_of(kernels: Kernels) -> Vec<Box<dyn Searcher>> {
     let cpu = Cpu::new(&Options::default());
     let mut searchers: Vec<Box<dyn Searcher>> = Vec::new();
     for &set in &cpu.instruction_sets {
-        for variant in 0..4 {
+        for variant in 0..6 {
             let only = Cpu { instruction_sets: vec![set], variant: Some(variant), ..cpu.clone() };
             let searcher = kernels.on(&Device::Cpu(only)).unwrap();
             if searchers.iter().all(|other| other.variant() != searcher.variant()) {

@@ -18,8 +18,11 @@ const LOOP_SCHEMES: [(&str, &str, usize); 3] = [
 
 #[test]
 fn every_scheme_passes_the_selftest_on_every_cpu_variant() {
+    let mut seen = std::collections::HashSet::new();
     for &scheme in SCHEMES {
-        for searcher in on_every_cpu_variant(scheme) {
+        // Schemes that have the same kernels differ only on the host.
+        let count = if seen.insert(Kernels::of(scheme).key()) { usize::MAX } else { 1 };
+        for searcher in on_every_cpu_variant(scheme).into_iter().take(count) {
             let found = selftest::check(scheme, &*searcher);
             assert!(matches!(found, Ok(150..)), "{scheme:?} {}: {found:?}", searcher.variant());
         }
