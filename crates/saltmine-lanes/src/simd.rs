@@ -36,8 +36,8 @@ enum Kind {
 pub struct Interleave {
     /// The two to choose between with AVX-512. A core whose units are wide and slow, such as Zen 5, wants more.
     pub avx512: (usize, usize),
-    /// The same with AVX2.
-    pub avx2: (usize, usize),
+    /// With AVX2.
+    pub avx2: usize,
     /// With SSE2.
     pub sse2: usize,
     /// The most with NEON. Arm's cores differ so much that all counts up to it are compiled.
@@ -47,7 +47,7 @@ pub struct Interleave {
 impl Interleave {
     /// The same count in every instruction set.
     pub const fn always(count: usize) -> Self {
-        Self { avx512: (count, count), avx2: (count, count), sse2: count, neon: count }
+        Self { avx512: (count, count), avx2: count, sse2: count, neon: count }
     }
 }
 
@@ -93,7 +93,7 @@ impl InstructionSet {
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 | Kind::Sha => (Kind::Sse2, vec![J::INTERLEAVE.sse2]),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => (Kind::Avx2, either(J::INTERLEAVE.avx2)),
+            Kind::Avx2 => (Kind::Avx2, vec![J::INTERLEAVE.avx2]),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512 => (Kind::Avx512, either(J::INTERLEAVE.avx512)),
         };
@@ -110,7 +110,7 @@ impl InstructionSet {
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 | Kind::Sha => (Kind::Sse2, J::MOST_HASHES.sse2),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => (Kind::Avx2, J::MOST_HASHES.avx2.1),
+            Kind::Avx2 => (Kind::Avx2, J::MOST_HASHES.avx2),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512 => (Kind::Avx512, J::MOST_HASHES.avx512.1),
         };
@@ -204,7 +204,7 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2 => interleaved!(
                 job, self.interleave, Either<J, x86::Avx2x32, x86::Avx2x64>,
-                |count| count == J::INTERLEAVE.avx2.0 || count == J::INTERLEAVE.avx2.1
+                |count| count == J::INTERLEAVE.avx2
             ),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512 => interleaved!(
@@ -225,7 +225,7 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 | Kind::Sha => in_rows!(job, count, J::MOST_HASHES.sse2, x86::Sse2x32),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => in_rows!(job, count, J::MOST_HASHES.avx2.1, x86::Avx2Row),
+            Kind::Avx2 => in_rows!(job, count, J::MOST_HASHES.avx2, x86::Avx2Row),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512 => in_rows!(job, count, J::MOST_HASHES.avx512.1, x86::Avx512Row),
         }

@@ -131,7 +131,7 @@ impl<const STEPS: usize> BlockHash for Md<STEPS> {
     type Scalar = u32;
     const BIG_ENDIAN: bool = false;
     const IV: &'static [u32] = &[0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476];
-    const INTERLEAVE: Interleave = Interleave { avx512: (4, 4), avx2: (3, 3), sse2: 3, neon: 4 };
+    const INTERLEAVE: Interleave = Interleave { avx512: (4, 4), avx2: 3, sse2: 3, neon: 4 };
 
     #[inline(always)]
     fn compress<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {

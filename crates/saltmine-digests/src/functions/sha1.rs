@@ -18,7 +18,7 @@ impl BlockHash for Sha1 {
     type Scalar = u32;
     const BIG_ENDIAN: bool = true;
     const IV: &'static [u32] = &[0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0];
-    const INTERLEAVE: Interleave = Interleave { avx512: (2, 2), avx2: (2, 2), sse2: 1, neon: 2 };
+    const INTERLEAVE: Interleave = Interleave { avx512: (2, 2), avx2: 2, sse2: 1, neon: 2 };
 
     #[inline(always)]
     fn compress<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {

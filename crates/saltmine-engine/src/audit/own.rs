@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 const FULL_OWNERS: usize = 100;
 const LIKELIEST: usize = 16;
 
-/// How many hashes tell how many guesses one has.
+/// How many owners tell how many guesses one has.
 const SAMPLE: usize = 64;
 
 pub struct AccountGuesses {
@@ -31,8 +31,14 @@ pub struct AccountGuesses {
     fingerprint: Fingerprint,
     /// Those of the hashes. Saving asks for them often, and in an order in which each would wait for memory.
     fingerprints: OnceLock<Vec<Fingerprint>>,
-    /// The lengths of the orders of some hashes, and how many hashes those are.
-    sample: OnceLock<(Vec<u64>, usize)>,
+    sample: OnceLock<Sample>,
+}
+
+struct Sample {
+    /// Those of the orders of some owners.
+    lengths: Vec<u64>,
+    /// How many owners get all of theirs.
+    full_owners: usize,
 }
 
 impl AccountGuesses {
@@ -116,18 +122,19 @@ impl OwnGuesses for AccountGuesses {
     }
 
     fn usual_count(&self, limit: u64) -> f64 {
-        let (lengths, hashes) = self.sample.get_or_init(|| {
-            let all = self.starts.len() - 1;
-            let targets = (0..all).step_by(all.div_ceil(SAMPLE).max(1));
-            let owners = targets.clone().flat_map(|target| {
-                (0..self.owners(target).min(FULL_OWNERS)).map(move |owner| (target, owner))
-            });
-            let length = |(target, owner)| {
-                self.order(owner, self.person(target, owner).words().len()).len() as u64
-            };
-            (owners.map(length).collect(), targets.count().max(1))
+        let hashes = self.starts.len() - 1;
+        let Sample { lengths, full_owners } = self.sample.get_or_init(|| {
+            let length = |target| self.order(0, self.person(target, 0).words().len()).len() as u64;
+            let some = (0..hashes).step_by(hashes.div_ceil(SAMPLE).max(1));
+            Sample {
+                lengths: some.filter(|&target| self.owners(target) > 0).map(length).collect(),
+                full_owners: (0..hashes).map(|target| self.owners(target).min(FULL_OWNERS)).sum(),
+            }
         });
-        lengths.iter().map(|&length| length.min(limit)).sum::<u64>() as f64 / *hashes as f64
+        let sampled: u64 = lengths.iter().map(|&length| length.min(limit)).sum();
+        let of_full = sampled as f64 / lengths.len().max(1) as f64 * *full_owners as f64;
+        let of_others = (self.logins.len() - full_owners) as u64 * limit.min(LIKELIEST as u64);
+        (of_full + of_others as f64) / hashes.max(1) as f64
     }
 
     fn fingerprint(&self, target: usize) -> Fingerprint {

@@ -1,33 +1,19 @@
 //! The scheduler. Workers pull tiles from it, each sized to the worker's own speed.
 
 use super::attack::{Guessing, Source};
-use super::damage::NearMiss;
 use super::feed::Demand;
 use super::plan::Group;
-use super::priority::{self, Offer, Purpose, Shares};
-use super::stream::Stream;
+use super::priority::{self, Offer, Purpose};
+use super::state::{Find, State};
 use super::tile::Tile;
 use super::track::{Ability, Track};
-use crate::{Error, Recovery};
+use crate::Error;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use saltmine_devices::Stop;
-use std::collections::BTreeMap;
-use std::ops::Range;
 use std::time::{Duration, Instant};
 
 /// How much less likely a guess is to open a file of an archive on its own than all of them.
 const FOLLOWING: u64 = 20;
-
-/// A device's part in the schedule.
-#[derive(Clone, Copy)]
-pub struct Role {
-    /// Takes only the tracks that no other device can do.
-    pub is_standby: bool,
-    /// Whether its hashes take the host's memory.
-    pub on_host: bool,
-    /// Takes only the tracks that no other device is ready for yet.
-    pub is_stopgap: bool,
-}
 
 /// A tile in a worker's hands.
 pub struct Assignment {
@@ -41,48 +27,14 @@ pub struct Assignment {
     started: Instant,
 }
 
-/// A confirmed password.
-pub struct Find {
-    pub group: usize,
-    pub target: usize,
-    pub recovery: Recovery,
-}
-
-/// What the caller has yet to hear.
-#[derive(Default)]
-pub struct News {
-    pub recoveries: Vec<(usize, Recovery)>,
-    pub near_misses: Vec<NearMiss>,
-    pub notices: Vec<String>,
-    pub error: Option<Error>,
-}
-
-#[derive(Default)]
-pub struct State {
-    pub tracks: Vec<Track>,
-    /// One for each device.
-    pub roles: Vec<Role>,
-    /// For each source and group, the position before which it has withstood every guess.
-    pub reached: Vec<Vec<u64>>,
-    /// For each source, whether the store lacks some of those.
-    pub is_unsaved: Vec<bool>,
-    /// For each group, how many of its targets are unsolved.
-    unsolved: Vec<usize>,
-    is_solved: Vec<bool>,
-    shares: Shares,
-    /// For each source, how many hashes it has opened.
-    opened: Vec<usize>,
-    /// The streams that GPUs have just emptied, and will most likely want more of.
-    emptied: BTreeMap<usize, Offer>,
-    memory_in_use: u64,
-    pub hashes: u64,
-    /// The finished tiles' share of their devices' time.
-    pub working: Duration,
-    /// When the first of the finished tiles began, and the last ended.
-    pub span: Option<Range<Instant>>,
-    pub news: News,
-    /// What a device last failed with.
-    pub failure: Option<Error>,
+impl Assignment {
+    /// Settles what was set aside for it.
+    fn release(&self, state: &mut State) {
+        state
+            .shares
+            .charge(self.purpose, self.started.elapsed().as_secs_f64() - self.offer.seconds);
+        state.memory_in_use -= self.memory;
+    }
 }
 
 pub struct Board {
@@ -309,7 +261,7 @@ impl Board {
         finds: Vec<Find>,
     ) {
         self.update(|state| {
-            state.take_back(&assignment);
+            assignment.release(state);
             let Assignment { tile, offer, groups, device, started, .. } = assignment;
             let (track, hashes) = (&mut state.tracks[offer.track], groups.len() * tile.depth());
             if let (Ability::Able(speed), 1..) = (&mut track.abilities[device], hashes) {
@@ -338,87 +290,9 @@ impl Board {
     /// Returns a tile that was not done, for another device to do.
     pub fn give_back(&self, assignment: Assignment) {
         self.update(|state| {
-            state.take_back(&assignment);
+            assignment.release(state);
             state.stream(assignment.offer).give_back(assignment.tile);
         });
-    }
-}
-
-impl State {
-    pub fn new(
-        tracks: Vec<Track>,
-        groups: &[Group],
-        reached: Vec<Vec<u64>>,
-        targets: usize,
-    ) -> Self {
-        let unsolved = groups.iter().map(|group| group.targets().len()).collect();
-        let is_unsaved = vec![false; reached.len()];
-        Self {
-            opened: vec![0; reached.len()],
-            tracks,
-            reached,
-            is_unsaved,
-            unsolved,
-            is_solved: vec![false; targets],
-            ..Self::default()
-        }
-    }
-
-    /// Returns its number.
-    pub fn add_device(&mut self, role: Role) -> usize {
-        self.tracks.iter_mut().for_each(|track| track.abilities.push(Ability::Preparing));
-        self.roles.push(role);
-        self.roles.len() - 1
-    }
-
-    /// Ends a stopgap's part in each track that another device is ready for.
-    pub fn relieve_stopgap(&mut self) {
-        let Some(stopgap) = self.roles.iter().position(|role| role.is_stopgap) else { return };
-        let is_ready = |(ability, role): (&Ability, &Role)| {
-            !role.is_stopgap && matches!(ability, Ability::Able(_))
-        };
-        for track in &mut self.tracks {
-            if track.abilities.iter().zip(&self.roles).any(is_ready) {
-                track.abilities[stopgap] = Ability::Unable;
-            }
-        }
-    }
-
-    /// How far the groups are through each source that has moved, or through `all`. That is then counted as stored.
-    pub fn take_moves(&mut self, all: bool) -> Vec<(usize, Vec<u64>)> {
-        let moved = (0..self.reached.len())
-            .filter(|&source| std::mem::take(&mut self.is_unsaved[source]) || all);
-        moved.map(|source| (source, self.reached[source].clone())).collect()
-    }
-
-    /// Notes a find in one of a track's groups, unless it is known.
-    pub fn solve(&mut self, track: usize, Find { group, target, recovery }: Find) {
-        if self.withdraw(track, group, target) {
-            self.news.recoveries.push((target, recovery));
-        }
-    }
-
-    /// Takes a target out of the attack. Returns whether it was still in it.
-    pub fn withdraw(&mut self, track: usize, group: usize, target: usize) -> bool {
-        let was_open = !std::mem::replace(&mut self.is_solved[target], true);
-        if was_open {
-            self.unsolved[group] -= 1;
-            self.tracks[track].unsolved_groups -= usize::from(self.unsolved[group] == 0);
-        }
-        was_open
-    }
-
-    pub fn is_done(&self) -> bool {
-        self.tracks.iter().all(Track::is_done)
-    }
-
-    fn stream(&mut self, offer: Offer) -> &mut Stream {
-        &mut self.tracks[offer.track].streams[offer.stream]
-    }
-
-    fn take_back(&mut self, Assignment { offer, purpose, memory, started, .. }: &Assignment) {
-        self.shares.charge(*purpose, started.elapsed().as_secs_f64() - offer.seconds);
-        self.memory_in_use -= memory;
     }
 }
 
@@ -428,6 +302,8 @@ mod tests {
     use super::super::feed::Feed;
     use super::super::plan::plan;
     use super::super::speed::Speed;
+    use super::super::state::Role;
+    use super::super::stream::Stream;
     use super::*;
     use saltmine_candidates::Mask;
     use saltmine_formats::{Hash, named};

@@ -3,8 +3,9 @@
 //! It first computes the filter again. A hit that fails there is the device's fault, however rare.
 //! One that passes and is then rejected is the filter's doing, however common.
 
-use super::board::{Assignment, Board, Find};
+use super::board::{Assignment, Board};
 use super::damage::NearMiss;
+use super::state::Find;
 use crate::{Error, Recovery, Result};
 use rayon::prelude::*;
 use saltmine_core::{Hit, Salt, key_of};

@@ -1,7 +1,8 @@
 //! The devices of a run. Drivers take up to a second to start, so one core may begin without them.
 
 use super::api::{Event, Setup, Work};
-use super::board::{Board, Role};
+use super::board::Board;
+use super::state::Role;
 use super::worker::Workers;
 use crate::{Limits, Result};
 use saltmine_devices::{Choice, Cpu, Device, contain_panic};

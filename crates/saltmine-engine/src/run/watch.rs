@@ -2,11 +2,12 @@
 
 use super::api::{End, Event, Outcome, Setup, Target};
 use super::attack::{Attack, Guessing};
-use super::board::{Board, Find, News, State};
+use super::board::Board;
 use super::crew::Crew;
 use super::damage::damaged;
 use super::siblings::{Consequences, Siblings};
 use super::split::Joiner;
+use super::state::{Find, News, State};
 use super::stream::Stream;
 use super::track::Track;
 use crate::store::{Advance, Index, Ledger, Marker, exchange_interval};

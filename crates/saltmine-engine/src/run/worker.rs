@@ -1,9 +1,10 @@
 //! The threads that drive one device.
 
 use super::api::{Setup, Work, Wrapper};
-use super::board::{Assignment, Board, Find, State};
+use super::board::{Assignment, Board};
 use super::confirm::confirm_all;
 use super::speed::Speed;
+use super::state::{Find, State};
 use super::track::{Ability, Track};
 use crate::Limits;
 use crate::kernels::{Kernels, Searcher};

@@ -178,7 +178,7 @@ impl<Q: Quad, const N: usize, const MULTIPLIES: bool> Matrices<'_, Q, N, MULTIPL
 
 impl<const MULTIPLIES: bool> OnCore for Lyra2<MULTIPLIES> {
     const PACKING: Packing =
-        Packing::Interleaved(Interleave { avx512: (4, 4), avx2: (3, 3), sse2: 1, neon: 4 });
+        Packing::Interleaved(Interleave { avx512: (4, 4), avx2: 3, sse2: 1, neon: 4 });
 
     fn run<R: Row, const N: usize>(
         task: Task,

@@ -57,10 +57,10 @@ impl<H: BlockHash> Job for Group<'_, H> {
     type Scalar = H::Scalar;
     type Output = Result<Vec<Hit>>;
     // Each round also moves its digest about, which a second vector hides. MD5 is one long chain,
-    // and needs six on a core whose every instruction takes two cycles.
+    // and needs six where an instruction takes two cycles. With AVX2, so many overflow the decoded code's cache.
     const INTERLEAVE: Interleave = match H::DIGEST_BYTES {
-        ..=16 => Interleave { avx512: (6, 6), avx2: (3, 6), ..H::INTERLEAVE },
-        _ => Interleave { avx2: (2, 2), ..H::INTERLEAVE },
+        ..=16 => Interleave { avx512: (6, 6), ..H::INTERLEAVE },
+        _ => Interleave { avx2: 2, ..H::INTERLEAVE },
     };
     const IS_SHA256: bool = H::IS_SHA256;
 
@@ -153,9 +153,17 @@ impl<H: BlockHash, V: Vector<Scalar = H::Scalar>> Loop<H, V> {
                         block[SHORT_WORDS..14].fill(V::zero());
                         block[15] = V::zero();
                         H::compress_chained(digest, &block);
-                    } else if const { H::DIGEST_BYTES <= 16 || H::IS_SHA256 && V::HAS_LUT3 } {
+                    } else if const { H::DIGEST_BYTES <= 16 } {
                         for block in template.words.as_chunks().0 {
                             H::compress_chained(digest, block);
+                        }
+                    } else if const { H::IS_SHA256 && V::HAS_LUT3 } {
+                        for block in template.words.as_chunks().0 {
+                            // Inlined, it would share its registers with this loop.
+                            V::outlined(
+                                #[inline(always)]
+                                || H::compress_chained(&mut digest[..8], block),
+                            );
                         }
                     } else {
                         // A second copy would only slow the build.

@@ -99,7 +99,7 @@ struct Passes<'a> {
 impl Job for Passes<'_> {
     type Scalar = u32;
     type Output = Result<Vec<Hit>>;
-    const INTERLEAVE: Interleave = Interleave { avx512: (1, 2), avx2: (1, 1), sse2: 1, neon: 2 };
+    const INTERLEAVE: Interleave = Interleave { avx512: (1, 2), avx2: 1, sse2: 1, neon: 2 };
 
     fn run<V: Vector<Scalar = u32>>(self) -> Self::Output {
         let (Range { start, end }, slices) = (self.batch.range.clone(), 32 * V::LANES);

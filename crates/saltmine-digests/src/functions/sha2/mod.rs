@@ -2,10 +2,11 @@
 //!
 //! On a GPU, shifts and rotations gain nothing on the multiplier, and SHA-512's sums lose there.
 
+mod chained;
+
 use super::{BlockHash, Shortcut, minus};
-use saltmine_lanes::{Interleave, Scalar, Step, Word};
+use saltmine_lanes::{Interleave, Scalar, Word};
 use seq_macro::seq;
-use std::marker::PhantomData;
 
 /// The fractions of the cube roots of the first primes. SHA-256 takes their high halves.
 #[rustfmt::skip]
@@ -66,7 +67,7 @@ impl BlockHash for Sha256 {
         0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
         0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
     ];
-    const INTERLEAVE: Interleave = Interleave { avx512: (2, 2), avx2: (1, 1), sse2: 1, neon: 2 };
+    const INTERLEAVE: Interleave = Interleave { avx512: (2, 2), avx2: 1, sse2: 1, neon: 2 };
     const IS_SHA256: bool = true;
 
     #[inline(always)]
@@ -83,7 +84,7 @@ impl BlockHash for Sha256 {
     #[inline(always)]
     fn compress_chained<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
         if const { W::HAS_LUT3 } {
-            compress_eagerly::<Self, W>(state, block)
+            chained::compress::<Self, W>(state, block)
         } else {
             Self::compress(state, block)
         }
@@ -91,12 +92,12 @@ impl BlockHash for Sha256 {
 
     #[inline(always)]
     fn schedule<W: Word<Scalar = u32>>(block: &[W; 16]) -> Option<Vec<W>> {
-        if const { W::HAS_SHA256 } { None } else { Some(schedule::<Self, W>(block)) }
+        if const { W::HAS_SHA256 } { None } else { Some(chained::schedule::<Self, W>(block)) }
     }
 
     #[inline(always)]
     fn compress_scheduled<W: Word<Scalar = u32>>(state: &mut [W], schedule: &[W]) {
-        compress_scheduled::<Self, W>(state, schedule);
+        chained::compress_scheduled::<Self, W>(state, schedule);
     }
 
     #[inline(always)]
@@ -115,7 +116,7 @@ impl BlockHash for Sha512 {
         0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
         0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179,
     ];
-    const INTERLEAVE: Interleave = Interleave { avx512: (1, 2), avx2: (1, 1), sse2: 1, neon: 2 };
+    const INTERLEAVE: Interleave = Interleave { avx512: (1, 2), avx2: 1, sse2: 1, neon: 2 };
 
     #[inline(always)]
     fn compress<W: Word<Scalar = u64>>(state: &mut [W], block: &[W; 16]) {
@@ -124,12 +125,12 @@ impl BlockHash for Sha512 {
 
     #[inline(always)]
     fn schedule<W: Word<Scalar = u64>>(block: &[W; 16]) -> Option<Vec<W>> {
-        Some(schedule::<Self, W>(block))
+        Some(chained::schedule::<Self, W>(block))
     }
 
     #[inline(always)]
     fn compress_scheduled<W: Word<Scalar = u64>>(state: &mut [W], schedule: &[W]) {
-        compress_scheduled::<Self, W>(state, schedule);
+        chained::compress_scheduled::<Self, W>(state, schedule);
     }
 
     /// All eighty rounds would overflow a core's decoded-instruction cache.
@@ -206,42 +207,6 @@ fn compress<H: Sha2, W: Word>(state: &mut [W], block: &[W; 16]) {
     seq!(I in 0..8 { state[I] = state[I] + working[I]; });
 }
 
-/// The same with the schedule's work among the rounds, where it fills their waits.
-#[inline(always)]
-fn compress_eagerly<H: Sha2, W: Word>(state: &mut [W], block: &[W; 16]) {
-    let (mut working, mut schedule) = (*state.first_chunk().expect("eight words"), *block);
-    seq!(T in 0..16 { working = eager_round::<H, W>(working, schedule[T] + constant(CUBE_ROOTS[T])); });
-    for roots in CUBE_ROOTS[16..H::ROUNDS].as_chunks::<16>().0 {
-        seq!(T in 0..16 {
-            extend::<H, W>(T, &mut schedule);
-            working = eager_round::<H, W>(working, schedule[T] + constant(roots[T]));
-        });
-    }
-    seq!(I in 0..8 { state[I] = state[I] + working[I]; });
-}
-
-/// Each round's word of the schedule, plus its constant.
-#[inline(always)]
-fn schedule<H: Sha2, W: Word>(block: &[W; 16]) -> Vec<W> {
-    let (mut words, mut terms) = (*block, Vec::with_capacity(H::ROUNDS));
-    for (t, &root) in CUBE_ROOTS[..H::ROUNDS].iter().enumerate() {
-        if t >= 16 {
-            extend::<H, W>(t % 16, &mut words);
-        }
-        terms.push(words[t % 16] + constant(root));
-    }
-    terms
-}
-
-#[inline(always)]
-fn compress_scheduled<H: Sha2, W: Word>(state: &mut [W], schedule: &[W]) {
-    let mut working = *state.first_chunk().expect("eight words");
-    for terms in schedule.as_chunks::<8>().0 {
-        seq!(T in 0..8 { working = eager_round::<H, W>(working, terms[T]); });
-    }
-    seq!(I in 0..8 { state[I] = state[I] + working[I]; });
-}
-
 /// Round `t`, with its word of the schedule.
 #[inline(always)]
 fn step<H: Sha2, W: Word>(t: usize, working: [W; 8], schedule: &mut [W; 16]) -> [W; 8] {
@@ -262,25 +227,6 @@ fn extend<H: Sha2, W: Word>(t: usize, w: &mut [W; 16]) {
 #[inline(always)]
 fn constant<W: Word>(root: u64) -> W {
     W::round_constant(Scalar::truncate(root >> (64 - W::Scalar::BITS)))
-}
-
-/// A round for a core, which first adds what does not wait for the last one. It gives `a` and `e`.
-#[derive(Clone, Copy)]
-struct EagerRound<H>(PhantomData<H>);
-
-impl<H: Sha2, S: Scalar> Step<S, 9, 2> for EagerRound<H> {
-    #[inline(always)]
-    fn take<W: Word<Scalar = S>>(self, [a, b, c, d, e, f, g, h, term]: [W; 9]) -> [W; 2] {
-        let t1 =
-            ((term + h).in_order() + e.choose(f, g) + big_sigma(e, H::BIG_SIGMA[1])).in_order();
-        [(t1 + (W::majority(a, b, c) + big_sigma(a, H::BIG_SIGMA[0]))).in_order(), d + t1]
-    }
-}
-
-#[inline(always)]
-fn eager_round<H: Sha2, W: Word>([a, b, c, d, e, f, g, h]: [W; 8], term: W) -> [W; 8] {
-    let [new_a, new_e] = W::by_turns(EagerRound::<H>(PhantomData), [a, b, c, d, e, f, g, h, term]);
-    [new_a, a, b, c, new_e, e, f, g]
 }
 
 #[inline(always)]
