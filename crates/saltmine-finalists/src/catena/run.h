@@ -190,6 +190,7 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
         }
     }
     await_copies();
+    finish_reading_state();
     UNROLL for (u32 k = 0; k < 16; k++) state->picker[k] = picker[k];
     state->cells[0][0][own] = last.low, state->cells[0][1][own] = last.high;
     state->cells[1][0][own] = before.low, state->cells[1][1][own] = before.high;

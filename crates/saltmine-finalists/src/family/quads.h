@@ -60,3 +60,11 @@ INLINE Quad turned(EXCHANGE, Quad x, u32 places) {
     }
     return result;
 }
+
+// A hash's threads all read some of its state and all write that back, so this stands between.
+// OpenCL's exchanges order only shared memory.
+INLINE void finish_reading_state() {
+#ifndef NVIDIA
+    barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+}

@@ -133,6 +133,7 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
         EACH_QUAD sponge[q] = last.quads[q];
     }
     UNROLL for (u32 q = 0; q < 4; q++) state->sponge[q][place_in_hash()] = sponge[q];
+    finish_reading_state();
     state->visits = visits;
     await_copies();
 }

@@ -122,6 +122,7 @@ KERNEL run(ARENA_PARAMETERS, GLOBAL State *states, Launch launch) {
             now.random = is_fixed ? next_random(now.random) : drawn;
         }
     }
+    finish_reading_state();
     state->random = now.random;
     UNROLL for (u32 k = 0; k < 13; k++) state->ends[k][place_in_hash()] = RECENT(13 - k);
 }
