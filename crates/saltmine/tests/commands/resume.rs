@@ -77,3 +77,21 @@ fn a_killed_audit_is_finished_by_resume_with_its_report() {
     assert_eq!((resumed.code, resumed.each("status")), (1, vec!["weak".into(), "held".into()]));
     assert_eq!((scratch.read("out.csv").lines().count(), scratch.run("resume").code), (3, 2));
 }
+
+#[test]
+fn ctrl_c_at_a_terminal_saves_and_names_outside_ascii_come_through() {
+    let typist = "import os, pty
+child, terminal = pty.fork()
+if not child: os.execvp('saltmine', 'saltmine crack тень --mask пароль?d?d?d?d?d?d?d?d --device cpu'.split())
+seen = b''
+while 'Zoë:пароль00000007'.encode() not in seen: seen += os.read(terminal, 99)
+os.write(terminal, b'\\x03')
+while b'resume' not in seen: seen += os.read(terminal, 99)
+print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))";
+    let accounts =
+        format!("Zoë:{}\n{}", crypt("пароль00000007", "$1$a"), hashes(&[("bob", "k8#Qz")]));
+    let scratch = Scratch::new().with("тень", accounts).with("type.py", typist);
+    assert_eq!(scratch.ok("timeout 60 python3 type.py"), "130\n");
+    assert_eq!(scratch.run("show тень").out, "Zoë:пароль00000007\n");
+    assert!(scratch.run("resume --list").out.contains("crack тень"));
+}
