@@ -12,7 +12,7 @@ use attack::{Attack, KINDS, Kind};
 use fastrand::Rng;
 use parking_lot::Mutex;
 use program::{Course, Program};
-use saltmine_formats::{SCHEMES, Scheme};
+use saltmine_formats::{Kdf, SCHEMES, Scheme};
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
@@ -126,7 +126,11 @@ impl Soak {
             while let Some(number) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(wanted) {
                 let (pass, place) = (number / schemes.len(), number % schemes.len());
                 let kind = KINDS[(pass / self.device.len() + place) % KINDS.len()];
-                let device = &self.device[pass % self.device.len()];
+                let device = match schemes[place].kdf {
+                    // It has no kernel.
+                    Kdf::Custom(_) => "cpu",
+                    _ => &self.device[pass % self.device.len()],
+                };
                 self.play(
                     &Round { number, scheme: schemes[place], kind, device },
                     &tally,
