@@ -67,13 +67,16 @@ pub fn adopt_thread(device: &Device) {
 /// It is not joined: the end of a run cannot wait for a compiler or a costly hash.
 pub fn spawn(board: &Arc<Board>, work: impl FnOnce(&Board) + Send + 'static) {
     let board = board.clone();
-    std::thread::spawn(move || {
+    // Unoptimised, a kernel keeps each of its thousands of vectors apart on the stack.
+    let stack = if env!("OPT_LEVEL") == "0" { 256 << 20 } else { 2 << 20 };
+    let thread = std::thread::Builder::new().stack_size(stack).spawn(move || {
         let ended = contain_panic(|| {
             work(&board);
             Ok(())
         });
         ended.unwrap_or_else(|crash| board.fail(crash.into()));
     });
+    thread.expect("one more thread");
 }
 
 impl Workers {
