@@ -1,8 +1,9 @@
-//! Shrinks a circuit by a random walk. Each step rebuilds one gate from other signals, free to
+//! Shrinks a circuit of three-input gates by a random walk. Each step rebuilds one gate from other signals, free to
 //! differ in the rows where no output would notice; gates that nothing reads then fall away.
 
 use crate::circuit::{Circuit, Gate, INPUTS, Kind};
 use crate::cover::{Inputs, Pool, Wanted};
+use crate::tournament::{Entrant, Score};
 use fastrand::Rng;
 
 /// How far a walk may climb above the smallest circuit that it has seen.
@@ -16,9 +17,7 @@ const STRANGER_SHARE: f32 = 0.35;
 
 pub struct Walk {
     circuit: Circuit,
-    pub best: Circuit,
-    /// The sum of its sizes over the last stretch of steps.
-    pub bulk: u64,
+    score: Score,
     kind: Kind,
     results: [u64; 4],
     rng: Rng,
@@ -26,23 +25,7 @@ pub struct Walk {
 
 impl Walk {
     pub fn new(circuit: Circuit, kind: Kind, rng: Rng) -> Self {
-        Self { best: circuit.clone(), results: circuit.results(), circuit, bulk: 0, kind, rng }
-    }
-
-    pub fn go(&mut self, steps: u64) {
-        self.bulk = 0;
-        for _ in 0..steps {
-            let (size, least) = (self.circuit.gates.len(), self.best.gates.len());
-            self.bulk += size as u64;
-            let may_grow = size < least + SLACK && self.rng.f32() < GROWTH_SHARE;
-            let Some(next) = self.step(may_grow) else { continue };
-            if next.gates.len() <= least && next.merit() < self.best.merit() {
-                self.best = next.clone();
-            }
-            if next.gates.len() <= size || may_grow {
-                self.circuit = next;
-            }
-        }
+        Self { score: Score::of(circuit.clone()), results: circuit.results(), circuit, kind, rng }
     }
 
     fn step(&mut self, may_grow: bool) -> Option<Circuit> {
@@ -85,6 +68,26 @@ impl Walk {
         let gate = wanted.gate(&inputs, &next.values, rng);
         *output.map_or_else(|| &mut next.gates[place], |output| &mut next.outputs[output]) = gate;
         (gate != old).then(|| next.swept())
+    }
+}
+
+impl Entrant for Walk {
+    fn go(&mut self, steps: u64) {
+        self.score.bulk = 0;
+        for _ in 0..steps {
+            let (size, least) = (self.circuit.gates.len(), self.score.best.gates.len());
+            self.score.bulk += size as u64;
+            let may_grow = size < least + SLACK && self.rng.f32() < GROWTH_SHARE;
+            let Some(next) = self.step(may_grow) else { continue };
+            self.score.offer(&next);
+            if next.gates.len() <= size || may_grow {
+                self.circuit = next;
+            }
+        }
+    }
+
+    fn score(&self) -> &Score {
+        &self.score
     }
 }
 

@@ -1,7 +1,7 @@
 //! The best circuits so far, and the seeds that have been tried, as a file for each kind.
 
 use crate::circuit::{Circuit, Gate, Kind};
-use crate::tournament::targets;
+use crate::tournament::{Game, targets};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -18,8 +18,13 @@ struct Record {
     command: String,
     /// Each gate as its table in hex and its three inputs, and last the four outputs likewise.
     circuit: String,
-    /// For each number of steps, the seeds that are done.
-    tried: BTreeMap<u64, Vec<Range<u64>>>,
+    /// For each [`effort`], the seeds that are done.
+    tried: BTreeMap<String, Vec<Range<u64>>>,
+}
+
+/// Its arguments besides the S-box and the seed.
+fn effort(Game { steps, widens, .. }: Game) -> String {
+    format!("{steps}{}", if widens { " --widen" } else { "" })
 }
 
 fn file(folder: &Path, kind: Kind) -> PathBuf {
@@ -41,12 +46,14 @@ impl Found {
         fs::rename(draft, &path).with_context(|| path.display().to_string())
     }
 
-    pub fn has_tried(&self, sbox: usize, seed: u64, steps: u64) -> bool {
-        self.0[sbox].tried.get(&steps).into_iter().flatten().any(|seeds| seeds.contains(&seed))
+    pub fn has_tried(&self, game: Game) -> bool {
+        let tried = self.0[game.sbox].tried.get(&effort(game));
+        tried.into_iter().flatten().any(|seeds| seeds.contains(&game.seed))
     }
 
     /// Notes a tournament, and keeps its circuit if that is the best.
-    pub fn add(&mut self, sbox: usize, kind: Kind, (seed, steps): (u64, u64), circuit: &Circuit) {
+    pub fn add(&mut self, game: Game, circuit: &Circuit) {
+        let (Game { sbox, kind, seed, .. }, steps) = (game, effort(game));
         let is_best = self.circuit(sbox).map_or(true, |best| circuit.merit() < best.merit());
         let record = &mut self.0[sbox];
         if is_best {

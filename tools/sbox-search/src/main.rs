@@ -8,6 +8,7 @@ mod found;
 mod print;
 mod schedule;
 mod tournament;
+mod two_input;
 
 use anyhow::Result;
 use circuit::Kind;
@@ -16,6 +17,7 @@ use found::Found;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
+use tournament::Game;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/found");
 
@@ -52,22 +54,28 @@ struct Search {
     /// The steps of a walk in the first heat. A tournament takes 80 times as many
     #[arg(long, default_value_t = 500_000)]
     steps: u32,
+    /// Start from the best two-input circuits, whose structure is often better
+    #[arg(long)]
+    widen: bool,
 }
 
 impl Search {
     fn run(&self, folder: &Path) -> Result<()> {
-        let (kind, steps, found) =
-            (self.kind, self.steps.into(), Mutex::new(Found::read(folder, self.kind)?));
+        let (kind, steps, widens) = (self.kind, self.steps.into(), self.widen);
+        let (found, narrow) = (Found::read(folder, kind)?, Found::read(folder, Kind::TwoInput)?);
+        let game =
+            |number: u8, seed| Game { sbox: usize::from(number - 1), kind, seed, steps, widens };
         let seeds = (u64::from(self.seed)..).take(self.seeds as usize);
-        let games =
-            seeds.flat_map(|seed| self.sbox.iter().map(move |&n| (usize::from(n - 1), seed)));
-        let left = games.filter(|&(sbox, seed)| !found.lock().has_tried(sbox, seed, steps));
-        left.par_bridge().try_for_each(|(sbox, seed)| {
-            let circuit = tournament::play(sbox, kind, seed, steps);
+        let games = seeds.flat_map(|seed| self.sbox.iter().map(move |&number| game(number, seed)));
+        let found = Mutex::new(found);
+        let left = games.filter(|&game| !found.lock().has_tried(game));
+        left.par_bridge().try_for_each(|game @ Game { sbox, seed, .. }| {
+            let start = widens.then(|| narrow.circuit(sbox)).transpose()?;
+            let circuit = tournament::play(game, start.as_ref());
             let (gates, registers) = circuit.merit();
             eprintln!("S{}, seed {seed}: {gates} gates, {registers} registers", sbox + 1);
             let mut found = found.lock();
-            found.add(sbox, kind, (seed, steps), &circuit);
+            found.add(game, &circuit);
             found.write(folder, kind)
         })
     }
@@ -102,12 +110,15 @@ mod tests {
     fn a_search_is_seeded_and_goes_on_where_it_stopped() {
         for &kind in Kind::value_variants() {
             let search = |folder: &Path, seeds| {
-                Search { kind, sbox: vec![1, 4], seed: 1, seeds, steps: 100 }.run(folder).unwrap();
+                Search { kind, sbox: vec![1, 4], seed: 1, seeds, steps: 100, widen: false }
+                    .run(folder)
+                    .unwrap();
                 Found::read(folder, kind).unwrap()
             };
             let [whole, parts] = [(); 2].map(|()| tempfile::tempdir().unwrap());
             let first = search(parts.path(), 1);
-            assert!(first.has_tried(3, 1, 100) && !first.has_tried(3, 2, 100));
+            let game = |seed| Game { sbox: 3, kind, seed, steps: 100, widens: false };
+            assert!(first.has_tried(game(1)) && !first.has_tried(game(2)));
             let [whole, parts] = [whole, parts].map(|folder| search(folder.path(), 3));
             for sbox in [0, 3] {
                 let circuit = whole.circuit(sbox).unwrap();
@@ -115,6 +126,17 @@ mod tests {
                 assert_eq!(circuit.merit(), parts.circuit(sbox).unwrap().merit());
             }
         }
+    }
+
+    #[test]
+    fn a_widened_circuit_is_smaller_than_the_one_that_it_came_from() {
+        let folder = tempfile::tempdir().unwrap();
+        let gates = [(Kind::TwoInput, false), (Kind::Absorbing, true)].map(|(kind, widen)| {
+            let search = Search { kind, sbox: vec![4], seed: 1, seeds: 1, steps: 100, widen };
+            search.run(folder.path()).unwrap();
+            Found::read(folder.path(), kind).unwrap().circuit(3).unwrap().gates.len()
+        });
+        assert!(gates[1] < gates[0], "{gates:?}");
     }
 
     #[test]

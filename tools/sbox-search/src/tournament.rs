@@ -1,13 +1,40 @@
 //! Most walks stay large, and a few find a structure that goes on shrinking. So several start, and
 //! after each heat the better half go on for twice as long.
 
-use crate::anneal::Walk;
 use crate::circuit::{Circuit, Kind};
 use crate::decompose::decompose;
+use crate::{anneal, two_input};
 use fastrand::Rng;
 use saltmine_core::kdf::des::tables;
 
 const ENTRANTS: usize = 16;
+
+/// A walk through circuits.
+pub trait Entrant {
+    fn go(&mut self, steps: u64);
+
+    fn score(&self) -> &Score;
+}
+
+/// How a walk has done.
+pub struct Score {
+    pub best: Circuit,
+    /// The sum of its sizes over the last stretch of steps.
+    pub bulk: u64,
+}
+
+impl Score {
+    pub fn of(best: Circuit) -> Self {
+        Self { best, bulk: 0 }
+    }
+
+    /// Keeps `circuit` if it is the best.
+    pub fn offer(&mut self, circuit: &Circuit) {
+        if circuit.gates.len() <= self.best.gates.len() && circuit.merit() < self.best.merit() {
+            self.best = circuit.clone();
+        }
+    }
+}
 
 /// The truth tables of an S-box's outputs, the most significant first.
 pub fn targets(sbox: usize) -> [u64; 4] {
@@ -16,16 +43,34 @@ pub fn targets(sbox: usize) -> [u64; 4] {
     })
 }
 
-/// The winner's circuit, where the first heat has so many `steps`.
-pub fn play(sbox: usize, kind: Kind, seed: u64, mut steps: u64) -> Circuit {
+/// What decides a tournament.
+#[derive(Clone, Copy)]
+pub struct Game {
+    pub sbox: usize,
+    pub kind: Kind,
+    pub seed: u64,
+    /// Those of a walk in the first heat.
+    pub steps: u64,
+    /// Whether all walks start from the best two-input circuit, in place of new ones.
+    pub widens: bool,
+}
+
+/// The winner's circuit. The walks all begin at `start`, if there is one.
+pub fn play(Game { sbox, kind, seed, mut steps, .. }: Game, start: Option<&Circuit>) -> Circuit {
     let rng = &mut Rng::with_seed(seed * 8 + sbox as u64);
-    let enter = |_| Walk::new(decompose(targets(sbox), kind, rng), kind, rng.fork());
-    let mut walks: Vec<Walk> = (0..ENTRANTS).map(enter).collect();
+    let enter = |_| -> Box<dyn Entrant> {
+        let first = start.cloned().unwrap_or_else(|| decompose(targets(sbox), kind, rng));
+        match kind {
+            Kind::TwoInput => Box::new(two_input::Walk::new(first, rng.fork())),
+            _ => Box::new(anneal::Walk::new(first, kind, rng.fork())),
+        }
+    };
+    let mut walks = Vec::from_iter((0..ENTRANTS).map(enter));
     loop {
         walks.iter_mut().for_each(|walk| walk.go(steps));
-        walks.sort_by_key(|walk| (walk.best.gates.len(), walk.bulk));
+        walks.sort_by_key(|walk| (walk.score().best.gates.len(), walk.score().bulk));
         if let [winner] = &walks[..] {
-            return in_best_order(&winner.best);
+            return in_best_order(&winner.score().best);
         }
         walks.truncate(walks.len() / 2);
         steps *= 2;
