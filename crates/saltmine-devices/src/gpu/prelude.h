@@ -203,7 +203,8 @@ INLINE void await_copies() {}
 #define ARENA_PARAMETERS                                                                           \
     GLOBAL u8 *part0, GLOBAL u8 *part1, GLOBAL u8 *part2, GLOBAL u8 *part3, u64 slot_bytes,        \
         u64 part_slots
-#define SLOT(index) slot_at(index, part0, part1, part2, part3, slot_bytes, part_slots)
+#define ARENA_ARGUMENTS part0, part1, part2, part3, slot_bytes, part_slots
+#define SLOT(index) slot_at(index, ARENA_ARGUMENTS)
 
 INLINE GLOBAL Cell *slot_at(u32 index, ARENA_PARAMETERS) {
     u32 part = index / (u32)part_slots;

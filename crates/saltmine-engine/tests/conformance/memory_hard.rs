@@ -1,9 +1,11 @@
 //! The memory-hard schemes and bcrypt, over random settings that are mixed in one batch.
 
-use crate::devices::{everywhere, on_gpu};
+use crate::devices::{everywhere, gpu_with, on_gpu};
 use crate::planted::{Planted, argon2, password, salt, scheme};
 use fastrand::Rng;
-use saltmine_devices::When;
+use saltmine_devices::gpu::Trial;
+use saltmine_devices::{Device, When};
+use saltmine_engine::kernels::Kernels;
 use saltmine_formats::Hash;
 
 const DIGITS: &str = "./0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -130,6 +132,15 @@ fn bcrypt_agrees_with_libxcrypt_under_every_prefix() {
         }
     }
     assert_found_everywhere("bcrypt", &Planted::new(cases));
+}
+
+/// A variant that misses a planted password has no trial.
+#[test]
+fn bcrypt_finds_its_passwords_when_half_of_a_wave_works_afar() {
+    let gpu = Device::Gpu(gpu_with(When::Never, When::Upfront));
+    let trials = Kernels::of(scheme("bcrypt")).on(&gpu).unwrap().trials();
+    let is_afar = |trial: &&Trial| !trial.tuning.to_string().contains("slowness-afar=0");
+    assert_eq!(trials.iter().filter(is_afar).count(), 3);
 }
 
 #[test]

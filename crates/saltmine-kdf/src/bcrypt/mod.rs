@@ -2,6 +2,7 @@
 
 mod cpu;
 mod gpu;
+mod shifts;
 
 use saltmine_core::Pair;
 use saltmine_core::kdf::bcrypt::{Bcrypt, Key};

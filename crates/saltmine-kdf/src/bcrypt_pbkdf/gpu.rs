@@ -55,7 +55,7 @@ impl Tunable for LinkKernel {
     }
 
     fn width(&self, _: &Setting) -> usize {
-        self.layout.resident(&self.gpu)
+        self.layout.resident(&self.gpu.info)
     }
 
     fn search(&self, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
@@ -64,7 +64,7 @@ impl Tunable for LinkKernel {
 
     fn digests(&self, wave: &[Pair<'_>], stop: &Stop) -> Result<Vec<u8>> {
         digests(wave, |links| {
-            let launches = links.chunks(self.layout.resident(&self.gpu));
+            let launches = links.chunks(self.layout.resident(&self.gpu.info));
             let results = launches.map(|links| stop.check().and_then(|()| self.encrypt(links)));
             Ok(results.collect::<Result<Vec<_>>>()?.concat())
         })

@@ -8,8 +8,8 @@ use saltmine_search::gpu::{BoxLayout, Boxes};
 
 /// What is tuned in a kernel that has its boxes in shared memory.
 pub const KNOBS: &[Knob] = &[HASHES_PER_WARP, COLUMNS];
-const HASHES_PER_WARP: Knob = Knob { name: "hashes-per-warp", values: &[28, 14, 8] };
-const COLUMNS: Knob = Knob { name: "columns", values: &[32, 1] };
+pub(crate) const HASHES_PER_WARP: Knob = Knob { name: "hashes-per-warp", values: &[28, 14, 8] };
+pub(crate) const COLUMNS: Knob = Knob { name: "columns", values: &[32, 1] };
 
 /// Subkeys and then S-boxes, in the order that an expansion rewrites them.
 pub type State = [u32; PI.len()];

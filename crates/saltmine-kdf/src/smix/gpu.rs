@@ -2,7 +2,7 @@
 #![expect(unsafe_code)]
 
 use super::BOX_BYTES;
-use super::programs::{self, HASHES_PER_UNIT, PWXFORM_KNOBS, SALSA_KNOBS, Shape};
+use super::programs::{self, Group, PWXFORM_KNOBS, SALSA_KNOBS, Shape};
 use super::schedule::{Kind, passes};
 use super::{Input, Key, Parameters, Smix, digests_of, parameters, usual};
 use bytemuck::NoUninit;
@@ -30,8 +30,8 @@ const SHARES: u32 = 256;
 const FEWEST_KEPT: u32 = 32;
 /// The bytes that the kernels around SMix spread in a few milliseconds.
 const MAX_WAVE_LANE_BYTES: u64 = 64 << 20;
-/// The hashes in a group of scrypt's loop: one warp.
-const SALSA_GROUP: usize = 8;
+/// How many steps a hash may run ahead of the launches. Steps are counted in 32 bits.
+const LONGEST_LEAD: usize = 1 << 20;
 const KEY_ROOM: u64 = 128;
 
 #[repr(C)]
@@ -56,6 +56,8 @@ struct Steps {
     count: u32,
     calls: u32,
     kept: u32,
+    mixes: u32,
+    limit: u32,
 }
 
 fn lane_bytes(parameters: Parameters) -> u64 {
@@ -71,6 +73,12 @@ fn array_at(parameters: Parameters) -> u64 {
 fn slot_bytes(parameters: Parameters, kept: u32) -> u64 {
     let stored = u64::from(parameters.n() - 1) * u64::from(kept) / u64::from(SHARES) + 1;
     array_at(parameters) + stored * 128 * u64::from(parameters.r)
+}
+
+/// The mixes that `SHARES` steps take on average.
+fn mixes_for_shares(kind: Kind, kept: u32) -> usize {
+    let missing = |block: u32| if kind == Kind::Fill { 0 } else { block * kept % SHARES / kept };
+    (0..SHARES).map(|block| 1 + missing(block) as usize).sum()
 }
 
 /// A `Record` of `outer.h`.
@@ -89,6 +97,7 @@ fn record(Input { password, salt }: &Input<'_>) -> Vec<u32> {
 
 struct Loop {
     kernel: Kernel,
+    group: Group,
     /// Counts the 128 bytes that one hash mixes, times how far the device is overfilled.
     pace: Pace,
 }
@@ -105,42 +114,39 @@ pub struct BodyKernels {
 impl BodyKernels {
     /// The loop for `parameters`, which is compiled and proved when it is first needed.
     fn looping(&self, parameters: Parameters) -> Result<Arc<Loop>> {
-        let (shape, mut loops) = (Shape::of(parameters, &self.tuning), self.loops.lock());
+        let (shape, mut loops) = (self.shape(parameters), self.loops.lock());
         if let Some(looping) = loops.get(&shape) {
             return Ok(looping.clone());
         }
         let source = programs::looping(shape, &self.gpu.info, &self.tuning);
         let [kernel] = self.gpu.kernels(&source, ["smix_loop"])?;
-        let looping = Arc::new(Loop { kernel, pace: Pace::default() });
+        let looping = Arc::new(Loop {
+            kernel,
+            group: shape.group(&self.gpu.info, &self.tuning),
+            pace: Pace::default(),
+        });
 
-        let r = if let Shape::Pwxform { read_ahead } = shape { read_ahead } else { parameters.r };
-        let small = Parameters { log_n: 4, r, p: 2, t: 0, ..parameters };
+        let small = Parameters { log_n: 4, r: shape.small_r(), p: 2, t: 0, ..parameters };
         let setting = plant::setting(Smix { parameters: small, ..self.family });
         let kept = if small.has_boxes() { SHARES } else { 100 };
         let body = |parameters, inputs: &[Input<'_>]| {
             self.body(&looping, parameters, kept, inputs, &Stop::default())
         };
         plant::prove(setting, &[0, 7, 70], |batch| {
-            by_digests(batch, &|_| SALSA_GROUP, &|wave| digests_of(wave, body))
+            by_digests(batch, &|_| usize::MAX, &|wave| digests_of(wave, body))
         })?;
         loops.insert(shape, looping.clone());
         Ok(looping)
     }
 
-    /// The hashes in one group of the loop, and its threads.
-    fn group(&self, parameters: Parameters) -> (usize, usize) {
-        if parameters.has_boxes() {
-            let layout = programs::layout(&self.gpu.info, &self.tuning);
-            (layout.hashes, layout.threads)
-        } else {
-            (SALSA_GROUP, 4 * SALSA_GROUP)
-        }
+    fn shape(&self, parameters: Parameters) -> Shape {
+        Shape::of(parameters, &self.gpu.info, &self.tuning)
     }
 
-    /// How many hashes fit the memory, in whole groups.
+    /// How many hashes fit the memory, with the surplus ones that run beside them.
     fn capacity(&self, parameters: Parameters, kept: u32) -> usize {
-        let group = self.group(parameters).0;
-        self.gpu.capacity(slot_bytes(parameters, kept)) / group * group
+        let Group { together, .. } = self.shape(parameters).group(&self.gpu.info, &self.tuning);
+        self.gpu.capacity(slot_bytes(parameters, kept)) / together * together
     }
 
     /// The most blocks that can be kept for `count` hashes. yescrypt's cannot be computed again.
@@ -173,10 +179,11 @@ impl BodyKernels {
             record_words: record_words as u32,
         };
 
-        let ([spread, seed, gather], (group, threads)) = (&self.outer, self.group(parameters));
-        let groups = count.div_ceil(group);
+        let [spread, seed, gather] = &self.outer;
+        let Group { hashes, threads, together } = looping.group.spread(count, self.gpu.info.units);
+        let groups = count.div_ceil(hashes);
         let mut turn = self.gpu.turn();
-        let slots = turn.slots(slot_bytes(parameters, kept), groups * group)?;
+        let slots = turn.slots(slot_bytes(parameters, kept), count.next_multiple_of(together))?;
         let [wave, slots, both_ways] =
             [Argument::value(&wave), Argument::Slots(&slots), Argument::Buffer(&buffer)];
         // SAFETY: `outer.h` takes these. Each hash has a record, and a slot for its lanes and array.
@@ -189,11 +196,10 @@ impl BodyKernels {
         }
         let load = count.div_ceil(self.gpu.fill() / 8);
         for pass in passes(parameters) {
-            let mixes =
-                if pass.kind == Kind::Fill { 1 } else { (SHARES + kept).div_ceil(2 * kept) };
+            let (total, mixes) = (pass.steps as usize, mixes_for_shares(pass.kind, kept));
             looping.pace.split(
-                pass.steps as usize,
-                load * (mixes * r) as usize,
+                total,
+                load * mixes.div_ceil(SHARES as usize) * r as usize,
                 stop,
                 |range| {
                     let steps = Steps {
@@ -201,13 +207,18 @@ impl BodyKernels {
                         lane: pass.lane,
                         first_block: pass.first_block,
                         blocks: pass.blocks,
-                        first: range.start as u32,
+                        first: range.start.min(u32::MAX as usize) as u32,
                         count: range.len() as u32,
                         calls: pass.calls_before(range.start as u64, r),
                         kept,
+                        mixes: match range.end < total {
+                            true => (range.len() * mixes).div_ceil(SHARES as usize) as u32,
+                            false => u32::MAX,
+                        },
+                        limit: total.min(range.end + LONGEST_LEAD) as u32,
                     };
                     let arguments = [wave, slots, Argument::value(&steps)];
-                    // SAFETY: the loop was compiled for these costs, and whole groups have slots.
+                    // SAFETY: the loop was compiled for these costs, and all hashes that run have slots.
                     unsafe { turn.launch_groups(&looping.kernel, groups, threads, &arguments) }
                 },
             )?;
@@ -248,11 +259,7 @@ impl Tunable for BodyKernels {
         {
             return 0;
         }
-        let wanted = match parameters.has_boxes() {
-            true => programs::layout(info, &self.tuning).resident(&self.gpu),
-            false if info.is_card => info.units * self.tuning.get(&HASHES_PER_UNIT) as usize,
-            false => info.units * SALSA_GROUP,
-        };
+        let wanted = self.shape(parameters).wanted(info, &self.tuning);
         let wanted = wanted.min((MAX_WAVE_LANE_BYTES / lane_bytes(parameters)) as usize);
         wanted.min(self.capacity(parameters, self.kept(parameters, wanted)))
     }

@@ -1,7 +1,7 @@
 //! Lays out hashes whose S-boxes live in shared memory. Their speed is the number of hashes that fit,
 //! over the latency of a lookup. `box_layout.h` is the kernels' side.
 
-use saltmine_devices::gpu::{Gpu, Info, Source};
+use saltmine_devices::gpu::{Info, Source};
 
 const WARP: usize = 32;
 const ENTRIES: usize = 256;
@@ -61,6 +61,11 @@ impl BoxLayout {
         Self { boxes, columns, per_warp: hashes, hashes, threads: hashes * boxes.threads }
     }
 
+    /// So many `hashes` in one warp, each with a column of its own.
+    pub fn side_by_side(boxes: Boxes, hashes: usize) -> Self {
+        Self { boxes, columns: hashes, per_warp: hashes, hashes, threads: hashes * boxes.threads }
+    }
+
     /// The memory of a group's boxes.
     pub fn shared_bytes(&self) -> usize {
         (self.hashes * self.boxes.count).next_multiple_of(self.columns)
@@ -68,17 +73,22 @@ impl BoxLayout {
             * self.boxes.entry_bytes
     }
 
-    /// How many hashes run on `gpu` at once.
-    pub fn resident(&self, gpu: &Gpu) -> usize {
-        let bytes = self.shared_bytes() + self.boxes.exchange_bytes(&gpu.info);
-        let per_unit = if gpu.info.is_card { gpu.info.groups_per_unit(bytes) } else { 1 };
-        self.hashes * gpu.info.units * per_unit
+    /// How many hashes run on `device` at once.
+    pub fn resident(&self, device: &Info) -> usize {
+        let bytes = self.shared_bytes() + self.boxes.exchange_bytes(device);
+        let per_unit = if device.is_card { device.groups_per_unit(bytes) } else { 1 };
+        self.hashes * device.units * per_unit
     }
 
     /// Appends `box_layout.h` to a kernel.
     pub fn describe(&self, source: Source) -> Source {
+        self.describe_beside(source, 0)
+    }
+
+    /// The same for a kernel that has so many more `bytes` of shared memory after the boxes.
+    pub fn describe_beside(&self, source: Source, bytes: usize) -> Source {
         source
-            .share(self.shared_bytes())
+            .share(self.shared_bytes() + bytes)
             .define("HASHES", self.hashes)
             .define("HASHES_PER_WARP", self.per_warp)
             .define("COLUMNS", self.columns)
