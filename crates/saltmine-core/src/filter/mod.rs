@@ -9,6 +9,9 @@ pub use pattern::{BadPattern, Pattern};
 use crate::Kdf;
 use std::sync::Arc;
 
+/// A search works on each whole digest for each batch, which more than these would not repay.
+const MOST_WHOLE: usize = 1 << 16;
+
 /// The first 8 bytes of a digest, which is all that filters compare. A shorter one ends in zeros.
 #[inline]
 pub fn key_of(digest: &[u8]) -> u64 {
@@ -27,7 +30,8 @@ pub struct Filter {
 #[derive(Clone, Debug)]
 struct Shortcuts {
     bitmap: Bitmap,
-    only_digest: Option<Vec<u8>>,
+    /// End to end, unless they are too many.
+    digests: Vec<u8>,
     pattern: Option<Arc<Pattern>>,
 }
 
@@ -51,7 +55,10 @@ impl Filter {
         let by_chance: f64 = digests.clone().map(chance).sum();
         let shortcuts = kdf.is_fast().then(|| Shortcuts {
             bitmap: Bitmap::new(&sorted_keys),
-            only_digest: digests.clone().next().filter(|_| sorted_keys.len() == 1).map(Vec::from),
+            digests: match sorted_keys.len() {
+                0..=MOST_WHOLE => digests.clone().flatten().copied().collect(),
+                _ => Vec::new(),
+            },
             pattern: None,
         });
         let false_rate = if kdf.is_keyed_by_a_part() { 1.0 } else { by_chance.min(1.0) };
@@ -61,7 +68,7 @@ impl Filter {
     /// Looks for any tripcode that matches `pattern`.
     pub fn matching(pattern: Arc<Pattern>) -> Self {
         let shortcuts =
-            Shortcuts { bitmap: Bitmap::OPEN, only_digest: None, pattern: Some(pattern) };
+            Shortcuts { bitmap: Bitmap::OPEN, digests: Vec::new(), pattern: Some(pattern) };
         Self { sorted_keys: Vec::new(), false_rate: 0.0, shortcuts: Some(shortcuts.into()) }
     }
 
@@ -126,7 +133,13 @@ impl Filter {
     /// The digest that it looks for, if the hash is fast and there is just one.
     #[inline]
     pub fn only_digest(&self) -> Option<&[u8]> {
-        self.shortcuts.as_ref()?.only_digest.as_deref()
+        self.digests().filter(|_| self.sorted_keys.len() == 1)
+    }
+
+    /// Those that it looks for, end to end, if the hash is fast and they are not too many.
+    #[inline]
+    pub fn digests(&self) -> Option<&[u8]> {
+        Some(&self.shortcuts.as_ref()?.digests[..]).filter(|digests| !digests.is_empty())
     }
 }
 

@@ -164,6 +164,12 @@ impl<const STEPS: usize> BlockHash for Md<STEPS> {
 /// steps earlier, plus the varying bits.
 impl<const STEPS: usize> Shortcut for Md<STEPS> {
     const VALUES_AT_ONCE: usize = 4;
+    const HAS_SHARED_AIMS: bool = true;
+
+    // With 64 the compiler interleaves the values. That gains 4%, and costs MD4's shortest loop as much.
+    fn registers(has_one_target: bool) -> u32 {
+        if has_one_target && !Self::IS_MD5 { 0 } else { 64 }
+    }
 
     #[inline(always)]
     fn steps(varying: usize) -> usize {

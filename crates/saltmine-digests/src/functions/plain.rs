@@ -4,7 +4,8 @@ use super::{BlockHash, Text, compress_blocks, hash};
 use saltmine_lanes::{Scalar, Vector, Word};
 use std::num::Wrapping;
 
-type One<H> = <<H as BlockHash>::Scalar as Scalar>::Either<Wrapping<u32>, Wrapping<u64>>;
+/// A word of one lane.
+pub(crate) type One<H> = <<H as BlockHash>::Scalar as Scalar>::Either<Wrapping<u32>, Wrapping<u64>>;
 
 /// The digest of `parts`, joined.
 pub fn digest<H: BlockHash>(parts: &[&[u8]]) -> Vec<u8> {

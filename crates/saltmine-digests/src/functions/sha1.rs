@@ -99,8 +99,11 @@ fn probe_by<W: Word<Scalar = u32>>(word: impl Fn(usize) -> W) -> W {
 /// the row. The digest gives the last five results, and the sum that the last step began with.
 impl Shortcut for Sha1 {
     const VALUES_AT_ONCE: usize = 3;
+
     // With fewer, the compiler works out the fixed schedule again for each value.
-    const REGISTERS: Option<u32> = Some(128);
+    fn registers(_: bool) -> u32 {
+        128
+    }
 
     fn steps(_: usize) -> usize {
         75

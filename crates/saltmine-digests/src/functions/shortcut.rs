@@ -8,11 +8,19 @@ use saltmine_lanes::{Tracer, Word};
 /// that are otherwise zero. It is the target's only if `probe` equals `aim`, which is worked
 /// backwards from the digest once for all values.
 pub trait Shortcut: BlockHash {
-    /// How many values a GPU's thread tests together, and the registers that it may take for that.
+    /// How many values a GPU's thread tests together.
     const VALUES_AT_ONCE: usize = 1;
-    const REGISTERS: Option<u32> = None;
+
+    /// Whether `aim` reads only the words of more `steps` than the varying one. Then one aim serves
+    /// all messages that share those, and so a sweep can have many.
+    const HAS_SHARED_AIMS: bool = false;
     /// `prober` takes the later words as zero, but for the length.
     const PROBED_WORDS: usize = 16;
+
+    /// The registers that a GPU's thread may take, or zero to leave that to the compiler.
+    fn registers(_has_one_target: bool) -> u32 {
+        0
+    }
 
     /// How many of the hash's steps `probe` takes.
     fn steps(varying: usize) -> usize;

@@ -140,6 +140,13 @@ impl<H: BlockHash> Plan<H> {
         (self.message.len() + salt.len()) / H::Scalar::BYTES + 1
     }
 
+    /// The words in which guesses differ, some more than once.
+    pub fn varied_words(&self) -> impl Iterator<Item = usize> {
+        let of_place =
+            |place: &Place<_>| place.word..=place.word + usize::from(!place.is_within_word);
+        self.places.iter().flat_map(of_place).chain([self.varying])
+    }
+
     /// The bits that all blocks have under `salt`.
     pub fn blank(&self, salt: &[u8]) -> [H::Scalar; 16] {
         plain::padded::<H>(&[&self.message, salt].concat())

@@ -130,6 +130,28 @@ fn masks_are_swept_on_the_gpu() {
     }
 }
 
+/// The host undoes the steps of many targets as far as the guesses' words allow.
+#[test]
+fn many_targets_are_found_on_the_gpu_whichever_words_vary() {
+    let (gpu, rng) = (gpu(When::Upfront), &mut Rng::with_seed(2));
+    // The places that vary. The second has wide characters, which may lie across two words.
+    let mut cases =
+        vec![("nt", [0, 1, 4, 5, 6]), ("nt", [2, 3, 18, 22, 25]), ("md5", [0, 3, 9, 36, 37])];
+    for name in ["nt", "md5", "smd5"].repeat(if is_thorough() { 25 } else { 0 }) {
+        let mut places = [(); 5].map(|()| rng.usize(..23));
+        places.sort_unstable();
+        cases.push((name, std::array::from_fn(|i| places[i] + i)));
+    }
+    cases.par_iter().for_each(|(name, digits)| {
+        let mut places = vec!["x"; digits[4] + 1];
+        digits.iter().for_each(|&place| places[place] = "012345");
+        places[digits[1]] = if *name == "nt" { "😀😁😂🤣😃😄" } else { "абвгде" };
+        let searcher = Kernels::of(scheme(name)).on(&Device::Gpu(gpu.clone())).unwrap();
+        let (guesses, planted) = (mask(&places, 0, 7776), Vec::from_iter((0..7776).step_by(25)));
+        assert_finds(scheme(name), &*searcher, &guesses, salts_for(scheme(name)), &planted);
+    });
+}
+
 fn spelling_everywhere(name: &str) -> Vec<Box<dyn Searcher>> {
     on_every_cpu_variant(scheme(name))
         .into_iter()

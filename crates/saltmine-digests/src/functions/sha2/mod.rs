@@ -83,11 +83,7 @@ impl BlockHash for Sha256 {
 
     #[inline(always)]
     fn compress_chained<W: Word<Scalar = u32>>(state: &mut [W], block: &[W; 16]) {
-        if const { W::HAS_LUT3 } {
-            chained::compress::<Self, W>(state, block)
-        } else {
-            Self::compress(state, block)
-        }
+        chained::compress::<Self, W>(state, block);
     }
 
     #[inline(always)]

@@ -7,7 +7,8 @@ typedef struct {
     u32 bitmap_words;
 } Test;
 
-INLINE Test test_for(GLOBAL const Batch *batch, u32 place, const word *digest, const word *fixed) {
+INLINE Test test_for(GLOBAL const Batch *batch, u32 place, GLOBAL const word *aims,
+                     const word *fixed) {
     Pair pair = {place, 0};
     GLOBAL const Salt *salt = salt_of(batch, pair);
     Test test = {batch, salt, bitmap_of(batch, salt), salt->bitmap_words};
@@ -22,4 +23,6 @@ INLINE bool is_likely(Test test, const word *block, const word *row, u64 *key) {
     return passes(test.bitmap, test.bitmap_words, *key);
 }
 
-INLINE bool is_hit(Test test, u64 key) { return has_key(test.batch, test.salt, key); }
+INLINE bool is_hit(Test test, const word *block, u64 key) {
+    return has_key(test.batch, test.salt, key);
+}

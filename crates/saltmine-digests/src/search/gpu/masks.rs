@@ -1,6 +1,7 @@
 //! The kernels that sweep masks for one pass of a function.
 
 use super::GpuSearcher;
+use super::aims::Targets;
 use super::programs::{self, Sweeper};
 use super::sweep::{self, LEAST_SWEPT, Sweeping};
 use crate::functions::Shortcut;
@@ -19,7 +20,7 @@ impl<H: Shortcut> GpuSearcher<H> {
         batch: &Batch<'_>,
         stop: &Stop,
     ) -> Result<Option<Vec<Hit>>> {
-        let has_one_target = batch.salts.iter().all(|salt| salt.filter.only_digest().is_some());
+        let has_one_target = Targets::are_single(batch.salts);
         // The steps before the word's first use are made once for a lane.
         let steps = if has_one_target { H::steps } else { |word| 64 - word };
         let costs = sweep::costs(steps);
@@ -28,11 +29,13 @@ impl<H: Shortcut> GpuSearcher<H> {
         let Some(plan) = plan.flatten() else { return Ok(None) };
 
         let used_words = batch.salts.iter().map(|salt| plan.used_words(&salt.setting.salt)).max();
+        let targets = Targets::of(&plan, batch.salts);
         let sweeper =
-            Sweeper { varying: plan.varying, used_words: used_words.unwrap_or(1), has_one_target };
+            Sweeper { varying: plan.varying, used_words: used_words.unwrap_or(1), targets };
         let row = |value: H::Scalar| programs::row::<H>(plan.varying, has_one_target, value);
         let sweeping = Sweeping::new((&self.gpu, &plan), H::VALUES_AT_ONCE, true, row)?;
-        let search = |kernel: &Paced, batch: &Batch<'_>| sweeping.search(kernel, batch, stop);
+        let search =
+            |kernel: &Paced, batch: &Batch<'_>| sweeping.search((kernel, targets), batch, stop);
         let kernel = match self.sweepers.lock().entry(sweeper) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(unknown) => {

@@ -1,6 +1,7 @@
 //! Fast hashes on a GPU. Large formulas are spelled there, and small ones by the host.
 #![expect(unsafe_code)]
 
+pub mod aims;
 mod crossed;
 mod masks;
 pub mod programs;

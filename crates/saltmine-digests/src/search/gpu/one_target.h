@@ -4,7 +4,10 @@ typedef struct {
     word aim;
 } Test;
 
-INLINE Test test_for(GLOBAL const Batch *batch, u32 salt, const word *digest, const word *fixed) {
+INLINE Test test_for(GLOBAL const Batch *batch, u32 salt, GLOBAL const word *aims,
+                     const word *fixed) {
+    word digest[DIGEST_WORDS];
+    UNROLL for (u32 i = 0; i < DIGEST_WORDS; i++) digest[i] = aims[i];
     Test test;
     aim(&test.aim, digest, fixed);
     return test;
@@ -17,4 +20,4 @@ INLINE bool is_likely(Test test, const word *block, const word *row, u64 *key) {
     return result == test.aim;
 }
 
-INLINE bool is_hit(Test test, u64 key) { return true; }
+INLINE bool is_hit(Test test, const word *block, u64 key) { return true; }

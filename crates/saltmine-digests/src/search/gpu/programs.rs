@@ -1,5 +1,6 @@
 //! The GPU programs of a fast hash.
 
+use super::aims::Targets;
 use crate::functions::{Shortcut, TEXT_SOURCE, plain};
 use saltmine_core::Rulebook;
 use saltmine_core::kdf::digest::Form;
@@ -15,7 +16,7 @@ const NEAR_BYTES: usize = 68;
 pub struct Sweeper {
     pub varying: usize,
     pub used_words: usize,
-    pub has_one_target: bool,
+    pub targets: Targets,
 }
 
 fn hashing<H: Shortcut>() -> Source {
@@ -48,7 +49,8 @@ pub fn rules<H: Shortcut>(form: Form, rules: &dyn Rulebook) -> Source {
 }
 
 /// The kernel `sweep`.
-pub fn sweep<H: Shortcut>(Sweeper { varying, used_words, has_one_target }: Sweeper) -> Source {
+pub fn sweep<H: Shortcut>(Sweeper { varying, used_words, targets }: Sweeper) -> Source {
+    let has_one_target = targets == Targets::One;
     let source = hashing::<H>()
         .define("VARYING", varying)
         .define("USED_WORDS", used_words)
@@ -56,11 +58,14 @@ pub fn sweep<H: Shortcut>(Sweeper { varying, used_words, has_one_target }: Sweep
         // The shorter hashes lose more by waiting than they gain.
         .define("KEEPS_IN_STEP", u8::from(H::Scalar::BYTES == 8))
         .define("VALUES_AT_ONCE", H::VALUES_AT_ONCE);
-    let test = match has_one_target {
-        true => H::traced_shortcut(source, varying).code(include_str!("one_target.h")),
-        false => source.code(include_str!("many_targets.h")),
+    let test = match targets {
+        Targets::One => H::traced_shortcut(source, varying).code(include_str!("one_target.h")),
+        Targets::Undone { pivot } => H::traced_shortcut(source, pivot)
+            .define("PIVOT", pivot)
+            .code(include_str!("undone_targets.h")),
+        Targets::Many => source.code(include_str!("many_targets.h")),
     };
-    test.code(include_str!("sweep.h")).cap_registers(H::REGISTERS.unwrap_or(0))
+    test.code(include_str!("sweep.h")).cap_registers(H::registers(has_one_target))
 }
 
 /// What a sweep's kernel reads for one value.
@@ -74,11 +79,14 @@ pub fn examples<H: Shortcut>(form: Form, length: usize) -> Vec<(&'static str, So
     programs.extend((form != Form::Salted).then(|| ("crossed", crossed::<H>(form))));
     let word = |bytes: usize| bytes * if form == Form::Wide { 2 } else { 1 } / H::Scalar::BYTES;
     if word(length) <= plain::room::<H>() / H::Scalar::BYTES {
-        for (name, has_one_target) in [("mask-one", true), ("mask-many", false)] {
+        let pivot = (0..=word(length)).max_by_key(|&word| H::steps(word)).unwrap_or(0);
+        let undone = H::HAS_SHARED_AIMS.then_some(("mask-undone", Targets::Undone { pivot }));
+        let all = [("mask-one", Targets::One), ("mask-many", Targets::Many)];
+        for (name, targets) in all.into_iter().chain(undone) {
             let sweeper = Sweeper {
                 varying: word(length.saturating_sub(4)),
                 used_words: word(length) + 1,
-                has_one_target,
+                targets,
             };
             programs.push((name, sweep::<H>(sweeper)));
         }

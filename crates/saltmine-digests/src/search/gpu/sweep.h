@@ -5,8 +5,9 @@ typedef struct {
     u32 first, end, lanes, first_value, end_value, slice, places, salt;
 } Share;
 
-// The block that all lanes share and the one target's digest, and then the places.
-#define PLACES_AT 24
+// A layout has the block that all lanes share, where the test's aims lie, and then the places.
+#define AIMS_AT 16
+#define PLACES_AT 17
 // `digit` is the first lane's. `entries` is where they lie in the layout, two words each.
 typedef struct {
     word count, digit, at, entries;
@@ -29,8 +30,7 @@ KERNEL sweep(GLOBAL const Batch *batch, GLOBAL const word *layout, GLOBAL const 
     u32 thread = share.first + thread_index(), lane = thread % share.lanes;
     if (thread >= share.end)
         return;
-    word block[16], digest[DIGEST_WORDS];
-    UNROLL for (u32 i = 0; i < DIGEST_WORDS; i++) digest[i] = layout[16 + i];
+    word block[16];
     UNROLL for (u32 i = 0; i < 16; i++) block[i] =
         i < USED_WORDS || i == 14 + IS_BIG_ENDIAN ? layout[i] : 0;
     GLOBAL const Place *place = (GLOBAL const Place *)(layout + PLACES_AT);
@@ -44,7 +44,7 @@ KERNEL sweep(GLOBAL const Batch *batch, GLOBAL const word *layout, GLOBAL const 
         rest = sum / count;
     }
 
-    Test test = test_for(batch, share.salt, digest, block);
+    Test test = test_for(batch, share.salt, layout + layout[AIMS_AT], block);
     word fixed = block[VARYING], row[ROW_WORDS];
     u32 first = share.first_value + thread / share.lanes * share.slice;
     u32 end = min(first + share.slice, share.end_value);
@@ -62,8 +62,13 @@ KERNEL sweep(GLOBAL const Batch *batch, GLOBAL const word *layout, GLOBAL const 
         if (!is_any_likely)
             continue;
         u32 marks = 0;
-        EACH_VALUE marks |= (are_likely[i] && is_hit(test, keys[i])) << i;
-        ROLLED for (u32 at = value; marks && at < end; at++, marks >>= 1) if (marks & 1)
-            report(hits, share.salt, (u64)lane << 32 | at);
+        EACH_VALUE marks |= are_likely[i] << i;
+        ROLLED for (u32 at = value; marks && at < end; at++, marks >>= 1) {
+            u64 key = 0;
+            EACH_VALUE key = at == value + i ? keys[i] : key;
+            block[VARYING] = fixed ^ rows[ROW_WORDS * at];
+            if (marks & 1 && is_hit(test, block, key))
+                report(hits, share.salt, (u64)lane << 32 | at);
+        }
     }
 }

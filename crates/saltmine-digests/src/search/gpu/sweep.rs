@@ -1,6 +1,7 @@
 //! Sweeps a mask on a GPU, whatever tests its blocks. `sweep.h` is the other side.
 
-use crate::functions::{BlockHash, plain};
+use super::aims::Targets;
+use crate::functions::Shortcut;
 use crate::search::plan::{Costs, Plan, Sweep};
 use saltmine_core::{Batch, Guesses, Hit, Salt};
 use saltmine_devices::gpu::{Argument, Buffer, Gpu};
@@ -15,7 +16,8 @@ pub const LEAST_SWEPT: usize = 1 << 22;
 const LONGEST_LOOP: usize = 512;
 /// Many warps then share each instruction fetch, which bounds SHA-512's long loop.
 const GROUP: usize = 512;
-const PLACES_AT: usize = 24;
+const AIMS_AT: usize = 16;
+const PLACES_AT: usize = 17;
 const PLACE_WORDS: usize = 4;
 
 /// What a card's time goes on, given a hash's `steps`.
@@ -24,7 +26,7 @@ pub fn costs(steps: fn(usize) -> usize) -> Costs {
 }
 
 /// A plan, with its values on the device.
-pub struct Sweeping<'a, H: BlockHash> {
+pub struct Sweeping<'a, H: Shortcut> {
     gpu: &'a Arc<Gpu>,
     plan: &'a Plan<H>,
     rows: Buffer,
@@ -33,7 +35,7 @@ pub struct Sweeping<'a, H: BlockHash> {
     appends_salt: bool,
 }
 
-impl<'a, H: BlockHash> Sweeping<'a, H> {
+impl<'a, H: Shortcut> Sweeping<'a, H> {
     /// For a kernel that tests so many values `at_once`, and reads the `row` of each.
     pub fn new(
         (gpu, plan): (&'a Arc<Gpu>, &'a Plan<H>),
@@ -48,11 +50,10 @@ impl<'a, H: BlockHash> Sweeping<'a, H> {
     }
 
     /// What a sweep's threads spell their blocks from.
-    fn layout(&self, salt: &Salt, first_lane: u64) -> Vec<H::Scalar> {
+    fn layout(&self, (salt, targets): (&Salt, Targets), first_lane: u64) -> Vec<H::Scalar> {
         let plan = self.plan;
-        let mut layout =
-            plan.blank(if self.appends_salt { &salt.setting.salt } else { b"" }).to_vec();
-        layout.extend(plain::words::<H>(salt.filter.only_digest().unwrap_or_default()));
+        let blank = plan.blank(if self.appends_salt { &salt.setting.salt } else { b"" });
+        let mut layout = blank.to_vec();
         layout.resize(PLACES_AT, Default::default());
         let mut entries = PLACES_AT + PLACE_WORDS * plan.places.len();
         for (place, digit) in plan.places.iter().zip(plan.digits(first_lane)) {
@@ -61,10 +62,18 @@ impl<'a, H: BlockHash> Sweeping<'a, H> {
             entries += 2 * place.entries.len();
         }
         layout.extend(plan.places.iter().flat_map(|place| place.entries.as_flattened()));
+        layout[AIMS_AT] = H::Scalar::truncate(layout.len() as u64);
+        layout.extend(targets.aims::<H>(salt, blank));
         layout
     }
 
-    pub fn search(&self, paced: &Paced, batch: &Batch<'_>, stop: &Stop) -> Result<Vec<Hit>> {
+    /// `paced` must have been compiled for such `targets`.
+    pub fn search(
+        &self,
+        (paced, targets): (&Paced, Targets),
+        batch: &Batch<'_>,
+        stop: &Stop,
+    ) -> Result<Vec<Hit>> {
         let Self { gpu, plan, ref rows, at_once, .. } = *self;
         let upload =
             Upload::new(gpu, &Batch { guesses: &Guesses::default(), range: 0..0, ..*batch })?;
@@ -77,7 +86,7 @@ impl<'a, H: BlockHash> Sweeping<'a, H> {
             let slices = values.len().div_ceil(slice);
             let found = upload.collect(|found| {
                 for (place, salt) in batch.salts.iter().enumerate() {
-                    let layout = gpu.buffer_of(&self.layout(salt, lanes.start))?;
+                    let layout = gpu.buffer_of(&self.layout((salt, targets), lanes.start))?;
                     paced.split(gpu, (count * slices, slice), stop, |turn, threads| {
                         let share = [
                             threads.start,
@@ -93,7 +102,7 @@ impl<'a, H: BlockHash> Sweeping<'a, H> {
                             (share.map(|n| n as u32), [&layout, rows].map(Argument::Buffer));
                         let arguments =
                             [upload.argument(), layout, rows, Argument::value(&share), found];
-                        // SAFETY: `sweep.h` takes these. The layout has each place, and the rows are padded.
+                        // SAFETY: `sweep.h` takes these. The layout has each place and aim, and the rows are padded.
                         unsafe { turn.launch(&paced.kernel, threads.len(), GROUP, &arguments) }
                     })?;
                 }

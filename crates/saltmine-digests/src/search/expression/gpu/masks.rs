@@ -3,6 +3,7 @@
 use super::GpuSearcher;
 use super::programs::{self, LONGEST_FIXED, Sweeper};
 use crate::functions::Md5;
+use crate::search::gpu::aims::Targets;
 use crate::search::gpu::sweep::{self, LEAST_SWEPT, Sweeping};
 use crate::search::plan::Plan;
 use saltmine_core::kdf::digest::Form;
@@ -39,8 +40,9 @@ impl GpuSearcher {
                     alike[0].setting.salt.len(),
                 ),
                 varying: plan.varying,
-                has_one_target: alike.iter().all(|salt| salt.filter.only_digest().is_some()),
+                has_one_target: Targets::are_single(alike),
             };
+            let targets = if sweeper.has_one_target { Targets::One } else { Targets::Many };
             let kernel = match self.sweepers.lock().entry(sweeper) {
                 Entry::Occupied(known) => known.get().clone(),
                 Entry::Vacant(unknown) => {
@@ -48,13 +50,16 @@ impl GpuSearcher {
                         Paced::new(&self.gpu, &programs::sweep(self.expression, sweeper), "sweep")?;
                     let planted = batch.range.start.midpoint(batch.range.end);
                     plant::prove_among(part, planted, |batch| {
-                        sweeping.search(&kernel, batch, stop)
+                        sweeping.search((&kernel, targets), batch, stop)
                     })?;
                     unknown.insert(kernel.into()).clone()
                 }
             };
             hits.extend(
-                sweeping.search(&kernel, part, stop)?.into_iter().map(|hit| hit.after_salts(first)),
+                sweeping
+                    .search((&kernel, targets), part, stop)?
+                    .into_iter()
+                    .map(|hit| hit.after_salts(first)),
             );
             first += alike.len();
         }

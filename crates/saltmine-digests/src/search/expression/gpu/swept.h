@@ -8,10 +8,12 @@ typedef struct {
     u32 bitmap_words, aim, salt[SALT_BYTES / 4 + 1], registers[REGISTERS];
 } Test;
 
-INLINE Test test_for(GLOBAL const Batch *batch, u32 place, const u32 *digest, const u32 *fixed) {
+INLINE Test test_for(GLOBAL const Batch *batch, u32 place, GLOBAL const u32 *aims,
+                     const u32 *fixed) {
     Pair pair = {place, 0};
     GLOBAL const Salt *own = salt_of(batch, pair);
-    Test test = {batch, own, bitmap_of(batch, own), own->bitmap_words, digest[PROBED]};
+    Test test = {batch, own, bitmap_of(batch, own), own->bitmap_words,
+                 HAS_ONE_TARGET ? aims[PROBED] : 0};
     load_salt(test.salt, batch, pair);
     prepare(test.registers, fixed, test.salt);
     return test;
@@ -25,6 +27,6 @@ INLINE bool is_likely(Test test, const u32 *block, const u32 *row, u64 *key) {
                           : passes(test.bitmap, test.bitmap_words, value[0]);
 }
 
-INLINE bool is_hit(Test test, u64 key) {
+INLINE bool is_hit(Test test, const u32 *block, u64 key) {
     return HAS_ONE_TARGET || has_key(test.batch, test.own, key);
 }
