@@ -4,9 +4,10 @@ use crate::chunk::{Buckets, MOST_BYTES};
 use crate::indexed::{self, Indexed};
 use crate::rules::file::Language;
 use crate::rules::john::JohnRules;
-use crate::wordlist::Reader;
+use crate::wordlist::{Page, Reader};
 use crate::{Candidates, Chunk, Cursor, Error, Fingerprint, Mask, RuleFile, Rules, Size, Wordlist};
 use saltmine_core::{Formula, Rulebook, Ruled, Words};
+use std::mem::take;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -241,10 +242,10 @@ impl Cursor for ProductCursor {
         if start >= end {
             return Ok(None);
         }
-        let Window { words, is_sound, per_word, .. } = &self.window;
-        let first = (start % per_word) as usize;
-        let ruled = Ruled { words: words.clone(), is_sound: is_sound.clone(), rules, first };
+        let first = (start % self.window.per_word) as usize;
         self.position = end;
+        let (words, is_sound) = self.drop_used_words();
+        let ruled = Ruled { words, is_sound, rules, first };
         Ok(Some(Chunk::of_formula(start, Formula::Rules(ruled), (end - start) as usize)))
     }
 
@@ -259,27 +260,25 @@ impl ProductCursor {
         (self.position / self.window.per_word - self.window.first_word) as usize
     }
 
-    fn drop_used_words(&mut self) {
+    /// Returns all the words that the window had, and whether each is sound.
+    fn drop_used_words(&mut self) -> (Words, Vec<bool>) {
         let (used, window) = (self.words_used(), &mut self.window);
-        window.words = window.words.iter().skip(used).collect();
-        self.reader.to_pass += used.saturating_sub(window.is_sound.len()) as u64;
-        window.is_sound.drain(..used.min(window.is_sound.len()));
+        let (words, is_sound) = (take(&mut window.words), take(&mut window.is_sound));
+        window.words = (used..words.len()).map(|word| words.get(word)).collect();
+        window.is_sound = is_sound.get(used..).unwrap_or_default().to_vec();
+        self.reader.to_pass += used.saturating_sub(words.len()) as u64;
         window.first_word += used as u64;
+        (words, is_sound)
     }
 
     /// Reads the words of the next positions, and returns up to `most` of those.
     fn fill(&mut self, most: usize) -> Result<Range<u64>, Error> {
         let (window, end) = (&mut self.window, self.position.saturating_add(most as u64));
-        while window.count() < end
-            && window.words.bytes() < WINDOW_BYTES
-            && let missing = (end - window.count()).div_ceil(window.per_word)
-            && let Some(page) = self.reader.next(missing as usize)?
-        {
-            page.visit(|word| {
-                window.words.push(word.unwrap_or_default());
-                window.is_sound.push(word.is_some());
-            });
-        }
+        let missing = end.saturating_sub(window.count()).div_ceil(window.per_word) as usize;
+        let room = WINDOW_BYTES.saturating_sub(window.words.bytes());
+        let parts = self.reader.in_parts(missing, room, Page::listed)?;
+        window.words.append(parts.iter().map(|(words, _)| words));
+        parts.iter().for_each(|(_, is_sound)| window.is_sound.extend(is_sound));
         Ok(self.position..end.min(window.count()))
     }
 }

@@ -4,23 +4,15 @@ mod pipe;
 mod reader;
 mod source;
 
-pub(crate) use reader::Reader;
+pub(crate) use reader::{Page, Reader};
 
-use crate::chunk::{Buckets, MOST_BYTES};
+use crate::chunk::MOST_BYTES;
 use crate::{Candidates, Chunk, Cursor, Encoding, Error, Fingerprint, Size, in_file, limits};
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use saltmine_core::MAX_PASSWORD;
 use saltmine_core::Words;
 use source::Source;
 use std::path::Path;
-use std::sync::{Arc, LazyLock, mpsc};
-
-/// They sort pages by length while the caller reads on. They are few, so that memory does not grow
-/// with the cores: the allocator keeps about 7 MB for each.
-static SORTERS: LazyLock<ThreadPool> = LazyLock::new(|| {
-    let threads = rayon::current_num_threads().min(6);
-    ThreadPoolBuilder::new().num_threads(threads).build().expect("a few more threads")
-});
+use std::sync::Arc;
 
 /// How to read a wordlist.
 #[derive(Clone, Copy, Debug, Default)]
@@ -104,24 +96,9 @@ struct WordCursor {
 
 impl Cursor for WordCursor {
     fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
-        let (mut positions, mut bytes) = (0, 0);
-        let mut parts: Vec<mpsc::Receiver<Buckets>> = Vec::new();
-        SORTERS.in_place_scope(|scope| {
-            while positions < most
-                && bytes < MOST_BYTES
-                && let Some(page) = self.reader.next(most - positions)?
-            {
-                positions += page.count();
-                // The page and its sorted copy may be held together.
-                bytes += 2 * page.bytes() + page.count();
-                let (sender, part) = mpsc::sync_channel(1);
-                parts.push(part);
-                scope.spawn(move |_| _ = sender.send(page.sorted()));
-            }
-            Ok::<_, Error>(())
-        })?;
-        let parts = parts.iter().map(|part| part.recv().expect("the scope has waited")).collect();
-        let chunk = (positions > 0).then(|| Chunk::of_parts(self.position, parts));
+        // A page and its sorted copy may be held together.
+        let parts = self.reader.in_parts(most, MOST_BYTES / 2, Page::sorted)?;
+        let chunk = (!parts.is_empty()).then(|| Chunk::of_parts(self.position, parts));
         Ok(chunk.inspect(|chunk| self.position = chunk.positions.end))
     }
 

@@ -5,13 +5,22 @@ use super::source::{Bytes, Source};
 use crate::chunk::Buckets;
 use crate::limits::{self, LimitedLines};
 use crate::{Error, Lines, decoded, escape, in_file};
-use saltmine_core::MAX_PASSWORD;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use saltmine_core::input::Allowance;
 use saltmine_core::input::Passage;
+use saltmine_core::{MAX_PASSWORD, Words};
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, mpsc};
+
+/// They decode pages while the caller reads on. They are few, so that memory does not grow with the
+/// cores: the allocator keeps about 7 MB for each.
+static DECODERS: LazyLock<ThreadPool> = LazyLock::new(|| {
+    let threads = rayon::current_num_threads().min(6);
+    ThreadPoolBuilder::new().num_threads(threads).build().expect("a few more threads")
+});
 
 /// The longest password as `$HEX[..]`, or in UTF-8 before it is encoded.
 const LONGEST_LINE: usize = 3 * MAX_PASSWORD;
@@ -56,6 +65,30 @@ impl Reader {
         Ok(self.passage(most)?.map(|lines| Page { lines, options: self.options }))
     }
 
+    /// The next `most` words, or about `most_bytes` of them, with each page decoded on another thread.
+    pub fn in_parts<T: Send>(
+        &mut self,
+        most: usize,
+        most_bytes: usize,
+        decode: fn(&Page) -> T,
+    ) -> Result<Vec<T>, Error> {
+        let (mut words, mut bytes, mut parts) = (0, 0, Vec::new());
+        DECODERS.in_place_scope(|scope| {
+            while words < most
+                && bytes < most_bytes
+                && let Some(page) = self.next(most - words)?
+            {
+                words += page.count();
+                bytes += page.bytes() + page.count() / 2 + 1;
+                let (sender, part) = mpsc::sync_channel(1);
+                parts.push(part);
+                scope.spawn(move |_| _ = sender.send(decode(&page)));
+            }
+            Ok::<_, Error>(())
+        })?;
+        Ok(parts.iter().map(|part| part.recv().expect("the scope has waited")).collect())
+    }
+
     fn passage(&mut self, most: usize) -> Result<Option<Passage>, Error> {
         loop {
             if let Some((path, lines)) = &mut self.current
@@ -94,6 +127,17 @@ impl Page {
     #[inline]
     pub fn visit(&self, mut visit: impl FnMut(Option<&[u8]>)) {
         self.lines.visit(|line| visit(line.and_then(|line| word(line, self.options)).as_deref()));
+    }
+
+    /// Its words in order, and whether each can be tried.
+    pub fn listed(&self) -> (Words, Vec<bool>) {
+        let mut words = Words::with_capacity(self.count(), self.bytes());
+        let mut is_sound = Vec::with_capacity(self.count());
+        self.visit(|word| {
+            words.push(word.unwrap_or_default());
+            is_sound.push(word.is_some());
+        });
+        (words, is_sound)
     }
 
     pub fn sorted(&self) -> Buckets {

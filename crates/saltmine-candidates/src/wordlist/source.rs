@@ -8,6 +8,7 @@ use std::io::{self, Read, Seek};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
+use xxhash_rust::xxh3::Xxh3;
 
 /// How much of a file is read to judge its size.
 const SAMPLE_BYTES: u64 = 4 << 20;
@@ -116,14 +117,33 @@ fn size(path: &Path) -> io::Result<Size> {
 }
 
 fn fingerprint(path: &Path) -> io::Result<Fingerprint> {
-    let (file, mut start) = (File::open(path)?, Vec::new());
+    let (file, mut start) = (File::open(path)?, Xxh3::new());
     let facts = file.metadata()?;
-    file.take(FINGERPRINTED_BYTES).read_to_end(&mut start)?;
-    let content = Fingerprint::of(start).and_number(facts.len());
+    io::copy(
+        &mut io::BufReader::with_capacity(1 << 18, file.take(FINGERPRINTED_BYTES)),
+        &mut start,
+    )?;
+    let content = Fingerprint(start.digest()).and_number(facts.len());
     if facts.len() <= FINGERPRINTED_BYTES {
         return Ok(content);
     }
     Ok(saltmine_system::files::change_times(&facts)
         .into_iter()
         .fold(content, Fingerprint::and_number))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lists_fingerprint_is_that_of_its_bytes_and_their_number() {
+        for length in [0, 5, 240, 241, 600_000] {
+            let (file, bytes) =
+                (tempfile::NamedTempFile::new().unwrap(), b"word\n".repeat(120_000));
+            std::fs::write(&file, &bytes[..length]).unwrap();
+            let expected = Fingerprint::of(&bytes[..length]).and_number(length as u64);
+            assert_eq!(fingerprint(file.path()).unwrap(), expected);
+        }
+    }
 }

@@ -54,6 +54,11 @@ impl Ruled {
     /// Longer words are changed on the host. Rules never make a shorter one too long to try.
     pub const LONGEST_WORD: usize = 127;
 
+    /// Whether any word is longer than that.
+    pub fn has_long_word(&self) -> bool {
+        self.words.longest() > Self::LONGEST_WORD
+    }
+
     /// Puts guess number `guess` into `word`. Returns false if there is none at that number.
     pub fn spell(&self, guess: usize, word: &mut Vec<u8>) -> bool {
         let combination = self.first + guess;
@@ -124,6 +129,9 @@ impl Ruled {
 
     /// How many of the first `count` guesses cannot be tried.
     pub fn skipped(&self, count: usize) -> usize {
+        if !self.has_long_word() && !self.is_sound.contains(&false) {
+            return 0;
+        }
         let mut word = Vec::new();
         let mut is_too_long = |text: &[u8], guess: usize| {
             text.clone_into(&mut word);

@@ -8,10 +8,33 @@ pub struct Words {
 }
 
 impl Words {
+    /// None yet, with room for so many `words` and `bytes`.
+    pub fn with_capacity(words: usize, bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), ends: Vec::with_capacity(words) }
+    }
+
     /// Adds a word.
     pub fn push(&mut self, word: &[u8]) {
         self.bytes.extend_from_slice(word);
         self.ends.push(u32::try_from(self.bytes.len()).expect("every caller has a lower limit"));
+    }
+
+    /// Adds those of all `parts`.
+    pub fn append<'a>(&mut self, parts: impl Iterator<Item = &'a Self> + Clone) {
+        self.bytes.reserve(parts.clone().map(|part| part.bytes.len()).sum());
+        self.ends.reserve(parts.clone().map(Self::len).sum());
+        for part in parts {
+            let before = self.bytes.len() as u32;
+            self.bytes.extend_from_slice(&part.bytes);
+            u32::try_from(self.bytes.len()).expect("every caller has a lower limit");
+            self.ends.extend(part.ends.iter().map(|end| before + end));
+        }
+    }
+
+    /// The bytes of the longest.
+    pub fn longest(&self) -> usize {
+        let later = self.ends.iter().skip(1).zip(&self.ends).map(|(end, start)| end - start);
+        later.fold(self.ends.first().copied().unwrap_or(0), u32::max) as usize
     }
 
     /// Overwrites them, for words that are secrets.

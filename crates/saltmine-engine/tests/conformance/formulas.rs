@@ -170,3 +170,16 @@ fn every_rule_kernel_fits_the_least_shared_memory_that_opencl_promises() {
     let most = programs.map(|source| source.shared_bytes_on(&card)).max().unwrap();
     assert!(most <= card.shared_per_group, "{most}");
 }
+
+/// Several threads read such a list, and several sort it for a card.
+#[test]
+fn a_long_list_keeps_its_order_under_rules() {
+    let words =
+        file(String::from_iter((0..210_001u64).map(|n| format!("{}\n", n * n % 1_000_003))));
+    let (mut product, mut rules) = (Product::new(list(&words)), Rules::default());
+    ["$!", "r"].iter().for_each(|rule| rules.push(rule.as_bytes()).unwrap());
+    product.add_rules(rules);
+    let expected = |n: u64| Some(format!("{}!", n * n % 1_000_003).into_bytes());
+    assert!(spelled(&product).into_iter().step_by(2).eq((0..210_001).map(expected)));
+    assert_agree(&product, &["nt"]);
+}

@@ -3,16 +3,20 @@
 
 use super::{Paced, Upload};
 use crate::plant;
-use saltmine_core::{Batch, Hit, Rulebook, Ruled, Sorter};
+use rayon::prelude::*;
+use saltmine_core::{Batch, Block, Guesses, Hit, Rulebook, Ruled, Sorter};
 use saltmine_devices::gpu::{Argument, Deferred, Gpu, Info, Source};
 use saltmine_devices::{Result, Stop};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 /// How many guesses are spelled in search of one that no rule rejects.
 const MOST_REJECTED: usize = 1 << 18;
+
+/// How many words one thread sorts by length.
+const SORTED_AT_ONCE: usize = 1 << 16;
 
 /// Appends a copy of the interpreter, since OpenCL has no pointer to either kind of memory.
 pub fn with_interpreter(source: Source, rules: &dyn Rulebook, place: [&str; 3]) -> Source {
@@ -42,6 +46,32 @@ pub struct RuleKernel {
 
 fn is_long((_, word): &(usize, &[u8])) -> bool {
     word.len() > Ruled::LONGEST_WORD
+}
+
+/// The short words that have guesses in `range`, in runs of one length, and the number of each.
+fn short_words(ruled: &Ruled, range: &Range<usize>) -> (Guesses, Vec<u32>) {
+    // Counted from the first word's first rule, so that parts end between words.
+    let part = SORTED_AT_ONCE * ruled.rules.count();
+    let [start, end] = [range.start, range.end].map(|guess| ruled.first + guess);
+    let sorted = |number: usize| {
+        let within = |place: usize| (place * part).clamp(start, end) - ruled.first;
+        let mut sorter = Sorter::default();
+        for (index, word) in ruled.words_in(&(within(number)..within(number + 1))) {
+            if word.len() <= Ruled::LONGEST_WORD {
+                sorter.push(index as u32, word);
+            }
+        }
+        sorter
+    };
+    let parts: Vec<Sorter<u32>> =
+        (start / part..end.div_ceil(part)).into_par_iter().map(sorted).collect();
+    let (mut guesses, mut numbers) =
+        (Guesses::default(), Vec::with_capacity(range.len() / ruled.rules.count() + 2));
+    for (column, own) in parts.into_iter().flat_map(Sorter::into_columns) {
+        guesses.push(Block::of_words(column));
+        numbers.extend(own);
+    }
+    (guesses, numbers)
 }
 
 impl RuleKernel {
@@ -99,7 +129,8 @@ impl RuleKernel {
             self.is_proven.store(true, Ordering::Relaxed);
         }
         let mut hits = search(batch)?;
-        for range in words().filter(is_long).map(guesses_of) {
+        let long = ruled.has_long_word().then(|| words().filter(is_long));
+        for range in long.into_iter().flatten().map(guesses_of) {
             hits.extend(on_host(&Batch { range, ..*batch })?);
         }
         Ok(hits)
@@ -113,11 +144,7 @@ impl RuleKernel {
         slice: &RangeInclusive<usize>,
         stop: &Stop,
     ) -> Result<Vec<Hit>> {
-        let mut sorter = Sorter::default();
-        for (number, word) in ruled.words_in(&batch.range).filter(|word| !is_long(word)) {
-            sorter.push(number, word);
-        }
-        let (guesses, numbers) = &sorter.finish();
+        let (guesses, numbers) = &short_words(ruled, &batch.range);
         let (words, rules, salts) = (numbers.len(), ruled.rules.count(), batch.salts.len());
         let upload = Upload::new(&self.gpu, &Batch { guesses, range: 0..words, ..*batch })?;
         let code = self.gpu.buffer_of(&ruled.rules.code())?;
@@ -135,7 +162,7 @@ impl RuleKernel {
             })
         })?;
         let placed = |hit: Hit| {
-            let combination = numbers[hit.guess >> 32] * rules + hit.guess as u32 as usize;
+            let combination = numbers[hit.guess >> 32] as usize * rules + hit.guess as u32 as usize;
             let guess =
                 combination.checked_sub(ruled.first).filter(|guess| batch.range.contains(guess))?;
             Some(Hit { guess, ..hit })

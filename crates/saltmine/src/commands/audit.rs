@@ -60,6 +60,7 @@ impl Audit {
     pub fn run(self, mut invocation: Invocation) -> Result<Exit> {
         let started = Instant::now();
         self.check_report()?;
+        self.devices.wake();
         let mut accounts = invocation.read(&self.files)?;
         let reading = started.elapsed();
         if !self.dry_run && !self.report.json && self.share.get()?.is_none() {

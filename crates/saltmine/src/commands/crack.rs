@@ -51,6 +51,7 @@ struct Report<'a> {
 
 impl Crack {
     pub fn run(self, mut invocation: Invocation) -> Result<Exit> {
+        self.devices.wake();
         let (accounts, attack) = self.prepare(|| invocation.read(&self.files))?;
         recovered::note_problems(&accounts, |account| account.credential.cause());
         ensure!(!accounts.hashes.is_empty(), "there is no hash to test");

@@ -13,6 +13,7 @@ pub use shard::Share;
 use anyhow::{Context, Result};
 use clap::Args;
 use directories::ProjectDirs;
+use saltmine_devices::gpu::Api;
 use saltmine_devices::{Choice, Options};
 use saltmine_engine::{Accounts, ReadOptions, Setup, Store, Wrapper};
 use saltmine_formats::{SCHEMES, Scheme};
@@ -189,6 +190,15 @@ impl Devices {
         }
         self.threads = other.threads.or(self.threads);
         self.cache = other.cache.or(self.cache.take());
+    }
+
+    /// Starts CUDA, if they may need it, while the caller reads its files. That takes a tenth of a second.
+    pub fn wake(&self) {
+        let may_be_cuda =
+            |choice: &Choice| !matches!(choice, Choice::Cpu | Choice::Gpu(Api::OpenCl, _));
+        if self.choices.is_empty() || self.choices.iter().any(may_be_cuda) {
+            std::thread::spawn(|| _ = Api::Cuda.list());
+        }
     }
 
     /// Leaves the CPU out of `auto`, for measuring cards by themselves.
