@@ -371,3 +371,15 @@ fn a_database_shells_rules_and_count_are_no_accounts() {
         assert_eq!(summary(&read(text).unwrap()), ["a md5crypt"]);
     }
 }
+
+#[test]
+fn sql_may_have_any_kind_of_space_between_its_words() {
+    let statements = format!(
+        "CREATE TABLE usérs (name text, password text);\n INSERT INTO usérs VALUES ('a', '{HASH}');\n \
+         INSERT INTO usérs VALUES ('b\u{a0}c', N'{HASH}');\n"
+    );
+    for space in [" ", "\u{a0}", "\u{202f}\u{3000}", " \u{feff}", "\u{200b} "] {
+        let accounts = read(statements.replace(' ', space)).unwrap();
+        assert_eq!(summary(&accounts), ["a md5crypt", "b\u{a0}c md5crypt"], "{space:?}");
+    }
+}

@@ -10,7 +10,7 @@ use super::{ReadOptions, Sink};
 use std::io;
 use std::ops::ControlFlow::Continue;
 use tables::Tables;
-use tokens::{Dialect, Token, Tokens};
+use tokens::{Dialect, Token, Tokens, is_space};
 use users::Users;
 
 /// What a dump's first statements begin with.
@@ -49,6 +49,9 @@ pub static SOURCE: Source =
 
 fn is_sql(input: &Input<'_>) -> bool {
     let is_start = |line: &[u8]| {
+        let text = String::from_utf8_lossy(line);
+        let spaced = Vec::from_iter(text.split(is_space).filter(|word| !word.is_empty())).join(" ");
+        let line = spaced.as_bytes();
         // `mysql` prints a statement in a box, or after its heading.
         let line = line.strip_prefix(b"| ").unwrap_or(line);
         let begins = |start: &&str| {

@@ -42,6 +42,11 @@ fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || byte >= 0x80
 }
 
+/// Text that was pasted from a page has no-break spaces, and files that were joined have byte-order marks.
+pub fn is_space(character: char) -> bool {
+    character.is_whitespace() || ['\u{200b}', '\u{feff}'].contains(&character)
+}
+
 impl Tokens {
     pub fn new(reader: impl Read + Send + 'static, dialect: Dialect) -> Self {
         let reader = BufReader::with_capacity(1 << 18, Box::new(reader) as Box<dyn Read + Send>);
@@ -176,10 +181,30 @@ impl Tokens {
         Ok(())
     }
 
-    /// The token that is a word, or the string that the word is a prefix of.
+    /// Reads the rest of a word. Returns whether a space beyond ASCII ended it, and was passed.
+    fn read_letters(&mut self) -> io::Result<bool> {
+        loop {
+            let last = self.text.iter().rev().take(3).position(|&byte| byte >= 0xc0);
+            let start = self.text.len() - last.map_or(0, |place| place + 1);
+            if str::from_utf8(&self.text[start..]).is_ok_and(|end| end.starts_with(is_space)) {
+                self.text.truncate(start);
+                return Ok(true);
+            }
+            let is_plain = |byte: &u8| byte.is_ascii() && is_in_word(*byte);
+            self.read_until(LONGEST_TOKEN, |bytes| bytes.iter().position(|byte| !is_plain(byte)))?;
+            let Some(byte) = self.peek()?.filter(|byte| !byte.is_ascii()) else { return Ok(false) };
+            self.next_byte()?;
+            self.text.extend((self.text.len() < LONGEST_TOKEN).then_some(byte));
+        }
+    }
+
+    /// The token that is a word, or the string that the word is a prefix of. It may be only a space.
     fn read_word(&mut self) -> io::Result<Token> {
-        self.read_until(LONGEST_TOKEN, |bytes| bytes.iter().position(|&byte| !is_in_word(byte)))?;
-        let prefix = if let [letter] = self.text[..] { letter.to_ascii_uppercase() } else { 0 };
+        let is_apart = self.read_letters()?;
+        let prefix = match self.text[..] {
+            [letter] if !is_apart => letter.to_ascii_uppercase(),
+            _ => 0,
+        };
         let in_hex = match self.text.starts_with(b"0x") {
             true => &self.text[2..],
             _ if b"ENX".contains(&prefix) && self.skips(b'\'')? => {
@@ -241,7 +266,10 @@ impl Tokens {
                 }
                 _ if is_in_word(byte) => {
                     self.text.push(byte);
-                    break self.read_word()?;
+                    match self.read_word()? {
+                        Token::Word if self.text.is_empty() => {}
+                        token => break token,
+                    }
                 }
                 _ if byte.is_ascii_whitespace() => {}
                 _ => break Token::Sign(byte),
