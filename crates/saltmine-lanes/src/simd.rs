@@ -34,7 +34,7 @@ enum Kind {
 /// Each count is compiled separately, so x86 gets only those that were measured to be fastest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interleave {
-    /// The two to choose between with AVX-512. A core whose units are wide and slow, such as Zen 5, wants more.
+    /// The fewest and the most with AVX-512. A core whose units are wide and slow, such as Zen 5, wants more.
     pub avx512: (usize, usize),
     /// With AVX2.
     pub avx2: usize,
@@ -81,8 +81,6 @@ impl InstructionSet {
 
     /// The ways to run `J` with this instruction set.
     pub fn variants<J: Job>(self) -> Vec<Simd> {
-        #[cfg(target_arch = "x86_64")]
-        let either = |(few, many)| if few == many { vec![few] } else { vec![few, many] };
         let (kind, counts) = match self.0 {
             #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
             Kind::Scalar => (Kind::Scalar, vec![1]),
@@ -95,7 +93,9 @@ impl InstructionSet {
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2 => (Kind::Avx2, vec![J::INTERLEAVE.avx2]),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => (Kind::Avx512, either(J::INTERLEAVE.avx512)),
+            Kind::Avx512 => {
+                (Kind::Avx512, Vec::from_iter(J::INTERLEAVE.avx512.0..=J::INTERLEAVE.avx512.1))
+            }
         };
         counts.into_iter().map(|interleave| Simd { set: Self(kind), interleave }).collect()
     }
@@ -209,7 +209,7 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512 => interleaved!(
                 job, self.interleave, Either<J, x86::Avx512x32, x86::Avx512x64>,
-                |count| count == J::INTERLEAVE.avx512.0 || count == J::INTERLEAVE.avx512.1
+                |count| J::INTERLEAVE.avx512.0 <= count && count <= J::INTERLEAVE.avx512.1
             ),
         }
     }

@@ -1,7 +1,7 @@
 //! Finds keys whose tripcodes match a pattern.
 
 use super::speed::Speed;
-use super::worker::{adopt_thread, is_from_interrupt, workers_for};
+use super::worker::{adopt_thread, hashing_thread, is_from_interrupt, workers_for};
 use super::{End, Setup};
 use crate::Result;
 use crate::kernels::Kernels;
@@ -79,7 +79,8 @@ pub fn find_tripcodes(
     for device in devices.into_iter().enumerate() {
         let (pattern, sender, stop) = (pattern.clone(), sender.clone(), stop.clone());
         // It is not joined, since the end cannot wait for a compiler.
-        std::thread::spawn(move || drive(device, &pattern, &sender, &stop));
+        let thread = hashing_thread().spawn(move || drive(device, &pattern, &sender, &stop));
+        thread.expect("one more thread");
     }
 
     let (mut found, mut hashes) = (HashSet::default(), 0);
@@ -127,7 +128,9 @@ fn drive((index, device): (usize, Device), pattern: &Arc<Pattern>, reports: &Rep
         }
     };
     std::thread::scope(|scope| {
-        (0..workers_for(&device)).for_each(|worker| _ = scope.spawn(move || work(worker)));
+        for worker in 0..workers_for(&device) {
+            hashing_thread().spawn_scoped(scope, move || work(worker)).expect("one more thread");
+        }
     });
 }
 

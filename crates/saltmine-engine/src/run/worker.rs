@@ -63,13 +63,18 @@ pub fn adopt_thread(device: &Device) {
     }
 }
 
+/// What starts a thread that may hash.
+pub fn hashing_thread() -> std::thread::Builder {
+    // Unoptimised, a kernel keeps each of its thousands of vectors apart on the stack.
+    let stack = if env!("OPT_LEVEL") == "0" { 256 << 20 } else { 2 << 20 };
+    std::thread::Builder::new().stack_size(stack)
+}
+
 /// Starts a thread of a run. A panic in it ends the run, since whatever it held would never come back.
 /// It is not joined: the end of a run cannot wait for a compiler or a costly hash.
 pub fn spawn(board: &Arc<Board>, work: impl FnOnce(&Board) + Send + 'static) {
     let board = board.clone();
-    // Unoptimised, a kernel keeps each of its thousands of vectors apart on the stack.
-    let stack = if env!("OPT_LEVEL") == "0" { 256 << 20 } else { 2 << 20 };
-    let thread = std::thread::Builder::new().stack_size(stack).spawn(move || {
+    let thread = hashing_thread().spawn(move || {
         let ended = contain_panic(|| {
             work(&board);
             Ok(())
