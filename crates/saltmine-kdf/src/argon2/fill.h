@@ -1,6 +1,6 @@
 // Fills Argon2's memory. A warp has one lane, and each of its threads four words of a block.
 //
-// Cache hints, prefetching the block to be replaced and padded slots gain nothing.
+// Cache hints, padded or interleaved slots, and moving eight blocks at once gain nothing.
 
 // Some blocks of one slice, in every lane of every hash. gpu.rs has the same structure.
 typedef struct {
@@ -100,9 +100,8 @@ INLINE u32 reference(Stretch s, u32 own, u32 index, u64 random) {
 }
 
 // `ends` has each lane's first two blocks, and its last replaces the first of them.
-KERNEL argon2_fill(ARENA_PARAMETERS, GLOBAL u64 *ends, Stretch s) {
-    DECLARE_SHARED(shared);
-    DECLARE_EXCHANGE(exchange);
+INLINE void fill(ARENA_PARAMETERS, GLOBAL u64 *ends, Stretch s, bool is_independent,
+                 SHARED Cell *shared, SHARED u32 *exchange) {
     SHARED u64 *board = (SHARED u64 *)shared, *addresses = board + 128;
     GLOBAL Cell *blocks = SLOT(group_index() / s.lanes) + index_in_group();
     u32 own = group_index() % s.lanes, lane_start = own * 4 * s.length, offset = s.slice * s.length;
@@ -121,18 +120,18 @@ KERNEL argon2_fill(ARENA_PARAMETERS, GLOBAL u64 *ends, Stretch s) {
         u32 block = lane_start + offset + next - 1;
         bool has_next = next < s.end;
         Share input = combined(x, other), kept = combined(input, old), y = input;
-        if (s.is_independent && has_next && (next == first || next % 128 == 0))
+        if (is_independent && has_next && (next == first || next % 128 == 0))
             make_addresses(addresses, board, s, own, next);
-        if (s.is_independent && has_next)
+        if (is_independent && has_next)
             other = load(blocks, reference(s, own, next, addresses[next % 128]));
+        if (s.keeps_old && has_next)
+            old = load(blocks, block + 1);
         if (next > first)
             y = mixed(input, board);
         u64 random =
             shuffle_u64(exchange, next > first ? y.words[0] ^ kept.words[0] : x.words[0], 0);
-        if (!s.is_independent && has_next)
+        if (!is_independent && has_next)
             other = load(blocks, reference(s, own, next, random));
-        if (s.keeps_old && has_next)
-            old = load(blocks, block + 1);
         if (next > first) {
             x = combined(turned(y, board, 3), kept);
             store(blocks, block, x);
@@ -140,4 +139,19 @@ KERNEL argon2_fill(ARENA_PARAMETERS, GLOBAL u64 *ends, Stretch s) {
     }
     if (s.is_last)
         EACH_WORD ends[word_at(0, k)] = x.words[k];
+}
+
+#define FILL(is_independent) fill(ARENA_ARGUMENTS, ends, s, is_independent, shared, exchange)
+
+KERNEL argon2_fill(ARENA_PARAMETERS, GLOBAL u64 *ends, Stretch s) {
+    DECLARE_SHARED(shared);
+    DECLARE_EXCHANGE(exchange);
+#if HAS_TWO_LOOPS
+    if (s.is_independent)
+        FILL(true);
+    else
+        FILL(false);
+#else
+    FILL(s.is_independent);
+#endif
 }

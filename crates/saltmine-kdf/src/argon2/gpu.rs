@@ -98,8 +98,13 @@ impl Tunable for FillKernel {
         &[LANES_PER_UNIT]
     }
 
-    fn program(_: Kdf, _: &Info, _: &Tuning) -> Source {
-        Source::default().share(2 * size_of::<Words>()).code(include_str!("fill.h"))
+    fn program(_: Kdf, device: &Info, _: &Tuning) -> Source {
+        // In one loop for both kinds of slice, a card waits for loads that it does not need yet. A
+        // CPU's driver is slow to compile a second.
+        Source::default()
+            .share(2 * size_of::<Words>())
+            .define("HAS_TWO_LOOPS", u8::from(device.is_card))
+            .code(include_str!("fill.h"))
     }
 
     fn build(family: Kdf, gpu: &Arc<Gpu>, tuning: &Tuning) -> Result<Self> {
