@@ -2,8 +2,9 @@
 #![expect(unsafe_code)]
 
 use super::BOX_BYTES;
-use super::programs::{self, Group, PWXFORM_KNOBS, SALSA_KNOBS, Shape};
+use super::programs;
 use super::schedule::{Kind, passes};
+use super::shape::{Group, PWXFORM_KNOBS, SALSA_KNOBS, Shape};
 use super::{Input, Key, Parameters, Smix, digests_of, parameters, usual};
 use bytemuck::NoUninit;
 use parking_lot::Mutex;

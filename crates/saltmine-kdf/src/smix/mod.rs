@@ -8,6 +8,7 @@ mod mixers;
 mod programs;
 mod salsa_core;
 mod schedule;
+mod shape;
 
 use hmac::{Hmac, KeyInit, Mac};
 use saltmine_core::kdf::smix::{BOX_BYTES, Flavour, KEY_BYTES, Parameters, Smix};
