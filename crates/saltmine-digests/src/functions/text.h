@@ -98,8 +98,9 @@ OUTLINED void finish(Hasher *hasher, word *digest) {
     begin(hasher);
 }
 
+// It reads only the first 8 bytes, which are all that some callers have.
 INLINE u64 key_of(const word *digest) {
-    u64 first = digest[0], second = digest[1];
+    u64 first = digest[0], second = digest[WORDS(8) - 1];
     if (!IS_BIG_ENDIAN)
         return WORD_BYTES == 8 ? first : second << 32 | first;
     u32 low = WORD_BYTES == 8 ? first >> 32 : first, high = WORD_BYTES == 8 ? first : second;
