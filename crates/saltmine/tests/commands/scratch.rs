@@ -114,7 +114,8 @@ impl Finished {
         let [out, err] =
             [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
         assert!(!err.contains("panicked"), "{err}");
-        Self { code: output.status.code().unwrap(), out, err }
+        let code = output.status.code().unwrap_or_else(|| panic!("it ended by {}", output.status));
+        Self { code, out, err }
     }
 
     /// One field of every account.
