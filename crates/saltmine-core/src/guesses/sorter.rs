@@ -25,8 +25,14 @@ impl<Number> Sorter<Number> {
 
     /// The words, and the number of each.
     pub fn finish(self) -> (Guesses, Vec<Number>) {
-        let (mut guesses, mut all) = (Guesses::default(), Vec::new());
-        for (column, numbers) in self.into_columns() {
+        Self::joined(vec![self])
+    }
+
+    /// The same for the words of all `parts`, one part after another.
+    pub fn joined(parts: Vec<Self>) -> (Guesses, Vec<Number>) {
+        let count = parts.iter().flat_map(|part| &part.0).map(|(_, numbers)| numbers.len()).sum();
+        let (mut guesses, mut all) = (Guesses::default(), Vec::with_capacity(count));
+        for (column, numbers) in parts.into_iter().flat_map(Self::into_columns) {
             guesses.push(Block::of_words(column));
             all.extend(numbers);
         }

@@ -31,8 +31,8 @@ fn assert_finds(scheme: &'static Scheme) {
     assert!(hits.iter().any(|hit| hit.guess == 1));
 }
 
-/// What went wrong with `scheme` in a process of its own. Findings come after each launch, so a slow
-/// hash's loop has been checked even if its time runs out.
+/// What went wrong with `scheme` in a process of its own. Findings come after each launch, so those
+/// that ended have been checked even if its time runs out.
 fn fault(scheme: &Scheme) -> Option<String> {
     let seconds = env::var("SALTMINE_TEST_SECONDS").unwrap_or("60".into());
     let mut command = Command::new("timeout");

@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 /// Key schedules that the two halves of a wave do at the same time.
-#[derive(Debug, PartialEq)]
 pub struct Shift {
     /// The half that has the shared memory.
     pub near_half: usize,

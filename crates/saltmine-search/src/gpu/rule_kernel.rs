@@ -4,7 +4,7 @@
 use super::{Paced, Upload};
 use crate::plant;
 use rayon::prelude::*;
-use saltmine_core::{Batch, Block, Guesses, Hit, Rulebook, Ruled, Sorter};
+use saltmine_core::{Batch, Guesses, Hit, Rulebook, Ruled, Sorter};
 use saltmine_devices::gpu::{Argument, Deferred, Gpu, Info, Source};
 use saltmine_devices::{Result, Stop};
 use std::ops::{Range, RangeInclusive};
@@ -56,22 +56,13 @@ fn short_words(ruled: &Ruled, range: &Range<usize>) -> (Guesses, Vec<u32>) {
     let sorted = |number: usize| {
         let within = |place: usize| (place * part).clamp(start, end) - ruled.first;
         let mut sorter = Sorter::default();
-        for (index, word) in ruled.words_in(&(within(number)..within(number + 1))) {
-            if word.len() <= Ruled::LONGEST_WORD {
-                sorter.push(index as u32, word);
-            }
+        let words = ruled.words_in(&(within(number)..within(number + 1)));
+        for (index, word) in words.filter(|word| !is_long(word)) {
+            sorter.push(index as u32, word);
         }
         sorter
     };
-    let parts: Vec<Sorter<u32>> =
-        (start / part..end.div_ceil(part)).into_par_iter().map(sorted).collect();
-    let (mut guesses, mut numbers) =
-        (Guesses::default(), Vec::with_capacity(range.len() / ruled.rules.count() + 2));
-    for (column, own) in parts.into_iter().flat_map(Sorter::into_columns) {
-        guesses.push(Block::of_words(column));
-        numbers.extend(own);
-    }
-    (guesses, numbers)
+    Sorter::joined((start / part..end.div_ceil(part)).into_par_iter().map(sorted).collect())
 }
 
 impl RuleKernel {

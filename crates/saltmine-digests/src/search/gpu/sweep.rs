@@ -49,11 +49,14 @@ impl<'a, H: Shortcut> Sweeping<'a, H> {
         Ok(Self { gpu, plan, rows, at_once, appends_salt })
     }
 
+    /// The bits that all blocks have under `salt`.
+    fn blank(&self, salt: &Salt) -> [H::Scalar; 16] {
+        self.plan.blank(if self.appends_salt { &salt.setting.salt } else { b"" })
+    }
+
     /// What a sweep's threads spell their blocks from.
-    fn layout(&self, (salt, targets): (&Salt, Targets), first_lane: u64) -> Vec<H::Scalar> {
-        let plan = self.plan;
-        let blank = plan.blank(if self.appends_salt { &salt.setting.salt } else { b"" });
-        let mut layout = blank.to_vec();
+    fn layout(&self, salt: &Salt, aims: &[H::Scalar], first_lane: u64) -> Vec<H::Scalar> {
+        let (plan, mut layout) = (self.plan, self.blank(salt).to_vec());
         layout.resize(PLACES_AT, Default::default());
         let mut entries = PLACES_AT + PLACE_WORDS * plan.places.len();
         for (place, digit) in plan.places.iter().zip(plan.digits(first_lane)) {
@@ -63,7 +66,7 @@ impl<'a, H: Shortcut> Sweeping<'a, H> {
         }
         layout.extend(plan.places.iter().flat_map(|place| place.entries.as_flattened()));
         layout[AIMS_AT] = H::Scalar::truncate(layout.len() as u64);
-        layout.extend(targets.aims::<H>(salt, blank));
+        layout.extend(aims);
         layout
     }
 
@@ -77,6 +80,9 @@ impl<'a, H: Shortcut> Sweeping<'a, H> {
         let Self { gpu, plan, ref rows, at_once, .. } = *self;
         let upload =
             Upload::new(gpu, &Batch { guesses: &Guesses::default(), range: 0..0, ..*batch })?;
+        let aims = Vec::from_iter(
+            batch.salts.iter().map(|salt| targets.aims::<H>(salt, self.blank(salt))),
+        );
         let mut hits = Vec::new();
         for Sweep { lanes, values } in plan.sweeps(batch.range.clone()) {
             let count = (lanes.end - lanes.start) as usize;
@@ -86,7 +92,7 @@ impl<'a, H: Shortcut> Sweeping<'a, H> {
             let slices = values.len().div_ceil(slice);
             let found = upload.collect(|found| {
                 for (place, salt) in batch.salts.iter().enumerate() {
-                    let layout = gpu.buffer_of(&self.layout((salt, targets), lanes.start))?;
+                    let layout = gpu.buffer_of(&self.layout(salt, &aims[place], lanes.start))?;
                     paced.split(gpu, (count * slices, slice), stop, |turn, threads| {
                         let share = [
                             threads.start,
