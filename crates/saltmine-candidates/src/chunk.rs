@@ -9,7 +9,7 @@ use std::ops::Range;
 /// md5crypt, an H100 loses 6% with half as many, and gains 2% with twice as many.
 pub(crate) const MOST_BYTES: usize = 48 << 20;
 /// The positions that are sorted together. 16 bits say where a guess stands among them, and their
-/// columns stay under the size for which mimalloc gives each thread pages of 4 MiB.
+/// columns are small enough for the allocator to use again.
 pub(crate) const PART: usize = 1 << 13;
 
 /// Guesses of one length from one part: the part's distance from the chunk's start, the guesses,
@@ -137,17 +137,19 @@ impl Chunk {
         buckets.into_chunk(0)
     }
 
-    /// The words that `spell` passes on for each of `parts`, on all cores, and what it returns for each.
+    /// The words that `spell` pushes for each of `parts`, on all cores, and what it returns for each.
     pub fn spelled_in<P: Sync, T: Send>(
         parts: &[P],
-        spell: impl Fn(&P, &mut dyn FnMut(&[u8])) -> T + Sync,
+        spell: impl Fn(&P, &mut Buckets) -> T + Sync,
     ) -> (Self, Vec<T>) {
-        let fill = |part: &P| {
-            let mut buckets = Buckets::default();
-            let result = spell(part, &mut |word| buckets.push(word));
+        let fill = |room: &mut Sorter<u16>, part: &P| {
+            let mut buckets = Buckets { open: std::mem::take(room), ..Buckets::default() };
+            let result = spell(part, &mut buckets);
+            buckets.close_part();
+            *room = std::mem::take(&mut buckets.open);
             (buckets, result)
         };
-        let (parts, results) = parts.par_iter().map(fill).unzip();
+        let (parts, results) = parts.par_iter().map_init(Sorter::default, fill).unzip();
         (Self::of_parts(0, parts), results)
     }
 
@@ -191,13 +193,13 @@ impl Chunk {
 
 /// A chunk in the making.
 #[derive(Default)]
-pub(crate) struct Buckets {
+pub struct Buckets {
     closed: Vec<Placed>,
     /// The part that holds the last positions.
     open: Sorter<u16>,
     skipped: usize,
-    pub positions: usize,
-    pub bytes: usize,
+    pub(crate) positions: usize,
+    pub(crate) bytes: usize,
 }
 
 impl Buckets {
@@ -232,12 +234,11 @@ impl Buckets {
     #[cold]
     fn close_part(&mut self) {
         let part = (self.positions.saturating_sub(1) / PART * PART) as u64;
-        for (column, offsets) in std::mem::take(&mut self.open).into_columns() {
-            self.closed.push((part, Block::of_words(column.clone()), offsets.clone()));
-        }
+        let placed = |(column, offsets)| (part, Block::of_words(column), offsets);
+        self.closed.extend(self.open.take_columns().map(placed));
     }
 
-    pub fn into_chunk(self, first_position: u64) -> Chunk {
+    pub(crate) fn into_chunk(self, first_position: u64) -> Chunk {
         Chunk::of_parts(first_position, vec![self])
     }
 }

@@ -11,7 +11,7 @@ use crate::{
 };
 use foldhash::HashMap;
 use saltmine_core::Words;
-use std::sync::{Arc, LazyLock, Once};
+use std::sync::{Arc, LazyLock, Once, OnceLock};
 
 const COMPRESSED: &[u8] = include_bytes!("../data/common-passwords/ranked.txt.zst");
 /// Where the model gives way to some masks, which are then likelier, and their sets and lengths.
@@ -34,12 +34,25 @@ static LIST: LazyLock<Words> = LazyLock::new(|| {
     let text = zstd::decode_all(COMPRESSED).expect("the built-in list is sound");
     let mut start = 0;
     let line = |end: usize| &text[std::mem::replace(&mut start, end + 1)..end];
-    memchr::memchr_iter(b'\n', &text).map(line).collect()
+    let count = memchr::memchr_iter(b'\n', &text).count();
+    let mut words = Words::with_capacity(count, text.len() - count);
+    memchr::memchr_iter(b'\n', &text).map(line).for_each(|word| words.push(word));
+    words
 });
 static HEAD_RANKS: LazyLock<HashMap<&[u8], u32>> =
     LazyLock::new(|| LIST.iter().take(HEAD).zip(0..).collect());
-static MODEL: LazyLock<Model> = LazyLock::new(|| Model::new(&LIST, Learning::Widely));
-static AFTER_HEAD: LazyLock<Grammar> = LazyLock::new(|| MODEL.after_head(fingerprint()));
+/// Kept only once a policy has asked for it, since the plain order has copies of most tables.
+static WHOLE_MODEL: OnceLock<Model> = OnceLock::new();
+static AFTER_HEAD: LazyLock<Grammar> = LazyLock::new(|| {
+    let after_head = |model: &Model| model.after_head(fingerprint());
+    let grammar = WHOLE_MODEL.get().map_or_else(|| after_head(&trained()), after_head);
+    saltmine_system::process::return_free_memory();
+    grammar
+});
+
+fn trained() -> Model {
+    Model::new(&LIST, Learning::Widely)
+}
 
 fn fingerprint() -> Fingerprint {
     static OF_LIST: LazyLock<Fingerprint> = LazyLock::new(|| Fingerprint::of(COMPRESSED));
@@ -66,7 +79,7 @@ pub fn order() -> Chain {
 
 /// Those guesses of the list and the model that `policy` allows.
 pub fn order_under(policy: Policy) -> Chain {
-    Chain::of(Arc::new(MODEL.under(policy, fingerprint())), None)
+    Chain::of(Arc::new(WHOLE_MODEL.get_or_init(trained).under(policy, fingerprint())), None)
 }
 
 /// The place of `password` among the 30,000 most common, counted from 0.
@@ -79,6 +92,12 @@ pub fn list() -> impl Iterator<Item = &'static [u8]> {
     LIST.iter()
 }
 
+/// Has another thread train the model of [`order`], for a caller that will need it.
+pub fn begin_training() {
+    static TRAINING: Once = Once::new();
+    TRAINING.call_once(|| _ = std::thread::spawn(|| LazyLock::force(&AFTER_HEAD)));
+}
+
 /// The model of the built-in list. It is trained only once a run nears the end of the list's head.
 struct BuiltIn;
 
@@ -86,10 +105,9 @@ struct BuiltInCursor(u64);
 
 impl Cursor for BuiltInCursor {
     fn next(&mut self, most: usize) -> Result<Option<Chunk>, Error> {
-        static TRAINING: Once = Once::new();
         let end = self.0.saturating_add(most as u64);
         if end > HEAD as u64 / 4 {
-            TRAINING.call_once(|| _ = std::thread::spawn(|| LazyLock::force(&AFTER_HEAD)));
+            begin_training();
         }
         let chunk = match self.0.checked_sub(HEAD as u64) {
             Some(position) => AFTER_HEAD.chunk(position, most).map(|chunk| chunk.moved_to(self.0)),

@@ -7,13 +7,13 @@ use crate::{Candidates, Chain, Chunk, Cursor, Error, Fingerprint, Size};
 use foldhash::HashSet;
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::Arc;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::xxh3_64;
 
-/// How many guesses are remembered, in 34 MiB.
+/// How many guesses are remembered, in 18 MiB. One in 10^13 is taken for a repeat by its digest.
 const REMEMBERED: usize = 7 << 18;
 /// Past this place a repeat costs less than looking for it.
 const HORIZON: u64 = 5 << 19;
-const MOST_AT_ONCE: usize = 1 << 19;
+const MOST_AT_ONCE: usize = 1 << 17;
 
 /// A chain without the repeats of its first 1.8 million guesses among its first 2.6 million. The
 /// rest are numbered through, so every position holds a guess.
@@ -29,7 +29,7 @@ pub struct Distinct {
 #[derive(Default)]
 struct Scan {
     places: u64,
-    seen: HashSet<u128>,
+    seen: HashSet<u64>,
     repeats: Gaps,
 }
 
@@ -37,17 +37,24 @@ impl Scan {
     /// Another thread may have got through some of `chunk` meanwhile.
     fn take_in(&mut self, chunk: &Chunk) {
         let Self { places, seen, repeats } = self;
-        let mut is_repeat = |key: u128| {
+        if seen.len() + chunk.guesses.count() > REMEMBERED / 16 {
+            // Growing step by step would take as much memory again.
+            seen.reserve(REMEMBERED - seen.len());
+        }
+        let mut is_repeat = |key: u64| {
             if seen.len() < REMEMBERED { !seen.insert(key) } else { seen.contains(&key) }
         };
         chunk.visit(|place, guess| {
             if place >= *places {
-                repeats.0.extend(*places..place + u64::from(is_repeat(xxh3_128(guess))));
+                repeats.0.extend(*places..place + u64::from(is_repeat(xxh3_64(guess))));
                 *places = place + 1;
             }
         });
         repeats.0.extend(*places..chunk.positions.end);
         *places = chunk.positions.end.max(*places);
+        if *places >= HORIZON {
+            *seen = HashSet::default();
+        }
     }
 }
 

@@ -46,7 +46,7 @@ mod vocabulary;
 mod wordlist;
 
 pub use chain::{Chain, Pace};
-pub use chunk::Chunk;
+pub use chunk::{Buckets, Chunk};
 pub use distinct::Distinct;
 pub use like::Like;
 pub use listed::Listed;

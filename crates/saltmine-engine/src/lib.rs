@@ -4,7 +4,7 @@
 //! |---|---|
 //! | load targets | [`Accounts::read`], or [`Hash::parse`](schemes::Hash::parse) for single hashes |
 //! | choose guesses | [`Attack::new`] over any [`candidates`], or [`audit::Guesses`] for an audit's own |
-//! | run | [`run`], on the devices and within the time of a [`Setup`] |
+//! | run | [`run`] or [`run_on`], on the devices and within the time of a [`Setup`] |
 //! | receive events | the closure given to [`run`] gets each [`Event`] |
 //! | cancel | [`Stop::request`](devices::Stop::request) on a clone of [`Setup::stop`], from any thread |
 //! | keep results | a [`Store`], on disk or in memory |
@@ -49,12 +49,13 @@ pub use saltmine_candidates as candidates;
 pub use saltmine_devices as devices;
 pub use saltmine_formats as schemes;
 
-pub use accounts::{Account, Accounts, Credential, Readings};
+pub use accounts::{Account, AccountList, Accounts, Credential, Readings};
 pub use error::{Error, Result};
 pub use limits::{Limits, TooCostly};
 pub use run::{Attack, Guessing, Learner, OwnGuesses, Source, Split};
 pub use run::{
-    End, Event, Forecast, Outcome, Progress, Setup, Target, Work, Wrapper, forecast, run,
+    End, Event, Forecast, Outcome, Progress, Setup, Target, Weakness, Work, Wrapper, forecast, run,
+    run_on,
 };
 pub use run::{TripEvent, find_tripcodes, tripcode_keys};
 pub use saltmine_formats::sources::{Day, Details, Doubt, Kind, ReadOptions, Standing, System};

@@ -67,11 +67,11 @@ fn summary(accounts: &Accounts, passwords: &[&str]) -> Vec<String> {
                 .find(|password| accounts.hashes[*target].matches(password.as_bytes()))
                 .unwrap_or(&"?"),
             Credential::Untestable(cause) => &**cause,
-            _ => account.warning.as_deref().unwrap(),
+            _ => account.warning().unwrap(),
         };
         format!(
             "{}: {what}",
-            account.details.as_ref().map(|details| details.opens.join(" ")).unwrap_or_default()
+            account.details().map(|details| details.opens.join(" ")).unwrap_or_default()
         )
     };
     accounts.list.iter().map(describe).collect()
@@ -203,10 +203,8 @@ fn real_archives_open_with_their_passwords() {
         }
     }
     let line = "$rar5$16$a798cbfb5c85ea540a42d4d4c2872790$15$5c52d51b4dce27ba3b63f2aab926f421$8$1d29a48fc21e63ea";
-    assert_eq!(
-        read(&["rar5-hpsw"]).list[0].credential,
-        Credential::Hash { target: 0, text: Some(line.into()), readings: None }
-    );
+    let account = &read(&["rar5-hpsw"]).list[0];
+    assert_eq!((account.text(), account.targets(), account.doubt()), (Some(line), &[0][..], None));
 }
 
 /// `bytes` with zeros for each check value, as early versions of RAR 5 wrote them.

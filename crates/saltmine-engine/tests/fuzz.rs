@@ -114,7 +114,7 @@ fn files_of_accounts_give_accounts_at_their_lines_or_an_error_that_names_the_fil
         }
         let breaks = text.iter().filter(|byte| b"\r\n".contains(byte)).count();
         for account in &accounts.list {
-            assert!((1..=breaks + 1).contains(&account.line));
+            assert!((1..=breaks + 1).contains(&(account.line as usize)));
             assert!(account.target().is_none_or(|target| target < accounts.hashes.len()));
         }
         !accounts.hashes.is_empty()

@@ -144,7 +144,7 @@ fn no_layout_and_no_suggestion_makes_a_weak_password_safe() {
             verdict.status
         );
         // Naming a scheme ends a doubt, so no message may offer one to try.
-        let said = [verdict.reason.as_deref(), verdict.account.warning.as_deref()];
+        let said = [verdict.reason.as_deref(), verdict.account.warning()];
         assert!(!said.into_iter().flatten().any(|text| text.contains("--scheme")), "{file}");
     }
     let weak = verdicts.iter().filter(|verdict| verdict.status == Status::Weak).count();

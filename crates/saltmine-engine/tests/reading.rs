@@ -357,7 +357,7 @@ fn json_exports_read_like_tables_with_each_objects_line() {
     assert_eq!(summary(&read(lines).unwrap()), ["7 md5crypt", "8 no-hash"]);
     let nameless =
         read(format!(r#"{{"username": null, "phone": null, "hash": "{HASH}"}}"#)).unwrap();
-    assert!(nameless.list[0].name.is_none() && nameless.list[0].details.is_none());
+    assert!(nameless.list[0].name.is_none() && nameless.list[0].details().is_none());
     let error = read(&dump[..100]).err().unwrap().to_string();
     assert!(error.starts_with("file: ") && error.contains("line 2"), "{error}");
 }

@@ -3,6 +3,7 @@
 use crate::hashes::pbkdf2::is_size;
 use crate::{Reading, SCHEMES, Scheme, unsupported};
 use saltmine_core::{Cost, Malformed, Setting, Verifier};
+use smallvec::SmallVec;
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -24,10 +25,10 @@ const OWN_COLONS: [(&str, usize); 7] = [
 pub struct Hash {
     /// The scheme that made it.
     pub scheme: &'static Scheme,
-    /// Its cost and salt.
-    pub setting: Setting,
+    /// Its cost and salt. Without salts, a million hashes may share one.
+    pub setting: Arc<Setting>,
     /// What the right password gives.
-    pub digest: Vec<u8>,
+    pub digest: SmallVec<[u8; 16]>,
     /// For a locked file, whose digest is too short to be sure by: the exact test.
     pub verifier: Option<Arc<dyn Verifier>>,
 }
@@ -124,7 +125,7 @@ impl Hash {
         let damaged = |cause| Unreadable::Damaged { scheme, cause };
         let Reading { setting, digest, verifier, warning } =
             scheme.reading(text).map_err(damaged)?;
-        Ok((Self { scheme, setting, digest: digest.map_err(damaged)?, verifier }, warning))
+        Ok((Self { verifier, ..Self::of(scheme, setting, digest.map_err(damaged)?) }, warning))
     }
 
     /// The same without a warning.
@@ -171,13 +172,19 @@ impl Hash {
 
     /// The stored hash that has these.
     pub fn of(scheme: &'static Scheme, setting: Setting, digest: Vec<u8>) -> Self {
-        Self { scheme, setting, digest, verifier: None }
+        Self { scheme, setting: setting.into(), digest: digest[..].into(), verifier: None }
+    }
+
+    /// The same digest under another `setting`.
+    pub fn under(&self, setting: Setting) -> Self {
+        Self { setting: setting.into(), ..self.clone() }
     }
 
     /// Hashes `password` by the reference.
     pub fn new(scheme: &'static Scheme, password: &[u8], setting: Setting) -> Self {
         let verifier = scheme.extras.lock.map(|lock| lock(password, &setting));
-        Self { scheme, digest: scheme.digest(password, &setting), setting, verifier }
+        let digest = scheme.digest(password, &setting);
+        Self { verifier, ..Self::of(scheme, setting, digest) }
     }
 
     /// What one guess takes.
@@ -200,7 +207,7 @@ impl Hash {
         for input in self.scheme.extras.encoder.inputs(password) {
             let is_right = match &self.verifier {
                 Some(verifier) => verifier.opens(&input, &self.setting)?,
-                None => self.setting.digests(&input).any(|digest| digest == self.digest),
+                None => self.setting.digests(&input).any(|digest| *digest == *self.digest),
             };
             if is_right {
                 return Ok(true);
@@ -217,6 +224,13 @@ impl Hash {
     /// The password in `guess` that gives this hash, as it is to be reported.
     pub fn password_in(&self, guess: &[u8]) -> Option<Vec<u8>> {
         self.scheme.passwords_in(guess).into_iter().find(|password| self.matches(password))
+    }
+}
+
+impl From<Hash> for Reading {
+    fn from(Hash { setting, digest, verifier, .. }: Hash) -> Self {
+        let (setting, digest) = (Arc::unwrap_or_clone(setting), Ok(digest.into_vec()));
+        Self { setting, digest, verifier, warning: None }
     }
 }
 

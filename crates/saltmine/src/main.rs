@@ -1,9 +1,5 @@
 //! The `saltmine` command.
 
-/// A million accounts are many small allocations, which this packs tighter and hands back sooner.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 #[expect(unsafe_code)]
 fn main() {
     // Two threads share a card. Six more queues would take a sixth of a second to set up and end.

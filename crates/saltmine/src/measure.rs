@@ -33,7 +33,7 @@ impl Measure {
         // Hashing under each setting would be slow, but a locked file's content must suit its own.
         let with = |setting: &Setting| match template.verifier {
             Some(_) => Hash::new(scheme, b"", setting.clone()),
-            None => Hash { setting: setting.clone(), ..template.clone() },
+            None => template.under(setting.clone()),
         };
         // The places that vary are those that the scheme counts.
         let varying = scheme.significant(&vec![0; self.length]).len();

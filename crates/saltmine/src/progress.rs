@@ -7,8 +7,8 @@ use saltmine_devices::Stop;
 use saltmine_engine::{
     Account, Accounts, Attack, End, Event, Outcome, Progress, Recovery, Setup, Store, Target,
 };
-use saltmine_formats::{MAX_PASSWORD, SCHEMES};
-use std::collections::VecDeque;
+use saltmine_formats::MAX_PASSWORD;
+use std::collections::{BTreeSet, VecDeque};
 use std::io;
 use std::time::Duration;
 
@@ -38,20 +38,19 @@ pub fn run(
         attack.learner.is_some() && !attack.is_repeatable,
     )?;
     let mut printed = Ok(());
-    let outcome =
-        saltmine_engine::run(&accounts.hashes, attack, setup, store, |event| match event {
-            Event::Started(devices) => {
-                meter.bar.suspend(|| note(format_args!("Using {}.", devices.join(", "))))
+    let outcome = saltmine_engine::run_on(accounts, attack, setup, store, |event| match event {
+        Event::Started(devices) => {
+            meter.bar.suspend(|| note(format_args!("Using {}.", devices.join(", "))))
+        }
+        Event::Notice(notice) => meter.bar.suspend(|| note(format_args!("Note: {notice}."))),
+        Event::Progress(progress) => meter.show(progress),
+        Event::Recovered(recoveries) => {
+            if let Err(error) = meter.bar.suspend(|| on_recovered(recoveries)) {
+                printed = Err(error);
+                setup.stop.request();
             }
-            Event::Notice(notice) => meter.bar.suspend(|| note(format_args!("Note: {notice}."))),
-            Event::Progress(progress) => meter.show(progress),
-            Event::Recovered(recoveries) => {
-                if let Err(error) = meter.bar.suspend(|| on_recovered(recoveries)) {
-                    printed = Err(error);
-                    setup.stop.request();
-                }
-            }
-        });
+        }
+    });
     meter.bar.finish_and_clear();
     let outcome = outcome?;
     printed?;
@@ -77,19 +76,15 @@ fn closing_notes(accounts: &Accounts, outcome: &Outcome) {
         ));
     }
     note_skipped(outcome.skipped);
-    for &scheme in SCHEMES {
-        let Some(bytes) = scheme.significant_bytes() else { continue };
-        let was_cut = accounts.list.iter().flat_map(Account::targets).any(|&target| {
-            accounts.hashes[target].scheme == scheme
-                && outcome.targets[target]
-                    .recovery()
-                    .is_some_and(|found| found.password.len() == bytes)
-        });
-        if was_cut {
-            note(format_args!(
-                "In {scheme} only the first {bytes} characters count, so a password may be longer than what was recovered."
-            ));
-        }
+    let cut = accounts.list.iter().flat_map(Account::targets).filter_map(|&target| {
+        let (length, scheme) =
+            (outcome.targets[target].recovery()?.password.len(), accounts.hashes[target].scheme);
+        (scheme.significant_bytes() == Some(length)).then_some((scheme.name, length))
+    });
+    for (scheme, bytes) in BTreeSet::from_iter(cut) {
+        note(format_args!(
+            "In {scheme} only the first {bytes} characters count, so a password may be longer than what was recovered."
+        ));
     }
 }
 

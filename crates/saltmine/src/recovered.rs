@@ -2,7 +2,7 @@
 
 use crate::output;
 use saltmine_candidates::escape;
-use saltmine_engine::{Account, Accounts, Credential, Kind, Recovery};
+use saltmine_engine::{Account, Accounts, Kind, Recovery};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -12,7 +12,7 @@ use std::io::{self, Write};
 pub struct Identity<'a> {
     pub name: Option<Cow<'a, str>>,
     pub file: Cow<'a, str>,
-    pub line: Option<usize>,
+    pub line: Option<u32>,
     pub scheme: Option<&'static str>,
     pub locked: bool,
     /// In an archive, the files that its password opens.
@@ -29,7 +29,7 @@ impl<'a> Identity<'a> {
             line: Some(account.line),
             scheme: target.map(|target| accounts.hashes[target].scheme.name),
             locked: account.locked,
-            opens: account.details.as_ref().map_or(&[], |details| &details.opens),
+            opens: account.details().map_or(&[], |details| &details.opens),
         }
     }
 
@@ -104,13 +104,13 @@ pub fn print<'a>(
     let mut out = io::BufWriter::new(io::stdout().lock());
     for Opened { account, target, recovery } in list {
         // A colon would end the label too soon.
-        let label: Cow<'_, str> = match (&account.name, &account.credential) {
+        let label: Cow<'_, str> = match (&account.name, account.text()) {
             (Some(name), _) if name.contains(&b':') => escape::in_hex(name).into(),
-            (None, Credential::Hash { text: Some(text), .. }) if text.contains(':') => {
+            (None, Some(text)) if text.contains(':') => {
                 let usual = accounts.hashes[target].to_string();
                 if usual.contains(':') { escape::in_hex(usual.as_bytes()) } else { usual }.into()
             }
-            (None, Credential::Hash { text: Some(text), .. }) => escape::encode(text.as_bytes()),
+            (None, Some(text)) => escape::encode(text.as_bytes()),
             (name, _) => escape::encode(name.as_deref().unwrap_or_default()),
         };
         writeln!(out, "{label}:{}", escape::encode(&recovery.password))?;
@@ -121,7 +121,7 @@ pub fn print<'a>(
 /// Tells what is odd about each line that `problem` or the reader has something to say of.
 pub fn note_problems<'a>(accounts: &'a Accounts, problem: impl Fn(&'a Account) -> Option<&'a str>) {
     output::some_notes(accounts.list.iter().flat_map(|account| {
-        let texts = account.warning.as_deref().into_iter().chain(problem(account));
+        let texts = account.warning().into_iter().chain(problem(account));
         texts.map(|text| format!("{}: {text}", account.place()))
     }));
 }

@@ -175,12 +175,13 @@ impl Case {
         let (mut hash, is_salted) = (Hash::new(scheme, b"", cheap(0)), cheap(0) != cheap(1));
         let (mut hashes, mut settings) = (Vec::new(), BTreeSet::new());
         while hashes.len() < count {
-            hash.setting = scheme.new_setting(cost, rng.u128(..).to_le_bytes());
+            let mut setting = scheme.new_setting(cost, rng.u128(..).to_le_bytes());
             if self.name.contains('(') {
-                hash.setting.salt = Vec::from_iter((0..16).map(|_| rng.alphanumeric() as u8));
+                setting.salt = Vec::from_iter((0..16).map(|_| rng.alphanumeric() as u8));
             }
             // As in hashcat's own benchmark.
-            hash.setting.salt.truncate(if self.name == "sha256crypt" { 8 } else { usize::MAX });
+            setting.salt.truncate(if self.name == "sha256crypt" { 8 } else { usize::MAX });
+            hash.setting = setting.into();
             if !is_salted || settings.insert(hash.setting.clone()) {
                 rng.fill(&mut hash.digest[..4]);
                 hashes.push(hash.to_string());

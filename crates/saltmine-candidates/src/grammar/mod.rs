@@ -12,7 +12,7 @@ mod product;
 mod table;
 mod tally;
 
-pub use table::{Table, level};
+pub use table::{Shelving, Table, level};
 pub use tally::Tally;
 
 use crate::chunk::MOST_BYTES;

@@ -24,7 +24,8 @@ fn width(columns: &[&Arc<Column>]) -> usize {
 }
 
 fn spelled(columns: &[&Arc<Column>], places: Range<u64>) -> Column {
-    let (mut all, mut string) = (Column::new(width(columns)), Vec::new());
+    let mut all = Column::with_capacity(width(columns), (places.end - places.start) as usize);
+    let mut string = Vec::new();
     let Some((last, before)) = columns.split_last() else {
         all.push(&[]);
         return all;

@@ -22,29 +22,36 @@ pub struct Shelf {
 #[derive(Clone)]
 pub struct Table(pub Arc<[Shelf]>);
 
-impl Table {
-    /// Distinct strings, each with its level. Those of a shelf keep their order.
-    pub fn of_levels<S: AsRef<[u8]>>(strings: impl IntoIterator<Item = (S, i32)>) -> Self {
-        let mut columns: HashMap<(Reverse<i32>, usize, Traits), Column> = HashMap::default();
-        for (string, level) in strings {
-            let string = string.as_ref();
-            columns
-                .entry((Reverse(level), string.len(), Traits::of(string)))
-                .or_insert_with(|| Column::new(string.len()))
-                .push(string);
-        }
-        let mut columns = Vec::from_iter(columns);
+/// A table in the making.
+#[derive(Clone, Default)]
+pub struct Shelving(HashMap<(Reverse<i32>, usize, Traits), Column>);
+
+impl Shelving {
+    /// Adds a `string` that it lacks. Those of a shelf keep their order.
+    pub fn add(&mut self, string: &[u8], level: i32) {
+        let key = (Reverse(level), string.len(), Traits::of(string));
+        self.0.entry(key).or_insert_with(|| Column::new(string.len())).push(string);
+    }
+
+    /// Keeps copies, since a column that has grown holds up to twice the memory that it needs.
+    pub fn finish(self) -> Table {
+        let mut columns = Vec::from_iter(self.0);
         columns.sort_unstable_by_key(|(key, _)| *key);
-        Self(
-            columns
-                .into_iter()
-                .map(|((Reverse(level), _, traits), strings)| Shelf {
-                    level,
-                    traits,
-                    strings: strings.into(),
-                })
-                .collect(),
-        )
+        let shelf = |((Reverse(level), _, traits), strings): (_, Column)| Shelf {
+            level,
+            traits,
+            strings: Arc::new(strings.clone()),
+        };
+        Table(columns.into_iter().map(shelf).collect())
+    }
+}
+
+impl Table {
+    /// Distinct strings, each with its level.
+    pub fn of_levels<S: AsRef<[u8]>>(strings: impl IntoIterator<Item = (S, i32)>) -> Self {
+        let mut shelving = Shelving::default();
+        strings.into_iter().for_each(|(string, level)| shelving.add(string.as_ref(), level));
+        shelving.finish()
     }
 
     /// The same by their weights.
@@ -56,12 +63,13 @@ impl Table {
     pub fn without_classes(&self) -> Self {
         let key = |shelf: &Shelf| (shelf.level, shelf.strings.width(), shelf.traits.characters);
         let joined = |alike: &[Shelf]| {
-            let mut strings = alike[0].strings.clone();
-            for Shelf { strings: more, .. } in &alike[1..] {
-                let all = Arc::make_mut(&mut strings);
-                (0..more.count()).for_each(|row| all.push(more.row(row)));
+            if let [only] = alike {
+                return Shelf { strings: only.strings.clone(), ..*only };
             }
-            Shelf { strings, ..alike[0] }
+            let count = alike.iter().map(|shelf| shelf.strings.count()).sum();
+            let mut all = Column::with_capacity(alike[0].strings.width(), count);
+            alike.iter().for_each(|shelf| all.append(&shelf.strings));
+            Shelf { strings: all.into(), ..alike[0] }
         };
         Self(self.0.chunk_by(|a, b| key(a) == key(b)).map(joined).collect())
     }

@@ -3,7 +3,7 @@
 use super::split::{Case, Rule, split};
 use super::{Learning, weight};
 use crate::common::PATTERN;
-use crate::grammar::{Pattern, Table, Tally};
+use crate::grammar::{Pattern, Shelving, Table, Tally, level};
 use crate::spelling::{capital, plainly, with_lookalikes};
 use crate::vocabulary;
 use saltmine_core::Words;
@@ -194,7 +194,7 @@ impl Stems {
 
     /// Those of each class, by their weights.
     fn tables(&self) -> Vec<[Table; 3]> {
-        let mut classes = vec![Vec::new(); self.classes + 1];
+        let mut classes = vec![Shelving::default(); self.classes + 1];
         let is_common =
             |(_, weight): &(&[u8], f64)| self.learning == Learning::Widely && *weight >= 4.0 * WORD;
         let changed = self.words.iter().filter(is_common).flat_map(|(stem, weight)| {
@@ -203,13 +203,12 @@ impl Stems {
                 .map(move |(own, share)| (own, LOOKALIKES * weight * share))
         });
         let changed = Tally::from_iter(changed);
-        self.words
-            .iter()
-            .chain(changed.iter())
-            .for_each(|(stem, weight)| classes[stem.len().min(self.classes)].push((stem, weight)));
+        self.words.iter().chain(changed.iter()).for_each(|(stem, weight)| {
+            classes[stem.len().min(self.classes)].add(stem, level(weight))
+        });
         classes
             .into_iter()
-            .map(Table::new)
+            .map(Shelving::finish)
             .map(|lower| {
                 CASES.map(|case| {
                     if case == Case::Lower { lower.clone() } else { lower.changed(in_case(case)) }

@@ -3,6 +3,7 @@
 use super::Rules;
 use super::parse::Step;
 
+const LONGEST_STEM: usize = 40;
 const LONGEST_ENDING: usize = 8;
 
 /// Perhaps a capital, and then an ending.
@@ -12,10 +13,23 @@ pub struct Affix {
     length: usize,
 }
 
-impl Affix {
-    /// Rules leave out a step that would pass 255 bytes.
-    pub const LONGEST_WORD: usize = 100;
+/// A short word as it is and with a capital, each with room for an ending.
+pub struct Stem {
+    forms: [[u8; LONGEST_STEM + LONGEST_ENDING]; 2],
+    length: usize,
+}
 
+impl Stem {
+    pub fn of(word: &[u8]) -> Option<Self> {
+        let mut plain = [0; LONGEST_STEM + LONGEST_ENDING];
+        plain[..LONGEST_STEM].get_mut(..word.len())?.copy_from_slice(word);
+        let mut capital = plain.map(|byte| byte.to_ascii_lowercase());
+        capital[0].make_ascii_uppercase();
+        Some(Self { forms: [plain, capital], length: word.len() })
+    }
+}
+
+impl Affix {
     /// Rule number `rule`, if it is of this kind.
     pub fn of(rules: &Rules, rule: usize) -> Option<Self> {
         let (has_capital, steps) = match rules.steps_of(rule) {
@@ -30,13 +44,10 @@ impl Affix {
     }
 
     #[inline]
-    pub fn apply(&self, word: &mut Vec<u8>) {
-        if self.has_capital && !word.is_empty() {
-            word.make_ascii_lowercase();
-            word[0].make_ascii_uppercase();
-        }
-        word.extend_from_slice(&self.ending);
-        word.truncate(word.len() - LONGEST_ENDING + self.length);
+    pub fn apply<'a>(&self, stem: &'a mut Stem) -> &'a [u8] {
+        let form = &mut stem.forms[usize::from(self.has_capital)];
+        form[stem.length..][..LONGEST_ENDING].copy_from_slice(&self.ending);
+        &form[..stem.length + self.length]
     }
 }
 
@@ -53,12 +64,11 @@ mod tests {
         for (rule, text) in texts.iter().enumerate() {
             let affix = Affix::of(&rules, rule);
             assert_eq!(affix.is_some(), rule < 4, "{text}");
-            for (affix, word) in
-                affix.iter().flat_map(|own| ["", "a", "éVA", "McKay"].map(|word| (own, word)))
-            {
-                let [mut quick, mut usual] = [(); 2].map(|()| Vec::from(word));
-                affix.apply(&mut quick);
-                assert!(rules.apply(rule, &mut usual) && quick == usual);
+            let Some(affix) = affix else { continue };
+            for word in ["", "a", "éVA", "McKay", &"x".repeat(LONGEST_STEM)] {
+                let (mut stem, mut usual) = (Stem::of(word.as_bytes()).unwrap(), Vec::from(word));
+                Affix::of(&rules, 3).unwrap().apply(&mut stem);
+                assert!(rules.apply(rule, &mut usual) && affix.apply(&mut stem) == usual);
             }
         }
     }

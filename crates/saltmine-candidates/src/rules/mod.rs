@@ -7,7 +7,7 @@ pub(crate) mod john;
 mod newer;
 mod parse;
 
-pub(crate) use affix::Affix;
+pub(crate) use affix::{Affix, Stem};
 pub use file::RuleFile;
 pub use parse::BadRule;
 

@@ -9,8 +9,9 @@ pub use person::Person;
 
 use crate::Rulebook;
 use crate::Rules;
-use crate::rules::Affix;
+use crate::rules::{Affix, Stem};
 use crate::spelling::capital;
+use saltmine_core::Words;
 
 /// Changes whenever a person would give other words, or they would be dressed in another order.
 const VERSION: &str = "tailor 2";
@@ -83,19 +84,27 @@ impl Tailor {
         pairs
     }
 
-    /// Makes `guess` the `word`, changed by rule number `rule`.
+    /// Passes `visit` the guess that each of `pairs`, from an [`order`](Self::order), makes of `words`.
     #[inline]
-    pub fn dress(&self, word: &[u8], rule: usize, guess: &mut Vec<u8>) {
-        word.clone_into(guess);
-        match &self.affixes[rule] {
-            Some(affix) if word.len() <= Affix::LONGEST_WORD => affix.apply(guess),
-            _ => _ = self.rules.apply(rule, guess),
+    pub fn dress(&self, words: &Words, pairs: &[(usize, usize)], mut visit: impl FnMut(&[u8])) {
+        let (mut stems, mut guess) = (Vec::from_iter(words.iter().map(Stem::of)), Vec::new());
+        for &(word, rule) in pairs {
+            visit(match (&self.affixes[rule], &mut stems[word]) {
+                (Some(affix), Some(stem)) => affix.apply(stem),
+                _ => {
+                    guess.clear();
+                    guess.reserve(64);
+                    guess.extend_from_slice(words.get(word));
+                    self.rules.apply(rule, &mut guess);
+                    &guess
+                }
+            });
         }
     }
 
     fn dressed(&self, word: &[u8], rule: usize) -> Vec<u8> {
-        let mut guess = Vec::new();
-        self.dress(word, rule, &mut guess);
+        let mut guess = word.to_vec();
+        self.rules.apply(rule, &mut guess);
         guess
     }
 

@@ -1,6 +1,8 @@
 //! The words that an account's owner has at hand.
 
 use crate::spelling::{capital, plainly};
+use saltmine_core::Words;
+use std::borrow::Cow;
 
 /// A longer word is no name.
 const LONGEST_WORD: usize = 128;
@@ -37,10 +39,11 @@ impl Person<'_> {
                 |domain| {
                     // A last label is a country or a kind.
                     let own = domain.rsplit_once('.').map_or(domain, |(own, _)| own).to_lowercase();
-                    Vec::from_iter(own.split('.').flat_map(|label| {
-                        [vec![label.to_owned()], parts(label), vec![label.replace('-', "")]]
+                    let forms = own.split('.').flat_map(|label| {
+                        [vec![label.into()], parts(label), vec![label.replace('-', "").into()]]
                             .concat()
-                    }))
+                    });
+                    Vec::from_iter(forms.map(Cow::into_owned))
                 },
             );
         let mut labels = Vec::from_iter(labels.filter(|label| {
@@ -53,65 +56,87 @@ impl Person<'_> {
     }
 
     /// Distinct words, the likeliest first. The first is the login name as it is.
-    pub fn words(self) -> Vec<Vec<u8>> {
+    pub fn words(self) -> Words {
         let [login, about, home] = [self.login, self.about, self.home].map(String::from_utf8_lossy);
         let local =
             login.rsplit('\\').next().and_then(|rest| rest.split('@').next()).unwrap_or_default();
         let (full_name, others) = about.split_once(',').unwrap_or((&about, ""));
-        let (names, folder) = (parts(full_name), home.rsplit('/').find(|part| !part.is_empty()));
-
-        let (mut sources, in_login) = (Vec::with_capacity(Self::MOST_WORDS), parts(local));
-        sources.push(local.to_lowercase());
-        sources.extend(names.iter().cloned());
-        sources.extend(folder.map(str::to_lowercase));
-        sources.extend(in_login.iter().cloned());
-        sources.push(local.trim_end_matches(|c: char| c.is_ascii_digit()).to_lowercase());
+        let (names, in_login) = (parts(full_name), parts(local));
+        let mut found = Found::new();
+        found.add(self.login);
+        found.spell(&[&lower(local)]);
+        names.iter().for_each(|name| found.spell(&[name]));
+        found.spell(&[&lower(home.rsplit('/').find(|part| !part.is_empty()).unwrap_or_default())]);
+        in_login.iter().for_each(|name| found.spell(&[name]));
+        found.spell(&[&lower(local.trim_end_matches(|c: char| c.is_ascii_digit()))]);
         for names in [names, in_login] {
             if let [first, .., last] = &names[..] {
-                let initial: String = first.chars().take(1).collect();
-                sources.extend([
-                    [first, &last[..]].concat(),
-                    initial + last,
-                    capital(first) + &capital(last),
-                ]);
-                sources.extend([[first, ".", last].concat(), [last, &first[..]].concat()]);
+                found.spell(&[first, last]);
+                found.spell(&[&first[..first.ceil_char_boundary(1)], last]);
+                found.spell(&[&capital(first), &capital(last)]);
+                found.spell(&[first, ".", last]);
+                found.spell(&[last, first]);
             }
         }
-        sources.push(full_name.trim().into());
-        for other in others.split(',') {
-            let (address, is_mail) =
-                other.split_once('@').map_or((other, false), |(local, _)| (local, true));
-            sources.push(if is_mail {
-                address.to_lowercase()
-            } else {
-                other.chars().filter(char::is_ascii_digit).collect()
-            });
-            sources.extend(parts(address));
+        found.spell(&[full_name.trim()]);
+        for other in others.split(',').filter(|other| !other.is_empty()) {
+            let address = other.split_once('@').map(|(local, _)| local);
+            let digits = || String::from_iter(other.chars().filter(char::is_ascii_digit)).into();
+            found.spell(&[&address.map_or_else(digits, lower)]);
+            parts(address.unwrap_or(other)).iter().for_each(|part| found.spell(&[part]));
         }
-        let mut words: Vec<Vec<u8>> = Vec::with_capacity(Self::MOST_WORDS);
-        let mut add = |word: Vec<u8>| {
-            if words.len() < Self::MOST_WORDS
-                && (1..=LONGEST_WORD).contains(&word.len())
-                && !words.contains(&word)
-            {
-                words.push(word);
-            }
-        };
-        add(self.login.into());
-        for source in sources {
-            match source.bytes().all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase()) {
-                true => add(source.into()),
-                false => spellings(&source).into_iter().for_each(|word| add(word.into())),
-            }
-        }
-        words
+        found.words
     }
 }
 
+/// A person's words so far. A million people's are found in each round, so they share their memory.
+struct Found {
+    words: Words,
+    joined: String,
+}
+
+impl Found {
+    fn new() -> Self {
+        let words = Words::with_capacity(Person::MOST_WORDS, 2 * LONGEST_WORD);
+        Self { words, joined: String::with_capacity(LONGEST_WORD) }
+    }
+
+    fn add(&mut self, word: &[u8]) {
+        if self.words.len() < Person::MOST_WORDS
+            && (1..=LONGEST_WORD).contains(&word.len())
+            && self.words.iter().all(|known| known != word)
+        {
+            self.words.push(word);
+        }
+    }
+
+    /// Adds the [`spellings`] of what `pieces` make together.
+    fn spell(&mut self, pieces: &[&str]) {
+        let mut word = std::mem::take(&mut self.joined);
+        word.clear();
+        word.extend(pieces.iter().copied());
+        if word.bytes().all(|byte| byte.is_ascii_graphic()) {
+            self.add(word.as_bytes());
+            if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+                word.make_ascii_lowercase();
+                self.add(word.as_bytes());
+            }
+        } else {
+            spellings(&word).iter().for_each(|own| self.add(own.as_bytes()));
+        }
+        self.joined = word;
+    }
+}
+
+fn lower(text: &str) -> Cow<'_, str> {
+    let is_lower = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    if is_lower { text.into() } else { text.to_lowercase().into() }
+}
+
 /// The runs of two or more letters in `text`, in lower case.
-fn parts(text: &str) -> Vec<String> {
+fn parts(text: &str) -> Vec<Cow<'_, str>> {
     let runs = text.split(|c: char| !c.is_alphabetic()).filter(|run| run.chars().nth(1).is_some());
-    runs.map(str::to_lowercase).collect()
+    runs.map(lower).collect()
 }
 
 /// `word`, and the spellings of it that rules cannot make, since they know only ASCII.

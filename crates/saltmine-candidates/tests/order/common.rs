@@ -81,14 +81,15 @@ fn a_person_gives_names_numbers_and_their_plain_spellings() {
         about: "Émile Müller,Lab,555-0199".as_bytes(),
         home: b"/srv/kiln/",
     };
-    let words = person.words();
+    let words_of = |person: Person<'_>| Vec::from_iter(person.words().iter().map(Vec::from));
+    let words = words_of(person);
     assert_eq!(words[0], person.login);
     assert_among(
         &words,
         &["test.user2", "émile", "Émile", "emile", "mueller", "muller", "kiln", "émilemüller"],
     );
     assert_among(
-        &Person { about: b"Build Robot,,555-0199", ..Person::default() }.words(),
+        &words_of(Person { about: b"Build Robot,,555-0199", ..Person::default() }),
         &["brobot", "BuildRobot", "5550199"],
     );
 }

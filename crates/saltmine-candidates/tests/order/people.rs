@@ -136,7 +136,9 @@ fn an_address_gives_a_name_and_a_domain() {
     };
     assert_eq!(person.domains(), ["acme", "acme-eu", "acmeeu", "example"]);
     assert!(
-        ["test.user", "user"].iter().all(|word| person.words().contains(&word.as_bytes().into()))
+        ["test.user", "user"]
+            .iter()
+            .all(|word| person.words().iter().any(|own| own == word.as_bytes()))
     );
 }
 

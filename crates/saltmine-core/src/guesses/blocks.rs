@@ -18,12 +18,29 @@ impl Column {
         Self { width, ..Self::default() }
     }
 
+    /// The same with room for so many `strings`.
+    pub fn with_capacity(width: usize, strings: usize) -> Self {
+        Self { width, count: 0, bytes: Vec::with_capacity(width * strings) }
+    }
+
+    /// Adds all strings of an `other`, which must have the column's width.
+    pub fn append(&mut self, other: &Self) {
+        assert_eq!(other.width, self.width);
+        self.bytes.extend_from_slice(&other.bytes);
+        self.count += other.count;
+    }
+
     /// Adds a string, which must have the column's width.
     #[inline]
     pub fn push(&mut self, string: &[u8]) {
         assert_eq!(string.len(), self.width);
         self.bytes.extend_from_slice(string);
         self.count += 1;
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.bytes.clear();
+        self.count = 0;
     }
 
     /// How many strings it holds.
@@ -80,6 +97,11 @@ impl Block {
     pub fn of_words(words: Column) -> Self {
         let tails = Arc::new(Column { count: 1, ..Column::default() });
         Self { range: 0..words.count, heads: words, tails }
+    }
+
+    /// Whether its guesses are its heads.
+    pub fn has_only_heads(&self) -> bool {
+        self.tails.width == 0 && self.tails.count == 1
     }
 
     /// The bytes in each of its guesses.
@@ -219,7 +241,7 @@ impl Guesses {
             });
         }
         for run in self.runs(range) {
-            if run.block.tails.width == 0 && run.block.tails.count == 1 {
+            if run.block.has_only_heads() {
                 let mut rows = run.guesses.zip(run.first_combination..);
                 rows.try_for_each(|(guess, row)| visit(guess, run.block.heads.row(row)))?;
                 continue;

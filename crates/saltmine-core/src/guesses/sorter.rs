@@ -19,8 +19,17 @@ impl<Number> Sorter<Number> {
     }
 
     /// The words of each length that has any, the shortest first, with their numbers.
-    pub fn into_columns(self) -> impl Iterator<Item = (Column, Vec<Number>)> {
+    fn into_columns(self) -> impl Iterator<Item = (Column, Vec<Number>)> {
         self.0.into_iter().filter(|(_, numbers)| !numbers.is_empty())
+    }
+
+    /// Copies of the same, which have no room to spare. It is then empty, and keeps its room.
+    pub fn take_columns(&mut self) -> impl Iterator<Item = (Column, Vec<Number>)> {
+        self.0.iter_mut().filter(|(_, numbers)| !numbers.is_empty()).map(|(column, numbers)| {
+            let copy = (column.clone(), numbers.split_off(0));
+            column.clear();
+            copy
+        })
     }
 
     /// The words, and the number of each.

@@ -1,20 +1,22 @@
 //! One account, as any layout gives it.
 
+use super::constructions::Salted;
 use crate::{Details, Doubt, Kind, Recovery, Standing, System};
+use hipstr::HipByt;
 use saltmine_candidates::tailored::Person;
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// One account of a file.
 #[derive(Clone, Debug)]
 pub struct Account {
     /// Its name. A bare hash has none.
-    pub name: Option<Box<[u8]>>,
+    pub name: Option<HipByt<'static>>,
     /// The file, as it was named.
-    pub file: Arc<Path>,
+    pub file: Arc<PathBuf>,
     /// The line, counted from 1.
-    pub line: usize,
+    pub line: u32,
     /// Whether logging in by password is switched off.
     pub locked: bool,
     /// Its rights, and its password's life.
@@ -25,12 +27,26 @@ pub struct Account {
     pub system: System,
     /// What protects it.
     pub credential: Credential,
-    /// What is odd about its hash.
+    /// None if it would be empty.
+    pub(super) extras: Option<Box<Extras>>,
+}
+
+/// What most accounts of a large file lack.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    pub text: Option<Box<str>>,
     pub warning: Option<Box<str>>,
-    /// What else is known of its owner.
     pub details: Option<Arc<Details>>,
     /// Its digest and what may be its salt, while nothing says how they go together.
-    pub(super) salted: Option<Box<super::constructions::Salted>>,
+    pub salted: Option<Box<Salted>>,
+}
+
+impl Extras {
+    pub fn unless_empty(self) -> Option<Box<Self>> {
+        let is_empty =
+            matches!(self, Self { text: None, warning: None, details: None, salted: None });
+        (!is_empty).then(|| self.into())
+    }
 }
 
 /// What an account's password field holds.
@@ -40,11 +56,7 @@ pub enum Credential {
     Hash {
         /// Its place in [`Accounts::hashes`](super::Accounts::hashes), by its first reading.
         target: usize,
-        /// Its text as it came, if it has no name, is an archive's, or
-        /// [`ReadOptions::keeps_text`](super::ReadOptions::keeps_text) is set. An archive whose files are
-        /// too large for a line has none.
-        text: Option<Box<str>>,
-        /// The ways of reading that text, unless there is one and it is certain.
+        /// The ways of reading its text, unless there is one and it is certain.
         readings: Option<Box<Readings>>,
     },
     /// The password itself, as plain text or in an encoding that anyone can undo.
@@ -90,6 +102,31 @@ pub struct Readings {
 }
 
 impl Account {
+    /// Its hash's text as it came, if it has no name, is an archive's, or
+    /// [`ReadOptions::keeps_text`](super::ReadOptions::keeps_text) is set. An archive whose files are
+    /// too large for a line has none.
+    pub fn text(&self) -> Option<&str> {
+        self.extras.as_ref()?.text.as_deref()
+    }
+
+    /// What is odd about its hash.
+    pub fn warning(&self) -> Option<&str> {
+        self.extras.as_ref()?.warning.as_deref()
+    }
+
+    /// What else is known of its owner.
+    pub fn details(&self) -> Option<&Arc<Details>> {
+        self.extras.as_ref()?.details.as_ref()
+    }
+
+    pub(super) fn salted(&self) -> Option<&Salted> {
+        self.extras.as_ref()?.salted.as_deref()
+    }
+
+    pub(super) fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
     /// The place of its hash in [`Accounts::hashes`](super::Accounts::hashes), by its first reading.
     pub fn target(&self) -> Option<usize> {
         self.targets().first().copied()
@@ -131,12 +168,10 @@ impl Account {
 
     /// What guesses can be made from.
     pub fn person(&self) -> Person<'_> {
-        person(self.name.as_deref().unwrap_or_default(), self.details.as_deref())
+        let (about, home) = self
+            .details()
+            .map(|details| (&details.about[..], &details.home[..]))
+            .unwrap_or_default();
+        Person { login: self.name.as_deref().unwrap_or_default(), about, home }
     }
-}
-
-pub(crate) fn person<'a>(login: &'a [u8], details: Option<&'a Details>) -> Person<'a> {
-    let (about, home) =
-        details.map(|details| (&details.about[..], &details.home[..])).unwrap_or_default();
-    Person { login, about, home }
 }

@@ -42,7 +42,7 @@ impl Accounts {
     }
 
     fn digest_and_salt<'a>(&self, account: &'a Account) -> Option<(String, Option<&'a [u8]>)> {
-        match &account.salted {
+        match account.salted() {
             Some(salted) => Some((salted.digest.to_string(), Some(&salted.salt))),
             None => Some((hex::encode(&self.hashes[account.target()?].digest), None)),
         }
@@ -79,13 +79,12 @@ impl Accounts {
                 });
             targets.extend(hashes.into_iter().map(|hash| self.target_of(hash)));
             let account = &mut self.list[place];
-            let text = match &mut account.credential {
-                Credential::Hash { text, .. } => text.take(),
-                _ => account.salted.as_ref().map(|salted| salted.digest.clone()),
-            };
+            if account.target().is_none() {
+                account.extras_mut().text = account.salted().map(|salted| salted.digest.clone());
+            }
             let (target, readings) =
                 (targets[0], Readings { targets: targets.into(), doubt, column });
-            account.credential = Credential::Hash { target, text, readings: Some(readings.into()) };
+            account.credential = Credential::Hash { target, readings: Some(readings.into()) };
         }
     }
 
@@ -94,10 +93,9 @@ impl Accounts {
     pub(super) fn try_usual_constructions(&mut self, start: usize) {
         let mut columns: BTreeMap<(u64, usize), Vec<usize>> = BTreeMap::new();
         for (place, account) in self.list.iter().enumerate().skip(start) {
-            account
-                .salted
-                .iter()
-                .for_each(|salted| columns.entry(salted.column).or_default().push(place));
+            if let Some(salted) = account.salted() {
+                columns.entry(salted.column).or_default().push(place);
+            }
         }
         for ((_, bytes), places) in columns {
             let sample = Vec::from_iter(
@@ -138,7 +136,7 @@ impl Accounts {
     }
 
     /// The files with salted digests of which no usual construction opened one.
-    pub fn unsettled_files(&self) -> &[Arc<std::path::Path>] {
+    pub fn unsettled_files(&self) -> &[Arc<std::path::PathBuf>] {
         &self.unsettled
     }
 
@@ -168,10 +166,10 @@ impl Accounts {
                 .position(|&target| all.hashes[target].matches(password))
         };
         let account = &self.list[place];
-        if reading(self).is_none() && (account.salted.is_some() || account.doubt().is_some()) {
+        if reading(self).is_none() && (account.salted().is_some() || account.doubt().is_some()) {
             let (digest, salt) = self.digest_and_salt(account)?;
             let scheme = construction::discover(account.name.as_deref()?, &digest, salt, password)?;
-            let column = |account: &Account| match &account.salted {
+            let column = |account: &Account| match account.salted() {
                 Some(salted) => Ok(salted.column),
                 None => Err(account.readings().map(|readings| readings.column)),
             };

@@ -1,5 +1,6 @@
 //! Takes a file's password fields as hashes to test, within what was asked for.
 
+use super::account::Extras;
 use super::constructions::Salted;
 use super::{Account, Accounts, Credential, Readings};
 use crate::{Doubt, HashId, Kind, Recovery, Split, System};
@@ -10,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const NOT_EXPORTED: &str = "the file has no hash for any account, so the export may have left them out; export with more rights";
+/// How many hashes a new one may share its setting with. A text's readings and parts come by turns.
+const RECENT: usize = 8;
 
 /// What one file has shown so far. Some fields mean something only beside the others.
 #[derive(Default)]
@@ -48,7 +51,7 @@ impl Accounts {
     pub(super) fn add(
         &mut self,
         evidence: &mut Evidence,
-        file: &Arc<Path>,
+        file: &Arc<PathBuf>,
         line: usize,
         mut entry: Entry<'_>,
     ) {
@@ -68,17 +71,18 @@ impl Accounts {
         } = entry;
         self.stand_ins.extend(is_stand_in.then_some(self.list.len()));
         evidence.has_hashes |= field.likeness() > Likeness::None;
+        let mut kept_text = None;
         let (credential, warning) = match field {
             Field::Hashes { hashes, text, doubt, warning } => {
                 let keeps_text = name.is_none() || kind == Kind::Archive || self.options.keeps_text;
-                let text = (keeps_text && !text.is_empty()).then(|| text.into());
                 let credential = match self.options.wanted(hashes, doubt, weaker) {
                     Ok(Wanted { hashes, doubt }) => {
                         let targets = Vec::from_iter(
                             hashes.into_iter().map(|(hash, parts)| self.place(hash, parts)),
                         );
                         let readings = self.readings(evidence, column, &targets, doubt);
-                        Credential::Hash { target: targets[0], text, readings }
+                        kept_text = (keeps_text && !text.is_empty()).then(|| text.into());
+                        Credential::Hash { target: targets[0], readings }
                     }
                     Err(cause) => Credential::Untestable(cause.to_string().into()),
                 };
@@ -120,18 +124,22 @@ impl Accounts {
                 return account.open_too(details.unwrap_or_default().opens);
             }
         }
+        let extras = Extras {
+            text: kept_text,
+            warning: warning.map(Into::into),
+            details: details.map(Arc::new),
+            salted: unmarked.and_then(|unmarked| Salted::new(unmarked, column)),
+        };
         self.list.push(Account {
             name: name.map(Into::into),
             standing,
             file: file.clone(),
-            line,
+            line: line.try_into().unwrap_or(u32::MAX),
             locked,
             kind: name.filter(|_| kind == Kind::User).map_or(kind, Kind::of_name),
             system,
             credential,
-            warning: warning.map(Into::into),
-            details: details.map(Arc::new),
-            salted: unmarked.and_then(|unmarked| Salted::new(unmarked, column)),
+            extras: extras.unless_empty(),
         });
     }
 
@@ -192,10 +200,16 @@ impl Accounts {
     }
 
     /// The place of `hash`, which is added if it is new.
-    pub(super) fn target_of(&mut self, hash: Hash) -> usize {
+    pub(super) fn target_of(&mut self, mut hash: Hash) -> usize {
         let id = HashId::of(&hash);
         let place = self.targets.find_or_add(id, &self.ids);
         if place == self.ids.len() {
+            let is_bare = |hash: &Hash| hash.setting.salt.is_empty() && hash.setting.lock.is_none();
+            let is_alike = |other: &&Hash| is_bare(other) && other.setting.kdf == hash.setting.kdf;
+            let mut recent = self.hashes.iter().rev().take(if is_bare(&hash) { RECENT } else { 0 });
+            if let Some(other) = recent.find(is_alike) {
+                hash.setting = other.setting.clone();
+            }
             self.hashes.push(hash);
             self.ids.push(id);
         }
@@ -205,12 +219,12 @@ impl Accounts {
 
 impl Account {
     fn open_too(&mut self, more: Box<[String]>) {
-        let details = Arc::make_mut(self.details.get_or_insert_default());
+        let details = Arc::make_mut(self.extras_mut().details.get_or_insert_default());
         let mut files = std::mem::take(&mut details.opens).into_vec();
         files.extend(more);
         // A file may lie in two volumes.
         files.dedup();
+        details.opens = files.clone().into();
         self.name = Some(archive_name(&self.file, &files).into());
-        details.opens = files.into();
     }
 }

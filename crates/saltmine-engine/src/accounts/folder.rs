@@ -48,7 +48,7 @@ impl Accounts {
             };
             let Some(cause) = cause else { continue };
             let known = self.files.last().filter(|last| ***last == *path).cloned();
-            let file = known.clone().unwrap_or_else(|| Arc::from(path));
+            let file = known.clone().unwrap_or_else(|| Arc::new(path.into()));
             self.files.extend(known.is_none().then(|| file.clone()));
             self.add(
                 &mut Evidence::default(),

@@ -23,7 +23,7 @@ impl Accounts {
             let Some((names, ids)) = only.or_else(|| folders.get(account.file.parent()?)) else {
                 continue;
             };
-            let own_group = account.details.as_ref().and_then(|details| details.group);
+            let own_group = account.details().and_then(|details| details.group);
             account.standing.is_privileged |=
                 account.name.as_deref().is_some_and(|name| names.contains(name))
                     || own_group.is_some_and(|id| ids.contains(&id));

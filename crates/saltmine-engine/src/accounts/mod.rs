@@ -5,11 +5,12 @@ mod constructions;
 mod credential;
 mod folder;
 mod groups;
+mod list;
 mod passwd;
 mod places;
 
-pub(crate) use account::person;
 pub use account::{Account, Credential, Readings};
+pub use list::AccountList;
 
 use crate::error::in_file;
 use crate::{HashId, Kind, Limits, ReadOptions, Result, Split};
@@ -20,7 +21,7 @@ use saltmine_formats::Hash;
 use saltmine_formats::sources::{self, Administrators, Sink};
 use std::io::{self, Read};
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A file that has so many accounts may have one for every so many bytes.
@@ -34,7 +35,7 @@ const MOST_ACCOUNTS: usize = if cfg!(test) { 1_000_000 } else { Limits::MOST_ACC
 #[derive(Debug, Default)]
 pub struct Accounts {
     /// Every account, in the order read.
-    pub list: Vec<Account>,
+    pub list: AccountList,
     /// Each distinct hash once, by every reading, and the parts of LM and bigcrypt hashes, which are no account's.
     pub hashes: Vec<Hash>,
     /// What the store calls each of them.
@@ -42,20 +43,20 @@ pub struct Accounts {
     /// The hashes that follow from such parts.
     pub splits: Vec<Split>,
     /// The files, as they were named.
-    pub files: Vec<Arc<Path>>,
+    pub files: Vec<Arc<PathBuf>>,
     options: ReadOptions,
     targets: Places,
     /// The places of passwd entries whose hashes may be in another file.
     stand_ins: Vec<usize>,
     /// The place of the account that each hash from an archive has, by its own.
-    archives: HashMap<(usize, std::path::PathBuf), usize>,
+    archives: HashMap<(usize, PathBuf), usize>,
     /// The groups of administrators, by each folder that has a file of groups.
-    groups: HashMap<std::path::PathBuf, Vec<Administrators>>,
+    groups: HashMap<PathBuf, Vec<Administrators>>,
     /// How many columns have had readings to number.
     columns: u32,
     /// Each column that a known password has settled, with the number of that reading.
     pub(crate) vouched: Vec<(u32, usize)>,
-    unsettled: Vec<Arc<Path>>,
+    unsettled: Vec<Arc<PathBuf>>,
 }
 
 impl Accounts {
@@ -99,7 +100,7 @@ impl Accounts {
         path: &Path,
         read: impl FnOnce(&ReadOptions, Sink<'_>) -> io::Result<()>,
     ) -> Result<()> {
-        let (file, options) = (Arc::<Path>::from(path), self.options.clone());
+        let (file, options) = (Arc::new(path.to_owned()), self.options.clone());
         self.files.push(file.clone());
         self.targets.catch_up(&self.ids);
         let bytes = std::fs::metadata(path).map_or(0, |file| file.len());
@@ -181,7 +182,7 @@ impl Accounts {
                 self.list[*start..].iter().take_while(|account| Arc::ptr_eq(&account.file, file));
             let count = own.count();
             *start += count;
-            Some((&**file, *start - count..*start))
+            Some((file.as_path(), *start - count..*start))
         })
     }
 }

@@ -32,8 +32,9 @@ impl Accounts {
         for (place, stand_in) in pairs {
             is_replaced[stand_in] = true;
             self.list[place].standing = self.list[place].standing.and(self.list[stand_in].standing);
-            self.list[place].details =
-                self.list[place].details.take().or_else(|| self.list[stand_in].details.clone());
+            if let Some(details) = self.list[stand_in].details().cloned() {
+                self.list[place].extras_mut().details.get_or_insert(details);
+            }
         }
         let mut is_replaced = is_replaced.into_iter();
         self.list.retain(|_| is_replaced.next() == Some(false));

@@ -1,7 +1,7 @@
 //! What has changed since the last audit of the same accounts.
 
-use super::{Status, Verdict};
-use crate::store::{NewAudit, PastVerdict, Trace, content_of};
+use super::Status;
+use crate::store::{Envelope, NewAudit, PastVerdict, Trace, content_of};
 use crate::{Account, Accounts, HashId, PastAudit, Result, Store, Totals};
 use rayon::prelude::*;
 use saltmine_formats::Hash;
@@ -134,8 +134,8 @@ impl History {
             let own = picked(&places, &audits);
             let ids =
                 accounts.list[places.clone()].iter().filter_map(|account| id_of(account, accounts));
-            let ids = Vec::from_iter(ids.take(if own.is_none() { usize::MAX } else { 0 }));
-            samples.push(ids.iter().copied().step_by(ids.len().div_ceil(SAMPLE).max(1)).collect());
+            let count = if own.is_none() { ids.clone().count() } else { 0 };
+            samples.push(ids.step_by(count.div_ceil(SAMPLE).max(1)).take(count).collect());
             lasts.push(audits.into_iter().next());
             files.push((places, own));
         }
@@ -160,8 +160,8 @@ impl History {
     /// The known passwords of `accounts`, and those that their files once held under any of their
     /// names, if those were stored readably.
     pub fn passwords(&self, accounts: &Accounts, store: &Store) -> Result<Zeroizing<Vec<Vec<u8>>>> {
-        let earlier = self.audits().map(|audit| &*audit.path);
-        let paths = Vec::from_iter(accounts.files.iter().map(|file| &**file).chain(earlier));
+        let earlier = self.audits().map(|audit| audit.path.as_path());
+        let paths = Vec::from_iter(accounts.files.iter().map(|file| file.as_path()).chain(earlier));
         store.passwords_from(accounts, &paths)
     }
 
@@ -226,41 +226,49 @@ impl History {
         Ok(Some(changes))
     }
 
-    /// Stores `verdicts` as an audit that was compared with these. It was asked for so many `guesses`.
+    /// Stores the `statuses` of `accounts` as an audit that was compared with these. It was asked for so many `guesses`.
     pub fn add<'a>(
         &'a self,
         time: SystemTime,
         guesses: Option<u64>,
         accounts: &'a Accounts,
-        verdicts: &'a [Verdict<'a>],
+        statuses: &'a [Status],
         store: &mut Store,
     ) -> Result<()> {
-        let past = |verdict: &'a Verdict<'a>| PastVerdict {
-            name: verdict.account.name.as_deref(),
-            id: id_of(verdict.account, accounts),
-            status: verdict.status,
+        let past = |(account, &status): (&'a Account, &Status)| PastVerdict {
+            name: account.name.as_deref(),
+            id: id_of(account, accounts),
+            status,
         };
-        let files =
-            accounts.stretches().zip(&self.files).map(|((path, places), (_, baseline))| NewAudit {
+        let files = accounts.stretches().zip(&self.files).map(|((path, places), (_, baseline))| {
+            let own = accounts.list[places.clone()].iter().zip(&statuses[places]);
+            NewAudit {
                 path,
-                verdicts: verdicts[places.clone()].iter().map(past),
-                hashes: hashes_to_lock(accounts, &verdicts[places]),
+                verdicts: own.clone().map(past),
+                hashes: hashes_to_lock(accounts, own),
                 baseline: baseline.as_ref(),
-            });
+            }
+        });
         store.add_audit(time, guesses, files)
     }
 }
 
-/// The distinct hashes of `verdicts`. The weak ones come last, so that they are used only for lack of others.
-fn hashes_to_lock<'a>(accounts: &'a Accounts, verdicts: &[Verdict<'_>]) -> Vec<&'a Hash> {
-    let key =
-        |verdict: &Verdict<'_>| Some((verdict.status == Status::Weak, verdict.account.target()?));
-    let mut keys = Vec::from_iter(verdicts.iter().filter_map(key));
+/// Some distinct hashes of the `own` accounts. The weak ones come last, so that they are used only for lack of others.
+fn hashes_to_lock<'a>(
+    accounts: &'a Accounts,
+    own: impl ExactSizeIterator<Item = (&'a Account, &'a Status)>,
+) -> Vec<&'a Hash> {
+    let mut keys = Vec::with_capacity(own.len());
+    keys.extend(
+        own.filter_map(|(account, &status)| {
+            Some((status == Status::Weak, account.target()? as u32))
+        }),
+    );
     keys.sort_unstable();
     keys.dedup();
     let has_others = keys.iter().filter(|(is_weak, _)| !is_weak).count() > 3;
-    keys.retain(|&(is_weak, target)| {
-        !(is_weak && has_others && accounts.hashes[target].setting.salt.is_empty())
-    });
-    keys.into_iter().map(|(_, target)| &accounts.hashes[target]).collect()
+    let hashes = keys.iter().map(|&(is_weak, target)| (is_weak, &accounts.hashes[target as usize]));
+    let is_fit =
+        |(is_weak, hash): &(bool, &Hash)| !(*is_weak && has_others && hash.setting.salt.is_empty());
+    Envelope::chosen(hashes.filter(is_fit).map(|(_, hash)| hash))
 }

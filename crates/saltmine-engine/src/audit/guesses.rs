@@ -271,13 +271,12 @@ impl Guesses {
 
     /// The rank of `password` among the guesses that are made from the name of its account, if it is one.
     pub fn rank_for(&self, login: &[u8], password: &[u8]) -> Option<u64> {
-        let (words, mut guess) = (Person { login, ..Person::default() }.words(), Vec::new());
-        let position = self.tailor.order(words.len()).into_iter().position(|(word, rule)| {
-            self.tailor.dress(&words[word], rule, &mut guess);
-            guess == password
-                || self.policy.and_then(|policy| policy.bent(&guess)).as_deref() == Some(password)
+        let (words, mut matches) = (Person { login, ..Person::default() }.words(), Vec::new());
+        self.tailor.dress(&words, &self.tailor.order(words.len()), |guess| {
+            let bent = self.policy.and_then(|policy| policy.bent(guess));
+            matches.push(guess == password || bent.as_deref() == Some(password));
         });
-        position.map(|position| OWN.rank(position as u64) + 1)
+        matches.iter().position(|&is_it| is_it).map(|position| OWN.rank(position as u64) + 1)
     }
 
     /// Those of them that its policy allows.

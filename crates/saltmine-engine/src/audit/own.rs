@@ -1,9 +1,8 @@
 //! The guesses that are made from each account's name, owner and home folder.
 
-use crate::{Accounts, Details, OwnGuesses};
+use crate::{Account, AccountList, Accounts, OwnGuesses};
 use saltmine_candidates::tailored::{Person, Tailor};
 use saltmine_candidates::{Encoding, Fingerprint, Policy};
-use saltmine_core::Words;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -16,10 +15,9 @@ const LIKELIEST: usize = 16;
 const SAMPLE: usize = 64;
 
 pub struct AccountGuesses {
-    /// The owners' logins, sorted by their hash's place.
-    logins: Words,
-    /// Their details, unless none has any.
-    details: Vec<Option<Arc<Details>>>,
+    accounts: AccountList,
+    /// The owners' places among those, sorted by their hash's place.
+    owners: Vec<u32>,
     /// Where each hash's owners begin, and where the last one's end.
     starts: Vec<u32>,
     /// The pairs of a word and a rule, for each number of words.
@@ -48,18 +46,20 @@ impl AccountGuesses {
         encoding: Encoding,
         policy: Option<Policy>,
     ) -> Self {
-        let pairs = accounts.owners();
-        let owners = pairs.iter().map(|&(_, place)| &accounts.list[place]);
+        // Each start first stands at its hash's end, and moves back as the owners come.
         let mut starts = vec![0; accounts.hashes.len() + 1];
-        pairs.iter().for_each(|(target, _)| starts[target + 1] += 1);
+        accounts.list.iter().flat_map(Account::targets).for_each(|&target| starts[target] += 1);
         (1..starts.len()).for_each(|target| starts[target] += starts[target - 1]);
-        let has_details = accounts.list.iter().any(|account| account.details.is_some());
+        let mut owners = vec![0; starts[accounts.hashes.len()] as usize];
+        for (place, account) in accounts.list.iter().enumerate().rev() {
+            for &target in account.targets() {
+                starts[target] -= 1;
+                owners[starts[target] as usize] = place as u32;
+            }
+        }
         Self {
-            logins: owners.clone().map(|account| account.person().login).collect(),
-            details: owners
-                .filter(|_| has_details)
-                .map(|account| account.details.clone())
-                .collect(),
+            accounts: accounts.list.clone(),
+            owners,
             starts,
             fingerprints: OnceLock::new(),
             sample: OnceLock::new(),
@@ -75,11 +75,7 @@ impl AccountGuesses {
     }
 
     fn person(&self, target: usize, owner: usize) -> Person<'_> {
-        let place = self.starts[target] as usize + owner;
-        crate::accounts::person(
-            self.logins.get(place),
-            self.details.get(place).and_then(Option::as_deref),
-        )
+        self.accounts[self.owners[self.starts[target] as usize + owner] as usize].person()
     }
 
     /// The pairs of a word and a rule for the `owner` of some number, who has so many `words`.
@@ -104,20 +100,20 @@ impl OwnGuesses for AccountGuesses {
         if owner >= FULL_OWNERS && positions.start >= LIKELIEST as u64 {
             return false;
         }
-        let (words, mut dressed) = (self.person(target, owner).words(), Vec::with_capacity(64));
-        let order = self.order(owner, words.len());
-        for position in positions.start..positions.end.min(order.len() as u64) {
-            let (word, rule) = order[position as usize];
-            self.tailor.dress(&words[word], rule, &mut dressed);
+        let words = self.person(target, owner).words();
+        let (order, mut position) = (self.order(owner, words.len()), positions.start);
+        let [start, end] = [positions.start, positions.end].map(|at| order.len().min(at as usize));
+        self.tailor.dress(&words, &order[start..end], |dressed| {
             // The likeliest stay as they are, for passwords from before the policy.
             let bent = self
                 .policy
                 .filter(|_| position >= LIKELIEST as u64)
-                .and_then(|policy| policy.bent(&dressed));
-            if let Some(guess) = self.encoding.encode(bent.as_ref().unwrap_or(&dressed)) {
+                .and_then(|policy| policy.bent(dressed));
+            if let Some(guess) = self.encoding.encode(bent.as_deref().unwrap_or(dressed)) {
                 visit(position, &guess);
             }
-        }
+            position += 1;
+        });
         positions.end < order.len() as u64
     }
 
@@ -133,7 +129,7 @@ impl OwnGuesses for AccountGuesses {
         });
         let sampled: u64 = lengths.iter().map(|&length| length.min(limit)).sum();
         let of_full = sampled as f64 / lengths.len().max(1) as f64 * *full_owners as f64;
-        let of_others = (self.logins.len() - full_owners) as u64 * limit.min(LIKELIEST as u64);
+        let of_others = (self.owners.len() - full_owners) as u64 * limit.min(LIKELIEST as u64);
         (of_full + of_others as f64) / hashes.max(1) as f64
     }
 

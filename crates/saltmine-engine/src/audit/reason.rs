@@ -31,7 +31,7 @@ impl<'a> Reasons<'a> {
     /// `is_shared` says whether other accounts have the same hash.
     pub fn of<'r>(&self, recovery: &'r Recovery, account: &Account, is_shared: bool) -> &'r str {
         let password = &recovery.password[..];
-        let is_made_from = |word: &Vec<u8>| {
+        let is_made_from = |word: &[u8]| {
             password.split_at_checked(word.len()).is_some_and(|(start, rest)| {
                 start.eq_ignore_ascii_case(word) && !rest.iter().any(u8::is_ascii_alphabetic)
             })

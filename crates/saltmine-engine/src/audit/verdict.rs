@@ -3,8 +3,8 @@
 use super::depth::Depth;
 use super::guesses::{COMMON, MERGED};
 use super::reason::Reasons;
-use super::sharing::sharings;
-use super::{Guesses, Reading, Settling, Sharing};
+use super::sharing::Sharings;
+use super::{Guesses, Settling, Sharing};
 use crate::store::{Index, Mark, StoredMark};
 use crate::{Account, Accounts, Credential, Limits, Outcome, Recovery, Result, Store, Target};
 use rayon::prelude::*;
@@ -118,75 +118,71 @@ pub fn verdicts<'a>(
     guesses: &Guesses,
 ) -> Vec<Verdict<'a>> {
     let settling = Settling::new(accounts, &outcome.targets);
-    let readings: Vec<Option<Reading>> =
-        accounts.list.par_iter().map(|account| settling.of(account)).collect();
-    let targets = readings.iter().map(|reading| reading.map(|reading| reading.target));
-    let recovery = |account: &'a Account, target: Option<usize>| {
-        account.plain_password().or_else(|| outcome.targets[target?].recovery())
+    let targets = accounts.list.iter().map(|account| Some(settling.of(account)?.target));
+    let password = |account: &'a Account, target: Option<usize>| {
+        let recovery = account.plain_password().or_else(|| outcome.targets[target?].recovery());
+        recovery.map(|found| &found.password[..])
     };
     let secrets = accounts.list.iter().zip(targets.clone());
-    let secrets = secrets.map(|(account, target)| {
-        (recovery(account, target).map(|found| &found.password[..]), target)
-    });
-    let sharings = sharings(accounts.hashes.len(), secrets);
-    let mut owners = vec![0u32; accounts.hashes.len()];
-    targets.clone().flatten().for_each(|target| owners[target] += 1);
+    let secrets = secrets.map(|(account, target)| (password(account, target), target));
+    let sharings = Sharings::new(accounts.hashes.len(), secrets);
     let Depth { needed, shortfall } = Depth::new(&accounts.hashes, outcome, targets.flatten());
     let shortfall = Reason::Shared(shortfall.into());
     let reasons = Reasons::new(guesses, outcome.targets.iter().filter_map(Target::recovery));
     let encoding = guesses.encoding;
 
-    let verdict =
-        |((account, reading), sharing): ((&'a Account, Option<Reading>), Option<Sharing>)| {
-            let target =
-                reading.filter(|reading| reading.doubt.is_none()).map(|reading| reading.target);
-            let plain = |status, guesses, reason: Option<&'a str>| {
-                let reason = reason.map(Reason::Own);
-                Verdict {
-                    account,
-                    target,
-                    status,
-                    guesses,
-                    reason,
-                    password: None,
-                    length: None,
-                    sharing,
-                }
-            };
-            let weak = |recovery: &'a Recovery, reason: &'a str| Verdict {
-                password: Some(&recovery.password),
-                length: Some(encoding.characters(&recovery.password) as u16),
-                ..plain(Status::Weak, recovery.guesses, Some(reason))
-            };
-            let Some(reading) = reading else {
-                let how =
-                    account.warning.as_deref().filter(|_| account.kind == crate::Kind::Archive);
-                return match &account.credential {
-                    Credential::Plain(recovery) => weak(recovery, &recovery.reason),
-                    Credential::Reversible => plain(Status::Weak, 0, Some(Credential::REVERSIBLE)),
-                    Credential::Empty => plain(Status::Empty, 0, how.or(Some(Credential::EMPTY))),
-                    Credential::Untestable(cause) => plain(Status::Untested, 0, Some(cause)),
-                    Credential::NoHash | Credential::Hash { .. } => plain(Status::NoHash, 0, how),
-                };
-            };
-            match (&outcome.targets[reading.target], reading.doubt) {
-                (Target::Refused(cause), _) => plain(Status::Untested, 0, Some(cause)),
-                (Target::Damaged, _) => plain(Status::Untested, 0, Some(Target::DAMAGE)),
-                (&Target::Withstood(made), _) if made < needed => Verdict {
-                    reason: Some(shortfall.clone()),
-                    ..plain(Status::Untested, made, None)
-                },
-                (&Target::Withstood(made), Some(doubt)) => {
-                    plain(Status::Untested, made, Some(doubt.cause()))
-                }
-                (&Target::Withstood(made), None) => plain(Status::Held, made, None),
-                (Target::KnownWeak { reason, guesses }, _) => {
-                    plain(Status::Weak, *guesses, Some(reason))
-                }
-                (Target::Recovered(recovery) | Target::Known(recovery), _) => {
-                    weak(recovery, reasons.of(recovery, account, owners[reading.target] > 1))
-                }
+    let verdict = |account: &'a Account| {
+        let reading = settling.of(account);
+        let own = reading.map(|reading| reading.target);
+        let sharing = sharings.of(password(account, own), own);
+        let target =
+            reading.filter(|reading| reading.doubt.is_none()).map(|reading| reading.target);
+        let plain = |status, guesses, reason: Option<&'a str>| {
+            let reason = reason.map(Reason::Own);
+            Verdict {
+                account,
+                target,
+                status,
+                guesses,
+                reason,
+                password: None,
+                length: None,
+                sharing,
             }
         };
-    accounts.list.par_iter().zip(readings).zip(sharings).map(verdict).collect()
+        let weak = |recovery: &'a Recovery, reason: &'a str| Verdict {
+            password: Some(&recovery.password),
+            length: Some(encoding.characters(&recovery.password) as u16),
+            ..plain(Status::Weak, recovery.guesses, Some(reason))
+        };
+        let Some(reading) = reading else {
+            let how = account.warning().filter(|_| account.kind == crate::Kind::Archive);
+            return match &account.credential {
+                Credential::Plain(recovery) => weak(recovery, &recovery.reason),
+                Credential::Reversible => plain(Status::Weak, 0, Some(Credential::REVERSIBLE)),
+                Credential::Empty => plain(Status::Empty, 0, how.or(Some(Credential::EMPTY))),
+                Credential::Untestable(cause) => plain(Status::Untested, 0, Some(cause)),
+                Credential::NoHash | Credential::Hash { .. } => plain(Status::NoHash, 0, how),
+            };
+        };
+        match (&outcome.targets[reading.target], reading.doubt) {
+            (Target::Refused(cause), _) => plain(Status::Untested, 0, Some(cause)),
+            (Target::Damaged, _) => plain(Status::Untested, 0, Some(Target::DAMAGE)),
+            (&Target::Withstood(made), _) if made < needed => {
+                Verdict { reason: Some(shortfall.clone()), ..plain(Status::Untested, made, None) }
+            }
+            (&Target::Withstood(made), Some(doubt)) => {
+                plain(Status::Untested, made, Some(doubt.cause()))
+            }
+            (&Target::Withstood(made), None) => plain(Status::Held, made, None),
+            (Target::KnownWeak(known), _) => {
+                plain(Status::Weak, known.guesses, Some(&known.reason))
+            }
+            (Target::Recovered(recovery) | Target::Known(recovery), _) => weak(
+                recovery,
+                reasons.of(recovery, account, sharings.has_several_owners(reading.target)),
+            ),
+        }
+    };
+    accounts.list.par_iter().map(verdict).collect()
 }

@@ -65,7 +65,7 @@ pub struct Progress {
     pub recovered: usize,
 }
 
-/// What became of one hash.
+/// What became of one hash. Nearly all of a million withstand, so the rest is behind pointers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     /// It was recovered by this run.
@@ -73,26 +73,32 @@ pub enum Target {
     /// It was in the store already, or another shard recovered it.
     Known(Box<Recovery>),
     /// It is in a list of breached passwords, or an earlier run recovered it and kept only the verdict.
-    KnownWeak {
-        /// Why it is weak.
-        reason: String,
-        /// About how many guesses it took.
-        guesses: u64,
-    },
+    KnownWeak(Box<Weakness>),
     /// This many guesses of the main source were wrong, in this run and those that it continues.
     /// A shard counts its own.
     Withstood(u64),
     /// A guess gave the first 8 bytes of its digest, and not the rest.
     Damaged,
     /// It was not tried, or not by every shard, for this reason.
-    Refused(String),
+    Refused(Arc<String>),
+}
+
+/// What is known of a weak hash without its password.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Weakness {
+    /// Why it is weak.
+    pub reason: String,
+    /// About how many guesses it took.
+    pub guesses: u64,
 }
 
 impl From<Record> for Target {
     fn from(record: Record) -> Self {
         match record {
             Record::Whole(recovery) => Self::Known(recovery.into()),
-            Record::Verdict { reason, guesses } => Self::KnownWeak { reason, guesses },
+            Record::Verdict { reason, guesses } => {
+                Self::KnownWeak(Weakness { reason, guesses }.into())
+            }
         }
     }
 }
@@ -104,12 +110,12 @@ impl Target {
 
     /// Whether its password was ever found.
     pub fn is_weak(&self) -> bool {
-        matches!(self, Self::Recovered(_) | Self::Known(_) | Self::KnownWeak { .. })
+        matches!(self, Self::Recovered(_) | Self::Known(_) | Self::KnownWeak(_))
     }
 
     /// A hash that has withstood some guesses, and that now perhaps costs too much to try.
     pub(crate) fn unrecovered(guesses: u64, refusal: Option<TooCostly>) -> Self {
-        let refused = |cause: TooCostly| Self::Refused(cause.to_string());
+        let refused = |cause: TooCostly| Self::Refused(cause.to_string().into());
         refusal.filter(|_| guesses == 0).map_or(Self::Withstood(guesses), refused)
     }
 

@@ -1,11 +1,11 @@
 //! The scheduler. Workers pull tiles from it, each sized to the worker's own speed.
 
 use super::attack::{Guessing, Source};
-use super::feed::Demand;
+use super::feed::{Demand, Draft};
 use super::plan::Group;
 use super::priority::{self, Offer, Purpose};
 use super::state::{Find, State};
-use super::tile::Tile;
+use super::tile::{Parcel, Tile};
 use super::track::{Ability, Track};
 use crate::Error;
 use parking_lot::{Condvar, Mutex, MutexGuard};
@@ -213,18 +213,34 @@ impl Board {
         let demand = Demand {
             tile_hashes: offer.speed.tile_hashes(),
             rate: offer.speed.rate().unwrap_or(0.0),
+            on_host: state.roles[device].on_host,
         };
         match MutexGuard::unlocked(state, || {
             feed.read(&self.sources[offer.stream], &self.groups, demand)
         }) {
-            Ok(parcel) => {
-                // A stopgap may be relieved at any moment, and what was kept for it would hold up all progress.
-                let owner = Some(device).filter(|_| !state.roles[device].is_stopgap);
-                state.stream(offer).return_feed(feed, parcel, owner);
+            Ok(draft) => {
+                let serial = state.stream(offer).return_feed(feed, draft.is_some());
+                if let Some((serial, draft)) = serial.zip(draft) {
+                    let parcel = self.completed(state, draft);
+                    // A stopgap may be relieved at any moment, and what was kept for it would hold up all progress.
+                    let owner = Some(device).filter(|_| !state.roles[device].is_stopgap);
+                    state.stream(offer).deliver(serial, parcel, owner);
+                    state.advance(offer);
+                }
             }
             Err(error) => state.news.error = Some(error),
         }
         self.changed.notify_all();
+    }
+
+    fn completed(&self, state: &mut MutexGuard<'_, State>, draft: Draft) -> Parcel {
+        match draft {
+            Draft::Whole(parcel) => parcel,
+            Draft::Unspelled(crowd) => {
+                self.changed.notify_all();
+                MutexGuard::unlocked(state, || crowd.spelled())
+            }
+        }
     }
 
     /// The track of each group.
@@ -271,19 +287,15 @@ impl Board {
                     speed.allow_for_confirming(hashes, confirming.as_secs_f64());
                 }
             }
+            track.release_outclassed();
             state.hashes += hashes as u64;
             state.working += working;
             let first = state.span.take().map_or(started, |span| span.start.min(started));
             state.span = Some(first..Instant::now());
             state.opened[offer.stream] += finds.len();
             finds.into_iter().for_each(|find| state.solve(offer.track, find));
-            let (reached, is_unsaved) =
-                (&mut state.reached[offer.stream], &mut state.is_unsaved[offer.stream]);
-            state.tracks[offer.track].streams[offer.stream].finish(tile, |groups, position| {
-                groups.iter().for_each(|&group| {
-                    *is_unsaved |= std::mem::replace(&mut reached[group], position) != position
-                });
-            });
+            state.stream(offer).finish(tile);
+            state.advance(offer);
         });
     }
 
@@ -310,7 +322,22 @@ mod tests {
     use std::sync::Arc;
 
     #[test]
-    fn what_a_stopgap_leaves_comes_first_for_those_that_relieve_it() {
+    fn what_was_kept_for_cores_is_a_cards_once_that_outclasses_them() {
+        let board = board_of_two([false; 2]);
+        let [of_cores, of_card] = [0, 1].map(|device| board.next(device).unwrap());
+        assert_eq!((of_cores.tile.position(0), of_card.tile.position(0)), (0, 1));
+        if let Ability::Able(speed) = &mut board.lock().tracks[0].abilities[0] {
+            speed.gives_way = true;
+        }
+        for (assignment, seconds) in [(of_cores, 1000), (of_card, 1)] {
+            board.finish(assignment, Duration::ZERO, Duration::from_secs(seconds), Vec::new());
+        }
+        let next = board.next(1).unwrap();
+        assert_eq!((next.tile.position(0), next.groups), (0, vec![1]));
+    }
+
+    /// Two salts by ten guesses, for two devices that take one hash at a time.
+    fn board_of_two(are_stopgaps: [bool; 2]) -> Board {
         let scheme = named("md5crypt").unwrap();
         let hashes = [1, 2].map(|salt| Hash::new(scheme, b"", scheme.new_setting(0, [salt; 16])));
         let (groups, mut classes) = plan(&hashes, vec![0, 1], &[]);
@@ -319,12 +346,12 @@ mod tests {
         let track = Track::new(classes.remove(0), 2, vec![stream]);
         let speed = Speed::new(1, 1, 0.0, track.class.cost);
         let mut state = State::new(vec![track], &groups, vec![vec![0, 0]], 2);
-        for is_stopgap in [true, false] {
+        for is_stopgap in are_stopgaps {
             let device = state.add_device(Role { is_standby: false, on_host: true, is_stopgap });
             state.tracks[0].abilities[device] = Ability::Able(speed);
         }
         let (state, stop, changed) = (state.into(), Stop::default(), Condvar::new());
-        let board = Board {
+        Board {
             groups,
             sources,
             takes_turns: false,
@@ -333,8 +360,12 @@ mod tests {
             stop,
             state,
             changed,
-        };
+        }
+    }
 
+    #[test]
+    fn what_a_stopgap_leaves_comes_first_for_those_that_relieve_it() {
+        let board = board_of_two([true, false]);
         assert_eq!(board.next(0).unwrap().groups, [0]);
         board.update(State::relieve_stopgap);
         let next = board.next(1).unwrap();

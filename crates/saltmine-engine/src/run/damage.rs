@@ -33,7 +33,7 @@ pub fn damaged(misses: &[NearMiss], groups: &[Group], hashes: &[Hash]) -> Vec<us
                     digest.iter().zip(&miss.digest).skip(8).filter(|(a, b)| a == b).count();
                 let is_no_accident = miss.guesses as f64 * (hashes.len() as f64) < FEW_PAIRS
                     || agreeing >= TELLING_BYTES.max(digest.len() / 8);
-                *digest != miss.digest && is_no_accident
+                **digest != *miss.digest && is_no_accident
             })
         }));
     }

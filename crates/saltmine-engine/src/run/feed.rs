@@ -1,16 +1,21 @@
 //! Reads one source for one track, a parcel at a time.
 
 use super::attack::{Guessing, OwnGuesses, Source};
+use super::crowd::Crowd;
 use super::plan::Group;
 use super::round::Round;
 use super::tile::Parcel;
 use crate::Result;
 use saltmine_candidates::{Candidates, Chunk, Shard, ShardCursor};
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 /// The most work in a parcel. The longer it is, the fuller its buckets of one length; the shorter,
 /// the closer the guesses keep to their order, and the less a kill repeats.
 const PARCEL_SECONDS: f64 = 2.0;
+/// Cores gain nothing from more guesses than these, or than they try in so long, and they take memory.
+const ENOUGH_FOR_CORES: u64 = 1 << 22;
+const ENOUGH_SECONDS: f64 = 0.4;
 
 /// What the next parcel is sized by.
 #[derive(Clone, Copy)]
@@ -18,6 +23,14 @@ pub struct Demand {
     pub tile_hashes: usize,
     /// The device's hashes a second, or zero.
     pub rate: f64,
+    pub on_host: bool,
+}
+
+/// What one reading yields.
+pub enum Draft {
+    Whole(Parcel),
+    /// Its reader spells it without the feed, so that other workers can do the same meanwhile.
+    Unspelled(Crowd),
 }
 
 pub struct Feed {
@@ -89,16 +102,17 @@ impl Feed {
         source: &Source,
         groups: &[Group],
         demand: Demand,
-    ) -> Result<Option<Parcel>> {
+    ) -> Result<Option<Draft>> {
         let stop = self.waiting.last().map_or(source.limit, |(start, _)| source.limit.min(*start));
         if self.round.is_none() && (self.groups.is_empty() || self.position >= stop) {
             return Ok(None);
         }
-        match &source.guessing {
-            Guessing::Fixed(candidates) => self.read_shared(&**candidates, stop, demand),
-            Guessing::Queued(queue) => self.read_shared(queue, stop, demand),
-            Guessing::Own(own) => Ok(Some(self.read_own(&**own, groups, stop, demand))),
-        }
+        let candidates: &dyn Candidates = match &source.guessing {
+            Guessing::Fixed(candidates) => &**candidates,
+            Guessing::Queued(queue) => queue,
+            Guessing::Own(own) => return Ok(Some(self.read_own(own, groups, stop, demand))),
+        };
+        Ok(self.read_shared(candidates, stop, demand)?.map(Draft::Whole))
     }
 
     fn read_shared(
@@ -113,6 +127,9 @@ impl Feed {
             .min((demand.rate * PARCEL_SECONDS) as u64 / self.groups.len() as u64);
         // Whole tiles, since a memory-hard remnant takes as long as a full batch.
         let depth = (demand.tile_hashes / self.groups.len()).max(1) as u64;
+        let enough =
+            ENOUGH_FOR_CORES.max((demand.rate * ENOUGH_SECONDS) as u64 / self.groups.len() as u64);
+        let most = if demand.on_host { most.min(enough) } else { most };
         let (wanted, within) = ((most / depth).max(1) * depth, self.position..stop);
         let cursor = self.cursor.as_mut().expect("shared guesses have a cursor");
         let Some(chunk) = cursor.next(candidates, within, wanted, self.is_fast)? else {
@@ -149,25 +166,25 @@ impl Feed {
 
     fn read_own(
         &mut self,
-        own: &dyn OwnGuesses,
+        own: &Arc<dyn OwnGuesses>,
         groups: &[Group],
         stop: u64,
         demand: Demand,
-    ) -> Parcel {
+    ) -> Draft {
         let mut round = self.round.take().unwrap_or_else(|| {
             let served = std::mem::take(&mut self.groups);
             Round::new(served, self.shard, self.is_fast).within(
                 self.position..stop,
-                own,
+                &**own,
                 groups,
                 demand.tile_hashes,
             )
         });
-        let parcel = round.next(own, groups, demand.tile_hashes);
+        let draft = round.next(own, groups, demand);
         match round.is_over() {
             true => (self.position, self.groups) = (round.positions.end, round.going_on),
             false => self.round = Some(round),
         }
-        parcel
+        draft
     }
 }

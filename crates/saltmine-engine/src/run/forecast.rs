@@ -4,7 +4,8 @@ use super::api::{Event, Outcome, Setup};
 use super::attack::{Attack, Source};
 use super::plan;
 use super::recall::Recall;
-use crate::{Limits, Result, Store};
+use crate::store::Index;
+use crate::{HashId, Limits, Result, Store};
 use saltmine_candidates::Mask;
 use saltmine_devices::Stop;
 use saltmine_formats::{Hash, Kdf};
@@ -42,8 +43,9 @@ pub fn forecast(
     setup: &Setup,
     store: &Store,
 ) -> Result<(Outcome, Vec<Forecast>)> {
+    let index = Index::new(HashId::of_all(hashes));
     let Recall { outcome, open, starts, .. } =
-        Recall::new(hashes, attack, Limits::new(setup.time), store)?;
+        Recall::new(hashes, &index, attack, Limits::new(setup.time), store)?;
     let (groups, classes) = plan::plan(hashes, open, &attack.siblings);
     let targets = |class: &plan::Class| -> Vec<usize> {
         class.groups.iter().flat_map(|&group| groups[group].targets()).collect()

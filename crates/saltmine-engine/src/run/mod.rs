@@ -5,6 +5,7 @@ mod attack;
 mod board;
 mod confirm;
 mod crew;
+mod crowd;
 mod damage;
 mod feed;
 mod forecast;
@@ -23,14 +24,15 @@ mod trip;
 mod watch;
 mod worker;
 
-pub use api::{End, Event, Outcome, Progress, Setup, Target, Work, Wrapper};
+pub use api::{End, Event, Outcome, Progress, Setup, Target, Weakness, Work, Wrapper};
 pub use attack::{Attack, Guessing, Learner, OwnGuesses, Source};
 pub use forecast::{Forecast, forecast};
 pub(crate) use split::Joiner;
 pub use split::Split;
 pub use trip::{TripEvent, find_tripcodes, tripcode_keys};
 
-use crate::{Limits, Result, Store};
+use crate::store::Index;
+use crate::{Accounts, HashId, Limits, Result, Store};
 use board::Board;
 use crew::{Crew, Opening};
 use feed::Feed;
@@ -54,11 +56,32 @@ pub fn run(
     attack: &Attack,
     setup: &Setup,
     store: &mut Store,
+    listen: impl FnMut(Event<'_>),
+) -> Result<Outcome> {
+    run_indexed((hashes, &Index::new(HashId::of_all(hashes))), attack, setup, store, listen)
+}
+
+/// The same on the hashes of `accounts`, which takes less time and memory.
+pub fn run_on(
+    accounts: &Accounts,
+    attack: &Attack,
+    setup: &Setup,
+    store: &mut Store,
+    listen: impl FnMut(Event<'_>),
+) -> Result<Outcome> {
+    run_indexed((&accounts.hashes, &Index::new(&accounts.ids)), attack, setup, store, listen)
+}
+
+fn run_indexed(
+    (hashes, index): (&[Hash], &Index),
+    attack: &Attack,
+    setup: &Setup,
+    store: &mut Store,
     mut listen: impl FnMut(Event<'_>),
 ) -> Result<Outcome> {
     let limits = Limits::new(setup.time);
-    let Recall { index, outcome, open, starts, withheld } =
-        Recall::new(hashes, attack, limits, store)?;
+    let Recall { outcome, open, starts, withheld } =
+        Recall::new(hashes, index, attack, limits, store)?;
     let completed = |mut outcome: Outcome| {
         outcome.add_known(withheld);
         outcome
@@ -104,7 +127,7 @@ pub fn run(
         stop: Stop::default(),
         changed: Condvar::new(),
     });
-    let mut watch = Watch::new(&board, (hashes, &index), attack, store, outcome, started);
+    let mut watch = Watch::new(&board, (hashes, index), attack, store, outcome, started);
     watch.exchange(true, &mut listen);
     let mut crew = Crew::new(&board, limits, setup, opening, &mut listen)?;
     spawn(&board, Board::read_ahead);

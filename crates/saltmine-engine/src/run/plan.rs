@@ -3,55 +3,54 @@
 use crate::kernels::Kernels;
 use foldhash::HashSet;
 use rayon::prelude::*;
-use saltmine_core::{Fingerprint, Kdf, Salt};
+use saltmine_core::{Fingerprint, Kdf, Salt, Setting};
 use saltmine_formats::{Cost, Hash, Scheme, Verifier};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Stands for a whole digest.
-type Summary = [u8; 12];
+type Summary = [u8; 8];
 
 fn summary(digest: &[u8]) -> Summary {
-    *xxh3_128(digest).to_le_bytes().first_chunk().expect("sixteen bytes")
+    xxh3_64(digest).to_le_bytes()
 }
 
 /// The targets that share an encoder, work and salt, whatever their schemes. One hash tests them all.
 pub struct Group {
     pub salt: Salt,
+    /// The hashes' places, in rising order.
+    targets: Box<[u32]>,
     /// Each hash's digest with its place, sorted.
-    targets: Box<[(Summary, u32)]>,
+    by_digest: Box<[(Summary, u32)]>,
     /// Those of the locked files among them, each after its place.
     verifiers: Box<[(usize, Arc<dyn Verifier>)]>,
 }
 
 impl Group {
     fn new(hashes: &[Hash], places: impl Iterator<Item = usize> + Clone) -> Self {
-        let digests = Vec::from_iter(places.clone().map(|place| &hashes[place].digest[..]));
-        let mut targets = Box::from_iter(
-            digests.iter().copied().map(summary).zip(places.clone().map(|place| place as u32)),
-        );
-        targets.par_sort_unstable();
+        let targets = Box::from_iter(places.clone().map(|place| place as u32));
+        let digests = Vec::from_iter(targets.iter().map(|&place| &hashes[place as usize].digest));
+        let summaries = digests.iter().map(|digest| summary(digest));
+        let mut by_digest = Box::from_iter(summaries.zip(targets.iter().copied()));
+        by_digest.par_sort_unstable();
         let verifiers =
             places.filter_map(|place| Some((place, hashes[place].verifier.clone()?))).collect();
-        Self {
-            salt: Salt::new(hashes[targets[0].1 as usize].setting.clone(), &digests),
-            targets,
-            verifiers,
-        }
+        let setting = Setting::clone(&hashes[targets[0] as usize].setting);
+        Self { salt: Salt::new(setting, &digests), targets, by_digest, verifiers }
     }
 
     pub fn targets(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.targets.iter().map(|(_, target)| *target as usize)
+        self.targets.iter().map(|&target| target as usize)
     }
 
     pub fn target(&self, place: usize) -> usize {
-        self.targets[place].1 as usize
+        self.targets[place] as usize
     }
 
     pub fn targets_with(&self, digest: &[u8]) -> impl Iterator<Item = usize> + use<'_> {
         let wanted = summary(digest);
-        let rest = &self.targets[self.targets.partition_point(|(known, _)| *known < wanted)..];
+        let rest = &self.by_digest[self.by_digest.partition_point(|(known, _)| *known < wanted)..];
         rest.iter()
             .take_while(move |(known, _)| *known == wanted)
             .map(|(_, target)| *target as usize)
@@ -124,32 +123,42 @@ pub fn plan(
         let encoder = Fingerprint::of(scheme.extras.encoder.name).0;
         (encoder, setting.kdf, setting.lock.is_some(), followers.contains(&target))
     };
-    let mut kinds = Vec::from_iter(open.iter().map(kind).collect::<HashSet<Kind>>());
+    let is_same = |&first: &usize, &next: &usize| {
+        let [a, b] = [first, next].map(|target| &hashes[target]);
+        Arc::ptr_eq(&a.setting, &b.setting)
+            && std::ptr::eq(a.scheme, b.scheme)
+            && followers.is_empty()
+    };
+    // Hashes without a salt come in long rows, and a row is sorted as one.
+    let rows = Vec::from_iter(open.chunk_by(is_same));
+    let mut kinds = Vec::from_iter(rows.iter().map(|row| kind(&row[0])).collect::<HashSet<Kind>>());
     kinds.sort_unstable();
     let key = |target: usize| {
         let (salt, kind) = (&hashes[target].setting.salt, kind(&target));
         let kind = kinds.partition_point(|other| *other < kind) as u32;
         Key { kind, salt_length: salt.len() as u32, salt: Fingerprint::of(salt).0 }
     };
-    let mut sorted: Vec<_> = open.into_par_iter().map(|target| (key(target), target)).collect();
+    let mut sorted: Vec<_> = rows.into_par_iter().map(|row| (key(row[0]), row)).collect();
     sorted.par_sort_unstable();
 
-    let are_alike = |(a, first): &(Key, usize), (b, second): &(Key, usize)| {
+    let are_alike = |(a, first): &(Key, &[usize]), (b, second): &(Key, &[usize])| {
         let (.., has_lock, _) = kinds[a.kind as usize];
         a == b
             && (a.salt_length == 0 && !has_lock
-                || hashes[*first].setting == hashes[*second].setting)
+                || hashes[first[0]].setting == hashes[second[0]].setting)
     };
     let stretches: Vec<_> = sorted.chunk_by(are_alike).collect();
-    let group =
-        |alike: &&[(Key, usize)]| Group::new(hashes, alike.iter().map(|(_, target)| *target));
+    let group = |alike: &&[(Key, &[usize])]| {
+        Group::new(hashes, alike.iter().flat_map(|(_, row)| *row).copied())
+    };
     let groups: Vec<Group> = stretches.par_iter().map(group).collect();
 
     let (mut classes, mut first) = (BTreeMap::new(), 0);
     for alike in stretches.chunk_by(|a, b| a[0].0.kind == b[0].0.kind) {
         let (Key { kind, .. }, example) = alike[0][0];
         let (.., follows) = kinds[kind as usize];
-        let own @ Class { kernels, cost, .. } = Class { follows, ..Class::like(&hashes[example]) };
+        let own @ Class { kernels, cost, .. } =
+            Class { follows, ..Class::like(&hashes[example[0]]) };
         let key = (
             cost.seconds.log2().floor() as i32,
             cost.memory.checked_ilog2(),

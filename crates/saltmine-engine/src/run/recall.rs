@@ -9,7 +9,6 @@ use saltmine_candidates::Shard;
 use saltmine_formats::Hash;
 
 pub struct Recall {
-    pub index: Index,
     /// The outcome if no guess were made.
     pub outcome: Outcome,
     /// The places of the hashes that are to be attacked.
@@ -22,12 +21,17 @@ pub struct Recall {
 }
 
 impl Recall {
-    pub fn new(hashes: &[Hash], attack: &Attack, limits: Limits, store: &Store) -> Result<Self> {
-        let index = Index::of(hashes);
+    pub fn new(
+        hashes: &[Hash],
+        index: &Index,
+        attack: &Attack,
+        limits: Limits,
+        store: &Store,
+    ) -> Result<Self> {
         let mut starts: Vec<Vec<u64>> = vec![Vec::new(); attack.sources.len()];
         let (mut damaged, sources) = (Vec::new(), &attack.sources);
         let markers: Vec<_> = sources.iter().map(Source::marker).collect();
-        store.marks(hashes, &index, |target, stored| {
+        store.marks(hashes, index, |target, stored| {
             damaged.extend((stored.mark == Mark::DAMAGED).then_some(target));
             let source = sources.iter().position(|source| source.name == Some(stored.mark.source));
             let Some(source) = source.filter(|_| attack.continues) else { return };
@@ -47,7 +51,7 @@ impl Recall {
         };
         let mut targets: Vec<Target> = hashes.iter().enumerate().map(target).collect();
         damaged.into_iter().for_each(|place| targets[place] = Target::Damaged);
-        let mut withheld = store.records(hashes, &index)?;
+        let mut withheld = store.records(hashes, index)?;
         if !attack.is_repeatable {
             withheld.drain(..).for_each(|(place, record)| targets[place] = record.into());
         }
@@ -59,7 +63,8 @@ impl Recall {
         let is_open = |place: &usize| {
             !is_over(place) && !moot.contains(place) && refusal(&hashes[*place]).is_none()
         };
-        let open: Vec<usize> = (0..hashes.len()).filter(is_open).collect();
+        let mut open = Vec::with_capacity(hashes.len());
+        open.extend((0..hashes.len()).filter(is_open));
         let mut outcome = Outcome {
             continued: open.iter().filter(|&&place| start(place) > 0).count(),
             asked: Some(sources[0].limit).filter(|&limit| limit < u64::MAX),
@@ -67,6 +72,6 @@ impl Recall {
             ..Outcome::default()
         };
         outcome.progress.recovered = targets.iter().filter_map(Target::recovery).count();
-        Ok(Self { index, outcome: Outcome { targets, ..outcome }, open, starts, withheld })
+        Ok(Self { outcome: Outcome { targets, ..outcome }, open, starts, withheld })
     }
 }

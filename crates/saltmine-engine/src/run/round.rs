@@ -1,16 +1,19 @@
 //! The accounts' own guesses at some positions, for one group after another.
 
 use super::attack::{CROWD, OwnGuesses};
+use super::crowd::Crowd;
+use super::feed::{Demand, Draft};
 use super::plan::Group;
 use super::tile::Parcel;
 use saltmine_candidates::{Chunk, Shard};
 use std::ops::Range;
+use std::sync::Arc;
 
 const MOST_GUESSES: usize = 1 << 18;
 /// Finding an account's words takes as long as so many guesses in bulk, so a crowd's round has no fewer.
 const CROWD_DEPTH: u64 = 32;
-/// How many owners one thread spells at a time.
-const OWNERS_TO_A_PART: usize = 256;
+/// Those of a crowd that a core spells and then tries, while they are in its cache.
+const GUESSES_TO_A_CORE: usize = 1 << 16;
 
 pub struct Round {
     pub positions: Range<u64>,
@@ -86,42 +89,34 @@ impl Round {
     }
 
     /// Its next parcel, which may be empty. It must not be over.
-    pub fn next(&mut self, own: &dyn OwnGuesses, groups: &[Group], tile_hashes: usize) -> Parcel {
-        match self.is_crowd(&groups[self.groups[self.next[0]]]) {
-            true => self.for_crowd(own, groups),
-            false => self.in_pairs(own, groups, tile_hashes.min(MOST_GUESSES)),
+    pub fn next(&mut self, own: &Arc<dyn OwnGuesses>, groups: &[Group], demand: Demand) -> Draft {
+        if !self.is_crowd(&groups[self.groups[self.next[0]]]) {
+            Draft::Whole(self.in_pairs(&**own, groups, demand.tile_hashes.min(MOST_GUESSES)))
+        } else if demand.on_host {
+            Draft::Unspelled(self.of_crowd(own, groups, GUESSES_TO_A_CORE))
+        } else {
+            Draft::Whole(self.of_crowd(own, groups, MOST_GUESSES).spelled_on_all_cores())
         }
     }
 
-    fn for_crowd(&mut self, own: &dyn OwnGuesses, groups: &[Group]) -> Parcel {
-        let (place, mut owners) = (self.next[0], Vec::new());
-        let most = (MOST_GUESSES / (self.positions.end - self.positions.start) as usize).max(1);
+    fn of_crowd(&mut self, own: &Arc<dyn OwnGuesses>, groups: &[Group], guesses: usize) -> Crowd {
+        let (place, mut owners, positions) = (self.next[0], Vec::new(), self.positions.clone());
+        let most = (guesses / (positions.end - positions.start) as usize).max(1);
         while self.next[0] == place && owners.len() < most {
-            owners.extend(self.take_owner(own, groups));
+            owners.extend(self.take_owner(&**own, groups));
         }
-        let parts = Vec::from_iter(owners.chunks(OWNERS_TO_A_PART));
-        let (chunk, spelled) = Chunk::spelled_in(&parts, |owners, add| {
-            let (mut positions, mut has_more) = (Vec::new(), false);
-            for &(target, owner) in *owners {
-                has_more |=
-                    own.spell(target, owner, self.positions.clone(), &mut |position, guess| {
-                        if self.shard.has(position) {
-                            add(guess);
-                            positions.push(position as u16);
-                        }
-                    });
-            }
-            (positions, has_more)
-        });
-        let (positions, has_more): (Vec<Vec<u16>>, Vec<bool>) = spelled.into_iter().unzip();
+        let has_more = |&(target, owner): &(usize, usize)| {
+            own.spell(target, owner, positions.end..positions.end, &mut |_, _| {})
+        };
         let group = self.groups[place];
-        self.go_on(group, has_more.contains(&true));
-        Parcel {
-            chunk,
-            groups: vec![group],
-            positions: self.reached(),
-            own_positions: Some(positions.concat()),
-            is_paired: false,
+        self.go_on(group, self.going_on.last() == Some(&group) || owners.iter().any(has_more));
+        Crowd {
+            own: own.clone(),
+            owners,
+            group,
+            positions,
+            reached: self.reached(),
+            shard: self.shard,
         }
     }
 

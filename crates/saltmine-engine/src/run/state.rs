@@ -129,6 +129,17 @@ impl State {
         was_open
     }
 
+    /// Notes how far the groups of a stream have got.
+    pub fn advance(&mut self, offer: Offer) {
+        let (reached, is_unsaved) =
+            (&mut self.reached[offer.stream], &mut self.is_unsaved[offer.stream]);
+        self.tracks[offer.track].streams[offer.stream].advance(|groups, position| {
+            for &group in groups {
+                *is_unsaved |= std::mem::replace(&mut reached[group], position) != position;
+            }
+        });
+    }
+
     pub fn is_done(&self) -> bool {
         self.tracks.iter().all(Track::is_done)
     }

@@ -15,10 +15,11 @@ pub struct Stream {
     pub skipped: u64,
     parcels: u64,
     queue: VecDeque<Tile>,
-    /// The tiles in workers' hands.
+    /// The tiles in workers' hands, and the parcels that they are spelling.
     out: BTreeSet<Order>,
-    /// Finished tiles that would close a parcel, if no earlier tile were unfinished.
-    closing: BTreeMap<Order, Tile>,
+    /// The groups and positions of finished tiles that would close a parcel, if no earlier tile were
+    /// unfinished. Their guesses are not kept, since a card may get gigabytes ahead of a core.
+    closing: BTreeMap<Order, (Vec<usize>, u64)>,
 }
 
 impl Stream {
@@ -83,15 +84,20 @@ impl Stream {
         self.feed.take().expect("a stream that is ready and has no tiles has its feed")
     }
 
-    /// The parcel is kept for its `owner`, if it has one.
-    pub fn return_feed(&mut self, feed: Feed, parcel: Option<Parcel>, owner: Option<usize>) {
-        (self.position, self.skipped, self.is_exhausted) =
-            (feed.position, feed.skipped, parcel.is_none());
+    /// If the feed `has_read` a parcel, returns its number. No group gets past it until it is delivered and done.
+    pub fn return_feed(&mut self, feed: Feed, has_read: bool) -> Option<u64> {
+        (self.position, self.skipped, self.is_exhausted) = (feed.position, feed.skipped, !has_read);
         self.feed = Some(feed);
         self.parcels += 1;
-        if let Some(mut tile) = parcel.and_then(|parcel| Tile::new(parcel, self.parcels)) {
+        has_read.then_some(self.parcels).inspect(|&serial| _ = self.out.insert((serial, 0, 0)))
+    }
+
+    /// Takes the parcel with that number, which is kept for its `owner`, if it has one.
+    pub fn deliver(&mut self, serial: u64, parcel: Parcel, owner: Option<usize>) {
+        self.out.remove(&(serial, 0, 0));
+        if let Some(mut tile) = Tile::new(parcel, serial) {
             tile.owner = owner.map(|device| (device, Instant::now()));
-            self.queue.push_back(tile);
+            tile.put_into(&mut self.queue);
         }
     }
 
@@ -112,20 +118,30 @@ impl Stream {
         self.queue.iter_mut().for_each(|tile| tile.owner = None);
     }
 
-    /// Takes a tile that is done, and tells `reach` of groups that have withstood every guess
-    /// before some position.
-    pub fn finish(&mut self, tile: Tile, mut reach: impl FnMut(&[usize], u64)) {
+    /// Leaves to the others what was kept for `device`.
+    pub fn release(&mut self, device: usize) {
+        self.queue
+            .iter_mut()
+            .for_each(|tile| _ = tile.owner.take_if(|(owner, _)| *owner == device));
+    }
+
+    /// Takes a tile that is done.
+    pub fn finish(&mut self, tile: Tile) {
         self.out.remove(&tile.order());
         if !tile.closes().is_empty() {
-            self.closing.insert(tile.order(), tile);
+            self.closing.insert(tile.order(), (tile.closes().into(), tile.parcel.positions.end));
         }
+    }
+
+    /// Tells `reach` of the groups that have by now withstood every guess before some position.
+    pub fn advance(&mut self, mut reach: impl FnMut(&[usize], u64)) {
         let unfinished =
             self.out.first().copied().into_iter().chain(self.queue.front().map(Tile::order)).min();
         while let Some(first) = self.closing.first_entry()
             && unfinished.is_none_or(|turn| *first.key() < turn)
         {
-            let tile = first.remove();
-            reach(tile.closes(), tile.parcel.positions.end);
+            let (groups, position) = first.remove();
+            reach(&groups, position);
         }
     }
 }
@@ -133,7 +149,7 @@ impl Stream {
 #[cfg(test)]
 mod tests {
     use super::super::attack::Attack;
-    use super::super::feed::Demand;
+    use super::super::feed::{Demand, Draft};
     use super::*;
     use saltmine_candidates::{Mask, MaskOptions};
     use std::sync::Arc;
@@ -153,7 +169,7 @@ mod tests {
                 Feed::new(&attack.sources[0], &Vec::from_iter(0..starts.len()), &starts, false)
                     .unwrap(),
             );
-            let (mut next, mut out) = (starts.clone(), Vec::new());
+            let (mut next, mut out, mut drafts) = (starts.clone(), Vec::new(), Vec::new());
             let mut met: Vec<Vec<bool>> =
                 starts.iter().map(|&start| (0..81).map(|i| i < start).collect()).collect();
             while !stream.is_done() {
@@ -163,11 +179,22 @@ mod tests {
                     out.extend(stream.take(device, tile_hashes, rng.usize(1..5)).or_else(|| {
                         let mut feed = stream.lend_feed();
                         feed.update_groups(|_| true);
-                        let parcel =
-                            feed.read(&attack.sources[0], &[], Demand { tile_hashes, rate: 1e3 });
-                        stream.return_feed(feed, parcel.unwrap(), Some(device));
+                        let parcel = feed.read(
+                            &attack.sources[0],
+                            &[],
+                            Demand { tile_hashes, rate: 1e3, on_host: true },
+                        );
+                        let draft = parcel.unwrap();
+                        drafts.extend(stream.return_feed(feed, draft.is_some()).zip(draft));
                         None
                     }));
+                } else if !drafts.is_empty() && rng.bool() {
+                    let (serial, Draft::Whole(parcel)) =
+                        drafts.swap_remove(rng.usize(..drafts.len()))
+                    else {
+                        panic!("a mask is read whole")
+                    };
+                    stream.deliver(serial, parcel, Some(device));
                 } else if !out.is_empty() {
                     let tile = out.swap_remove(rng.usize(..out.len()));
                     if rng.u8(..4) == 0 {
@@ -182,13 +209,14 @@ mod tests {
                             true
                         ));
                     }
-                    stream.finish(tile, |groups, position| {
-                        for &group in groups {
-                            assert!(met[group][..position as usize].iter().all(|met| *met));
-                            next[group] = position;
-                        }
-                    });
+                    stream.finish(tile);
                 }
+                stream.advance(|groups, position| {
+                    for &group in groups {
+                        assert!(met[group][..position as usize].iter().all(|met| *met));
+                        next[group] = position;
+                    }
+                });
             }
             assert!(next.iter().all(|&position| position == 81));
         }

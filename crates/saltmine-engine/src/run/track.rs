@@ -55,6 +55,15 @@ impl Track {
         speed.gives_way && speed.rate().is_some_and(|rate| OUTCLASSING * rate < cards.sum())
     }
 
+    /// What was kept for a device that takes no more part would hold up all progress.
+    pub fn release_outclassed(&mut self) {
+        for device in 0..self.abilities.len() {
+            if matches!(&self.abilities[device], Ability::Able(speed) if self.outclasses(speed)) {
+                self.streams.iter_mut().for_each(|stream| stream.release(device));
+            }
+        }
+    }
+
     fn speeds(&self) -> impl Iterator<Item = &Speed> {
         self.all_speeds().filter(|speed| !self.outclasses(speed))
     }

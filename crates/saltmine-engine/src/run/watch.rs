@@ -42,7 +42,7 @@ type Listener<'a> = &'a mut dyn FnMut(Event<'_>);
 pub struct Watch<'a> {
     board: &'a Board,
     hashes: &'a [Hash],
-    index: &'a Index,
+    index: &'a Index<'a>,
     ledger: Ledger<'a>,
     attack: &'a Attack,
     store: &'a mut Store,
@@ -69,7 +69,7 @@ pub struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub fn new(
         board: &'a Board,
-        (hashes, index): (&'a [Hash], &'a Index),
+        (hashes, index): (&'a [Hash], &'a Index<'a>),
         attack: &'a Attack,
         store: &'a mut Store,
         outcome: Outcome,

@@ -74,7 +74,7 @@ impl Job {
         let target = |((id, hash), record): ((_, _), Option<Record>)| match (record, flaw) {
             (Some(record), _) => record.into(),
             _ if damaged.contains(id) => Target::Damaged,
-            (None, Some(flaw)) => Target::Refused(flaw.into()),
+            (None, Some(flaw)) => Target::Refused(flaw.to_owned().into()),
             (None, None) => kinds
                 .entry(kind_of(hash))
                 .or_insert_with_key(|kind| withstood(&endings, kind))
@@ -140,7 +140,7 @@ impl Job {
             Duration::ZERO,
         )?;
         store.add_verdicts(all.filter_map(|(hash, target)| match target {
-            Target::KnownWeak { reason, guesses } => Some((hash, &reason[..], *guesses)),
+            Target::KnownWeak(known) => Some((hash, &known.reason[..], known.guesses)),
             _ => None,
         }))
     }
@@ -156,11 +156,12 @@ fn withstood(endings: &[Ending], kind: &str) -> Target {
                 first_unmade = first_unmade.min(shard.position_after(own));
                 made = made.saturating_add(own);
             }
-            (Some(Err(cause)), _) => return Target::Refused(cause.clone()),
+            (Some(Err(cause)), _) => return Target::Refused(cause.clone().into()),
             _ => {
-                return Target::Refused(format!(
-                    "shard {number} has left no result for it; run that shard again"
-                ));
+                return Target::Refused(
+                    format!("shard {number} has left no result for it; run that shard again")
+                        .into(),
+                );
             }
         }
     }

@@ -208,7 +208,7 @@ impl Job {
         for (hash, target) in accounts.hashes.iter().zip(&outcome.targets) {
             let own = match target {
                 Target::Withstood(guesses) => Ok(*guesses),
-                Target::Refused(cause) => Err(cause.clone()),
+                Target::Refused(cause) => Err(cause.to_string()),
                 _ => continue,
             };
             let least = withstood.entry(kind_of(hash)).or_insert(Ok(u64::MAX));

@@ -1,6 +1,7 @@
 //! The verdicts of past audits, for telling what has changed. No name is stored readably.
 
-use super::pages::{Index, PAGE, Table};
+use super::index::Index;
+use super::pages::{PAGE, Table};
 use super::runs::{microseconds, time_of};
 use super::seal::{Envelope, random};
 use super::{HashId, Store, files};
@@ -144,48 +145,71 @@ fn names(store: &Connection, audit: i64) -> rusqlite::Result<Option<Envelope>> {
     store.query_row(select, [audit], |row| Ok(Envelope::from_bytes(row.get_ref(0)?.as_blob()?)))
 }
 
-/// Gives the audit of some number and time its verdicts, and its totals after those of `trend`. Each name
-/// is cut to 255 bytes and follows its length, in what `envelop` gets.
-pub(super) fn add_verdicts<'a>(
+/// Each name is cut to 255 bytes and follows its length.
+fn joined<'a>(names: impl Iterator<Item = &'a [u8]> + Clone) -> Vec<u8> {
+    let names = names.map(|name| &name[..name.len().min(u8::MAX.into())]);
+    let bytes: usize = names.clone().map(|name| 1 + name.len()).sum();
+    if bytes >= MOST_NAME_BYTES {
+        return Vec::new();
+    }
+    let mut all = Vec::with_capacity(bytes);
+    for name in names {
+        all.push(name.len() as u8);
+        all.extend(name);
+    }
+    all
+}
+
+fn add_traces<'a>(
     store: &Connection,
-    (audit, time): (i64, SystemTime),
-    mut verdicts: impl Iterator<Item = PastVerdict<'a>> + Clone,
-    trend: &[Totals],
-    envelop: impl FnOnce(&[u8]) -> Envelope,
+    audit: i64,
+    salt: &[u8],
+    mut verdicts: impl Iterator<Item = PastVerdict<'a>>,
 ) -> rusqlite::Result<()> {
-    let content = content_of(verdicts.clone().map(|verdict| (verdict.name, verdict.id)));
-    let (salt, mut names, mut totals) =
-        (random::<16>(), Vec::new(), Totals { time, accounts: 0, findings: 0 });
     let pages = std::iter::from_fn(|| {
         Some(Vec::from_iter((&mut verdicts).take(PAGE))).filter(|page| !page.is_empty())
     });
+    let entry = |verdict: &PastVerdict<'_>| {
+        let (trace, mut bytes) =
+            (Trace::new(salt, verdict.name, verdict.id), [verdict.status as u8; TRACE_BYTES]);
+        bytes[..16].copy_from_slice(
+            [trace.name.map_or(0, NonZero::get), trace.entry].map(i64::to_le_bytes).as_flattened(),
+        );
+        bytes
+    };
+    let mut insert = store.prepare_cached("INSERT INTO traces VALUES (?1, ?2, ?3)")?;
     for (page, number) in pages.zip(0i64..) {
-        let entry = |verdict: &PastVerdict<'_>| {
-            let (trace, mut bytes) =
-                (Trace::new(&salt, verdict.name, verdict.id), [verdict.status as u8; TRACE_BYTES]);
-            bytes[..16].copy_from_slice(
-                [trace.name.map_or(0, NonZero::get), trace.entry]
-                    .map(i64::to_le_bytes)
-                    .as_flattened(),
-            );
-            bytes
-        };
         let entries: Vec<[u8; TRACE_BYTES]> = page.par_iter().map(entry).collect();
-        store.prepare_cached("INSERT INTO traces VALUES (?1, ?2, ?3)")?.execute(params![
-            audit,
-            number,
-            entries.as_flattened()
-        ])?;
-        for PastVerdict { name, status, .. } in page {
-            let name = name.unwrap_or_default();
-            let length = u8::try_from(name.len()).unwrap_or(u8::MAX);
-            names.push(length);
-            names.extend(&name[..length.into()]);
-            (totals.accounts, totals.findings) =
-                (totals.accounts + 1, totals.findings + usize::from(status.is_finding()));
-        }
+        insert.execute(params![audit, number, entries.as_flattened()])?;
     }
-    let names = envelop(if names.len() < MOST_NAME_BYTES { &names } else { &[] }).to_bytes();
+    Ok(())
+}
+
+/// Gives the audit of some number and time its verdicts, and its totals after those of `trend`. `envelop`
+/// gets the names, [`joined`].
+pub(super) fn add_verdicts<'a>(
+    store: &Connection,
+    (audit, time): (i64, SystemTime),
+    verdicts: impl Iterator<Item = PastVerdict<'a>> + Clone + Sync,
+    trend: &[Totals],
+    envelop: impl FnOnce(&[u8]) -> Envelope + Send,
+) -> rusqlite::Result<()> {
+    let salt = random::<16>();
+    let summed_up = || {
+        let envelope =
+            envelop(&joined(verdicts.clone().map(|verdict| verdict.name.unwrap_or_default())));
+        (
+            content_of(verdicts.clone().map(|verdict| (verdict.name, verdict.id))),
+            envelope.to_bytes(),
+        )
+    };
+    let (content, names) = std::thread::scope(|scope| {
+        let summary = scope.spawn(summed_up);
+        add_traces(store, audit, &salt, verdicts.clone())
+            .map(|()| summary.join().expect("sealing does not panic"))
+    })?;
+    let findings = verdicts.clone().filter(|verdict| verdict.status.is_finding()).count();
+    let totals = Totals { time, accounts: verdicts.count(), findings };
     let trend = [&trend[trend.len().saturating_sub(Totals::KEPT - 1)..], &[totals]].concat();
     let trend = serde_json::to_string(&trend).expect("they are plain data");
     let update =
@@ -220,7 +244,7 @@ impl Store {
         );
         self.read(|store| {
             let mut shared = vec![HashMap::<i64, usize>::default(); samples.len()];
-            Table::Origins.visit(store, &Index::new(&samples.concat()), |page| {
+            Table::Origins.visit(store, &Index::new(samples.concat()), |page| {
                 let file = Table::Origins.about(store, page.number)?;
                 page.common
                     .into_iter()
@@ -292,7 +316,7 @@ impl Store {
         &mut self,
         ended: SystemTime,
         guesses: Option<u64>,
-        files: impl Iterator<Item = NewAudit<'a, impl Iterator<Item = PastVerdict<'a>> + Clone>>,
+        files: impl Iterator<Item = NewAudit<'a, impl Iterator<Item = PastVerdict<'a>> + Clone + Sync>>,
     ) -> Result<()> {
         let (time, guesses) = (microseconds(ended), guesses.map(u64::cast_signed));
         let is_running = self.run.is_some();

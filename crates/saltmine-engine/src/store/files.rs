@@ -2,7 +2,7 @@
 
 use super::pages::{PAGE, Table, ids_in};
 use super::{HashId, Store};
-use crate::{Accounts, Result};
+use crate::{Account, Accounts, Result};
 use foldhash::HashMap;
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, Row};
@@ -55,8 +55,10 @@ pub(super) fn extend_origins(
     if ids.is_empty() {
         return Ok(());
     }
-    ids.extend(known);
-    ids.sort();
+    if !known.is_empty() {
+        ids.extend(known);
+        ids.sort();
+    }
     store.prepare_cached("DELETE FROM origins WHERE file = ?1")?.execute([file])?;
     ids.chunks(PAGE).try_for_each(|page| Table::Origins.add(store, file, page).map(drop))
 }
@@ -77,14 +79,12 @@ pub(super) fn add_origins(store: &Connection, accounts: &Accounts) -> rusqlite::
     let mut files = Vec::new();
     for (path, places) in accounts.stretches() {
         let file = add_file.query_row([stored_path(path)], |row| row.get(0))?;
-        let mut targets =
-            Vec::from_iter(accounts.list[places].iter().flat_map(|account| account.targets()));
-        targets.sort_unstable();
-        targets.dedup();
-        let with_parts = targets
-            .into_iter()
-            .flat_map(|whole| parts.get(whole).into_iter().flatten().chain([whole]));
-        extend_origins(store, file, with_parts.map(|&target| accounts.ids[target]).collect())?;
+        let (own, mut ids) = (&accounts.list[places.clone()], Vec::with_capacity(places.len()));
+        for whole in own.iter().flat_map(Account::targets) {
+            let with_parts = parts.get(whole).into_iter().flatten().chain([whole]);
+            ids.extend(with_parts.map(|&target| accounts.ids[target]));
+        }
+        extend_origins(store, file, ids)?;
         files.push(file);
     }
     Ok(files)

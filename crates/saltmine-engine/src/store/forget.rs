@@ -1,7 +1,8 @@
 //! Erasing: from the store's tables, from the rest of its file, and from its journal.
 
 use super::folder::{self, FILE_NAME};
-use super::pages::{Index, Table, ids_in};
+use super::index::Index;
+use super::pages::{Table, ids_in};
 use super::{HashId, Keeping, Store, files, progress};
 use crate::error::in_file;
 use crate::files::{overwrite, shred};
@@ -96,7 +97,7 @@ fn erase_pages<'a>(
         .iter()
         .zip(&standings)
         .filter_map(|(id, standing)| standing.holder.is_none().then_some(*id));
-    let erased = Index::new(&Vec::from_iter(erased));
+    let erased = Index::new(Vec::from_iter(erased));
     progress::erase(store, &erased)?;
     Table::Origins.visit(store, &erased, |mut page| {
         let file: i64 = Table::Origins.about(store, page.number)?;

@@ -1,43 +1,10 @@
 //! Sets of hashes as pages of sorted ids. A row for each hash would take ten times the time and room.
 
-use super::HashId;
-use rayon::prelude::*;
+use super::{HashId, Index};
 use rusqlite::{Connection, params};
-use saltmine_formats::Hash;
 
 /// The most ids on a page.
 pub const PAGE: usize = 1 << 16;
-
-/// The ids of some hashes in rising order, each with its place among them.
-pub struct Index(Vec<(HashId, u32)>);
-
-impl Index {
-    pub fn new(ids: &[HashId]) -> Self {
-        Self::sorted(ids.iter().copied().zip(0..).collect())
-    }
-
-    pub fn of(hashes: &[Hash]) -> Self {
-        Self::sorted(hashes.par_iter().map(HashId::of).zip(0..hashes.len() as u32).collect())
-    }
-
-    fn sorted(mut entries: Vec<(HashId, u32)>) -> Self {
-        entries.par_sort_unstable();
-        Self(entries)
-    }
-
-    pub fn entries(&self) -> &[(HashId, u32)] {
-        &self.0
-    }
-
-    pub fn places_of(&self, id: HashId) -> impl Iterator<Item = usize> {
-        between(&self.0, id, id).iter().map(|&(_, place)| place as usize)
-    }
-}
-
-fn between(entries: &[(HashId, u32)], first: HashId, last: HashId) -> &[(HashId, u32)] {
-    let rest = &entries[entries.partition_point(|(id, _)| *id < first)..];
-    &rest[..rest.partition_point(|(id, _)| *id <= last)]
-}
 
 /// The tables whose rows are pages.
 #[derive(Clone, Copy)]
@@ -119,14 +86,13 @@ impl Table {
             .collect::<Result<_, _>>()?;
         let mut select = store.prepare(&format!("SELECT ids FROM {table} WHERE page = ?1"))?;
         for (number, first, last) in bounds {
-            let near = between(&index.0, HashId(first), HashId(last));
-            if near.is_empty() {
+            if index.between(HashId(first), HashId(last)).len() == 0 {
                 continue;
             }
             let ids = select.query_row([number], |row| {
                 Ok(Vec::from_iter(ids_in(row.get_ref(0)?.as_blob()?)))
             })?;
-            let common = common(&ids, near);
+            let common = index.common(&ids);
             if !common.is_empty() {
                 visit(Page { number, ids, common })?;
             }
@@ -136,25 +102,11 @@ impl Table {
 
     /// For each hash of `index`, whether some page has it.
     pub fn has(self, store: &Connection, index: &Index) -> rusqlite::Result<Vec<bool>> {
-        let mut has = vec![false; index.0.len()];
+        let mut has = vec![false; index.count()];
         self.visit(store, index, |page| {
             page.common.into_iter().for_each(|(_, place)| has[place] = true);
             Ok(())
         })?;
         Ok(has)
     }
-}
-
-/// It goes through the shorter of the two.
-fn common(ids: &[HashId], entries: &[(HashId, u32)]) -> Vec<(usize, usize)> {
-    if entries.len() <= ids.len() {
-        return entries
-            .iter()
-            .filter_map(|(id, place)| Some((ids.binary_search(id).ok()?, *place as usize)))
-            .collect();
-    }
-    let places = |(member, &id): (usize, &HashId)| {
-        between(entries, id, id).iter().map(move |(_, place)| (member, *place as usize))
-    };
-    ids.iter().enumerate().flat_map(places).collect()
 }

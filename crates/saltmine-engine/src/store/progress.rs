@@ -3,11 +3,11 @@
 //! A run stores its hashes as *cohorts*, each with one row of marks for each source. At its end it
 //! takes from earlier cohorts what its own now say better.
 
-use super::pages::{Index, PAGE, Page, Table};
+use super::Store;
+use super::index::Index;
+use super::pages::{Page, Table};
 use super::seal::{Blinder, Envelope};
-use super::{HashId, Store};
-use crate::{Result, Target};
-use rayon::prelude::*;
+use crate::Result;
 use rusqlite::{Connection, Row, params};
 use saltmine_candidates::Fingerprint;
 use saltmine_formats::Hash;
@@ -44,26 +44,6 @@ impl Mark<'_> {
     }
 }
 
-/// The marks of one source and variant.
-pub struct Marker<'a> {
-    /// Whether anyone can know its guesses. The fingerprints of others would confirm a guess at names, words or passwords.
-    pub is_public: bool,
-    /// The mark of the hash at some place, if it has one.
-    pub mark: Box<dyn Fn(usize) -> Option<Mark<'a>> + Sync + 'a>,
-}
-
-impl<'a> Marker<'a> {
-    /// That of those of `targets` that are damaged.
-    pub fn of_damage(targets: &'a [Target]) -> Self {
-        Self {
-            is_public: true,
-            mark: Box::new(|place| {
-                matches!(targets[place], Target::Damaged).then_some(Mark::DAMAGED)
-            }),
-        }
-    }
-}
-
 /// One source's stops, for each member of a cohort.
 pub(super) struct Column {
     pub source: String,
@@ -88,7 +68,7 @@ impl Column {
     }
 
     /// Those of `page`. One that is damaged counts for nothing.
-    fn all_of(store: &Connection, page: &Page) -> rusqlite::Result<Vec<Self>> {
+    pub fn all_of(store: &Connection, page: &Page) -> rusqlite::Result<Vec<Self>> {
         let mut select =
             store.prepare_cached("SELECT source, variant, stops FROM marks WHERE page = ?1")?;
         let mut columns: Vec<Self> =
@@ -97,23 +77,38 @@ impl Column {
         Ok(columns)
     }
 
-    pub fn write(&self, store: &Connection, page: i64) -> rusqlite::Result<()> {
+    pub fn packed(self) -> Packed {
         let numbers =
             |stop: &Stop| [stop.position, stop.proof.0, stop.revision.into()].map(u64::to_le_bytes);
         let numbers = Vec::from_iter(self.stops.iter().map(numbers));
-        let bytes =
+        let stops =
             zstd::bulk::compress(numbers.as_flattened().as_flattened(), 1).expect("it has room");
-        let mut insert =
-            store.prepare_cached("INSERT OR REPLACE INTO marks VALUES (?1, ?2, ?3, ?4)")?;
-        insert.execute(params![page, self.source, self.variant.0.cast_signed(), bytes]).map(drop)
+        Packed { source: self.source, variant: self.variant, stops }
     }
 }
 
-fn envelope(store: &Connection, page: &Page) -> rusqlite::Result<Option<Envelope>> {
+/// A column as it is stored.
+pub(super) struct Packed {
+    source: String,
+    variant: Fingerprint,
+    stops: Vec<u8>,
+}
+
+impl Packed {
+    pub fn write(&self, store: &Connection, page: i64) -> rusqlite::Result<()> {
+        let mut insert =
+            store.prepare_cached("INSERT OR REPLACE INTO marks VALUES (?1, ?2, ?3, ?4)")?;
+        insert
+            .execute(params![page, self.source, self.variant.0.cast_signed(), self.stops])
+            .map(drop)
+    }
+}
+
+pub(super) fn envelope(store: &Connection, page: &Page) -> rusqlite::Result<Option<Envelope>> {
     Ok(Envelope::from_bytes(&Table::Cohorts.about::<Vec<u8>>(store, page.number)?))
 }
 
-fn blinder(envelope: Option<&Envelope>, hashes: &[Hash], index: &Index) -> Blinder {
+pub(super) fn blinder(envelope: Option<&Envelope>, hashes: &[Hash], index: &Index) -> Blinder {
     Blinder::new(
         envelope
             .and_then(|envelope| envelope.open_by(|id| Some(&hashes[index.places_of(id).next()?]))),
@@ -121,7 +116,7 @@ fn blinder(envelope: Option<&Envelope>, hashes: &[Hash], index: &Index) -> Blind
 }
 
 /// Puts in the place of `page` a cohort of those of its members that `columns` still have a stop for.
-fn rewrite(
+pub(super) fn rewrite(
     store: &Connection,
     page: &Page,
     envelope: Option<Envelope>,
@@ -143,6 +138,7 @@ fn rewrite(
         columns.into_iter().filter(|column| column.stops.iter().any(|stop| stop.position > 0))
     {
         Column { stops: members.iter().map(|&member| column.stops[member]).collect(), ..column }
+            .packed()
             .write(store, number)?;
     }
     Ok(())
@@ -175,7 +171,7 @@ pub(super) fn erase(store: &Connection, index: &Index) -> rusqlite::Result<()> {
 /// A mark as it is stored, with its fingerprints perhaps blinded.
 pub struct StoredMark<'a> {
     pub mark: Mark<'a>,
-    blinder: &'a Blinder,
+    pub(super) blinder: &'a Blinder,
 }
 
 impl StoredMark<'_> {
@@ -193,7 +189,7 @@ impl StoredMark<'_> {
         self.is_of_same_guesses(other) && self.has_same_proof(other)
     }
 
-    fn gives_way_to(&self, other: Mark<'_>) -> bool {
+    pub(super) fn gives_way_to(&self, other: Mark<'_>) -> bool {
         let is_further =
             || self.mark.stop.position > other.stop.position && self.has_same_proof(other);
         other.stop.position > 0 && self.is_of_same_guesses(other) && !is_further()
@@ -228,143 +224,4 @@ impl Store {
             })
         })
     }
-}
-
-/// One of a run's own cohorts.
-struct Cohort {
-    number: i64,
-    key: Vec<u8>,
-    blinder: Blinder,
-}
-
-impl Cohort {
-    fn add(
-        store: &Connection,
-        hashes: &[Hash],
-        members: &[(HashId, u32)],
-    ) -> rusqlite::Result<Self> {
-        let (blinder, envelope) =
-            Blinder::sealed_under(members.iter().map(|&(_, place)| &hashes[place as usize]));
-        let (key, ids) = (envelope.to_bytes(), Vec::from_iter(members.iter().map(|(id, _)| *id)));
-        Ok(Self { number: Table::Cohorts.add(store, &key, &ids)?, key, blinder })
-    }
-
-    /// A write may have failed, and another process may have rewritten it.
-    fn is_stored(&self, store: &Connection, members: usize) -> rusqlite::Result<bool> {
-        let mut select = store.prepare_cached(
-            "SELECT 1 FROM cohorts WHERE page = ?1 AND key = ?2 AND length(ids) = 16 * ?3",
-        )?;
-        select.exists(params![self.number, self.key, members as i64])
-    }
-}
-
-/// Where one run keeps its progress.
-pub struct Ledger<'a> {
-    hashes: &'a [Hash],
-    index: &'a Index,
-    cohorts: Vec<Option<Cohort>>,
-}
-
-impl<'a> Ledger<'a> {
-    pub fn new(hashes: &'a [Hash], index: &'a Index) -> Self {
-        Self { hashes, index, cohorts: index.entries().chunks(PAGE).map(|_| None).collect() }
-    }
-
-    /// After an erasure, it writes only of the hashes that some file still holds.
-    pub(super) fn write(
-        &mut self,
-        store: &Connection,
-        markers: &[Marker<'_>],
-        has_met_erasure: bool,
-    ) -> rusqlite::Result<()> {
-        let is_held = has_met_erasure.then(|| Table::Origins.has(store, self.index)).transpose()?;
-        for (entries, own) in self.index.entries().chunks(PAGE).zip(&mut self.cohorts) {
-            let is_wanted = |(_, place): &(HashId, u32)| {
-                is_held.as_ref().is_none_or(|is_held| is_held[*place as usize])
-            };
-            let members = Vec::from_iter(entries.iter().copied().filter(is_wanted));
-            if own.as_ref().map(|cohort| cohort.is_stored(store, members.len())).transpose()?
-                == Some(false)
-            {
-                *own = None;
-            }
-            for Marker { is_public, mark } in markers {
-                let mark = |&(_, place): &(HashId, u32)| {
-                    mark(place as usize).filter(|mark| mark.stop.position > 0)
-                };
-                let Some(first) = members.iter().find_map(mark) else { continue };
-                let Cohort { number, blinder, .. } = match own {
-                    Some(cohort) => cohort,
-                    None => own.insert(Cohort::add(store, self.hashes, &members)?),
-                };
-                let hidden =
-                    |fingerprint| if *is_public { fingerprint } else { blinder.blind(fingerprint) };
-
-                // Ids are in no order of the accounts, so each mark waits for memory.
-                let stops: Vec<Stop> = (members.par_iter().with_min_len(512))
-                    .map(|member| mark(member).map(|mark| mark.stop).unwrap_or_default())
-                    .collect();
-                let stop = |stop: Stop| {
-                    if stop.position > 0 {
-                        Stop { proof: hidden(stop.proof), ..stop }
-                    } else {
-                        stop
-                    }
-                };
-                let stops = stops.into_iter().map(stop).collect();
-                Column { source: first.source.into(), variant: hidden(first.variant), stops }
-                    .write(store, *number)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Takes from other cohorts what the `markers` that were just written say better, and all about the hashes that are recovered.
-    pub(super) fn tidy(
-        &self,
-        store: &Connection,
-        markers: &[Marker<'_>],
-        is_recovered: &dyn Fn(usize) -> bool,
-    ) -> rusqlite::Result<()> {
-        Table::Cohorts.visit(store, self.index, |page| {
-            if self.cohorts.iter().flatten().any(|own| own.number == page.number) {
-                return Ok(());
-            }
-            let (envelope, mut columns) = (envelope(store, &page)?, Column::all_of(store, &page)?);
-            let (blinder, mut has_changed) =
-                (&blinder(envelope.as_ref(), self.hashes, self.index), false);
-            for Column { source, variant, stops } in &mut columns {
-                let is_its = |marker: &&Marker<'_>| {
-                    page.common
-                        .iter()
-                        .find_map(|&(_, place)| (marker.mark)(place))
-                        .is_some_and(|mark| mark.source == source)
-                };
-                let marker = markers.iter().find(is_its);
-                for &(member, place) in &page.common {
-                    let stored = StoredMark {
-                        mark: Mark { source, variant: *variant, stop: stops[member] },
-                        blinder,
-                    };
-                    let is_outdone = || {
-                        marker
-                            .and_then(|marker| (marker.mark)(place))
-                            .is_some_and(|mark| stored.gives_way_to(mark))
-                    };
-                    if stops[member].position > 0 && (is_recovered(place) || is_outdone()) {
-                        (stops[member], has_changed) = (Stop::default(), true);
-                    }
-                }
-            }
-            if has_changed { rewrite(store, &page, envelope, columns) } else { Ok(()) }
-        })
-    }
-}
-
-/// Progress to be stored.
-pub struct Advance<'a, 'b, 'c> {
-    pub ledger: &'a mut Ledger<'b>,
-    pub markers: &'a [Marker<'c>],
-    /// At the end of a run, when the markers are those of all its sources: whether the hash at some place is recovered.
-    pub is_recovered: Option<&'a dyn Fn(usize) -> bool>,
 }

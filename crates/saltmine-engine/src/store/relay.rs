@@ -94,7 +94,7 @@ impl Store {
             relay.told = *last;
         }
         let heard = relay.finds.read()?;
-        let known = self.stored(&Index::new(&Vec::from_iter(heard.iter().map(|find| find.id))))?;
+        let known = self.stored(&Index::new(Vec::from_iter(heard.iter().map(|find| find.id))))?;
         let is_new = |place: &usize| known.binary_search_by_key(place, |(own, _)| *own).is_err();
         Ok((0..).zip(heard).filter(|(place, _)| is_new(place)).map(|(_, find)| find).collect())
     }

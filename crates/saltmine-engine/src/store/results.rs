@@ -1,7 +1,8 @@
 //! The passwords that were recovered.
 
-use super::pages::{Index, Table};
-use super::progress::Advance;
+use super::index::Index;
+use super::ledger::Advance;
+use super::pages::Table;
 use super::recovery::Stored;
 use super::{HashId, Keeping, Record, Recovery, Store};
 use crate::{Accounts, Result};
@@ -46,9 +47,7 @@ fn stored_of(store: &Connection, index: &Index) -> rusqlite::Result<Vec<(usize, 
     } else {
         let mut select = store.prepare(&format!("SELECT {STORED} FROM recovered WHERE id = ?1"))?;
         for (id, place) in entries {
-            all.extend(
-                select.query_row([id.0], stored).optional()?.map(|row| (*place as usize, row)),
-            );
+            all.extend(select.query_row([id.0], stored).optional()?.map(|row| (place, row)));
         }
     }
     Ok(all)
@@ -58,7 +57,7 @@ impl Store {
     /// The password of each of `hashes`, where it is known.
     pub fn find(&self, hashes: &[Hash]) -> Result<Vec<Option<Recovery>>> {
         let mut found = vec![None; hashes.len()];
-        let records = self.records(hashes, &Index::of(hashes))?;
+        let records = self.records(hashes, &Index::new(HashId::of_all(hashes)))?;
         records.into_iter().for_each(|(place, record)| found[place] = record.recovery());
         Ok(found)
     }
@@ -112,7 +111,7 @@ impl Store {
         paths: &[&Path],
     ) -> Result<Zeroizing<Vec<Vec<u8>>>> {
         let rows = Vec::from_iter(self.stored_after(0)?.into_iter().map(|(_, row)| row));
-        let index = Index::new(&Vec::from_iter(rows.iter().map(|row| row.id)));
+        let index = Index::new(Vec::from_iter(rows.iter().map(|row| row.id)));
         let (mut is_former, mut hashes) = (vec![false; rows.len()], vec![None; rows.len()]);
         for (id, hash) in accounts.ids.iter().zip(&accounts.hashes) {
             index.places_of(*id).for_each(|row| hashes[row] = Some(hash));
@@ -190,7 +189,7 @@ impl Store {
             }
             let is_wanted = match has_met_erasure {
                 true => Table::Origins
-                    .has(store, &Index::new(&Vec::from_iter(rows.iter().map(|(_, row)| row.id))))?,
+                    .has(store, &Index::new(Vec::from_iter(rows.iter().map(|(_, row)| row.id))))?,
                 false => vec![true; rows.len()],
             };
             let mut insert = store.prepare(

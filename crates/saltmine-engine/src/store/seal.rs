@@ -4,8 +4,8 @@
 use super::HashId;
 use super::id::digest_of;
 use crate::Accounts;
-use chacha20poly1305::aead::{Aead, KeyInit};
-use chacha20poly1305::{ChaCha20Poly1305, Nonce};
+use chacha20poly1305::aead::{Aead, AeadInOut, KeyInit};
+use chacha20poly1305::{ChaCha20Poly1305, Nonce, Tag};
 use foldhash::HashMap;
 use saltmine_candidates::Fingerprint;
 use saltmine_formats::Hash;
@@ -31,6 +31,7 @@ pub fn random<const N: usize>() -> [u8; N] {
     bytes
 }
 
+#[derive(Clone)]
 pub struct Key(Zeroizing<[u8; 32]>);
 
 impl Key {
@@ -50,12 +51,15 @@ impl Key {
     }
 
     pub fn seal(&self, secret: &[u8]) -> Vec<u8> {
-        let mut padded = Zeroizing::new(vec![0; (secret.len() + 1).next_multiple_of(PADDING)]);
-        padded[..secret.len()].copy_from_slice(secret);
-        padded[secret.len()] = 0x80;
-        let nonce = random::<NONCE_BYTES>();
-        let sealed = self.cipher().encrypt(&Nonce::from(nonce), &padded[..]);
-        [&nonce[..], &sealed.expect("no secret has 256 GiB")].concat()
+        let (nonce, padded) =
+            (random::<NONCE_BYTES>(), (secret.len() + 1).next_multiple_of(PADDING));
+        let mut sealed = Vec::with_capacity(NONCE_BYTES + padded + size_of::<Tag>());
+        [&nonce[..], secret, &[0x80]].into_iter().for_each(|part| sealed.extend_from_slice(part));
+        sealed.resize(NONCE_BYTES + padded, 0);
+        let body = (&mut sealed[NONCE_BYTES..]).into();
+        let tag = self.cipher().encrypt_inout_detached(&Nonce::from(nonce), &[], body);
+        sealed.extend(tag.expect("no secret has 256 GiB"));
+        sealed
     }
 
     /// There is nothing if it is another key's, or damaged.
@@ -76,6 +80,7 @@ impl Key {
 }
 
 /// Blinds fingerprints under a key, if it has one. Most come many times.
+#[derive(Clone)]
 pub struct Blinder {
     key: Option<Key>,
     recent: [Cell<(Fingerprint, Fingerprint)>; 64],
@@ -128,18 +133,30 @@ struct Lock {
     key: Vec<u8>,
 }
 
+/// A thief has no salt, and so cannot even guess a hash that has one.
+fn is_salted(hash: &Hash) -> bool {
+    hash.setting.salt.len() >= 4
+}
+
 impl Envelope {
     /// `secret` under `hashes`, of which the first are the least likely to be guessed.
     pub fn new<'a>(secret: &[u8], hashes: impl Iterator<Item = &'a Hash> + Clone) -> Self {
-        // A thief has no salt, and so cannot even guess a hash that has one.
-        let salted = hashes.clone().filter(|hash| hash.setting.salt.len() >= 4);
-        let salted = Vec::from_iter(salted.take(MOST_LOCKS));
-        if !salted.is_empty() {
-            return Self::under(secret, salted.chunks(1));
+        let chosen = Self::chosen(hashes);
+        let together = match chosen.first() {
+            Some(hash) if is_salted(hash) => 1,
+            _ => (chosen.len() / 2).clamp(1, UNSALTED_TO_A_LOCK),
+        };
+        Self::under(secret, chosen.chunks_exact(together))
+    }
+
+    /// Those of `hashes` that it would use.
+    pub fn chosen<'a>(hashes: impl Iterator<Item = &'a Hash> + Clone) -> Vec<&'a Hash> {
+        let salted = Vec::from_iter(hashes.clone().filter(|hash| is_salted(hash)).take(MOST_LOCKS));
+        if salted.is_empty() {
+            hashes.take(MOST_LOCKS * UNSALTED_TO_A_LOCK).collect()
+        } else {
+            salted
         }
-        let unsalted = Vec::from_iter(hashes.take(MOST_LOCKS * UNSALTED_TO_A_LOCK));
-        let together = (unsalted.len() / 2).clamp(1, UNSALTED_TO_A_LOCK);
-        Self::under(secret, unsalted.chunks_exact(together))
     }
 
     /// One that needs no hash, for what an older store held readably.

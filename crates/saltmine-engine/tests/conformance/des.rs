@@ -76,7 +76,7 @@ fn slices_of_tails_and_of_salts_find_one_target_or_many_at_every_edge() {
                 let hashes =
                     planted.into_iter().chain(outside).map(|guess| hash(&guesses.get(guess)));
                 let digests = Vec::from_iter(hashes.map(|hash| hash.digest));
-                Salt::new(hash(b"").setting, &digests)
+                Salt::new((*hash(b"").setting).clone(), &digests)
             };
             let salts = Vec::from_iter((0..salts).map(group));
             expected.sort();

@@ -69,8 +69,8 @@ fn full_waves_agree_with_the_references_at_odd_costs() {
     ] {
         let planted = Planted::of_parsed((0..24).map(|i| {
             let text = format!("${name}${costs}$${}", ["AAAAAA", &"A".repeat(86)][i / 16]);
-            let (mut setting, guess) = (Hash::parse(&text).unwrap().0.setting, password(rng, i));
-            setting.salt = password(rng, 2 * i);
+            let (kdf, guess) = (Hash::parse(&text).unwrap().0.setting.kdf, password(rng, i));
+            let setting = saltmine_core::Setting::new(kdf, password(rng, 2 * i));
             (guess.clone(), Hash::new(scheme(name), &guess, setting))
         }));
         everywhere(scheme(name))

@@ -32,7 +32,7 @@ impl Planted {
 
     pub fn of_parsed(cases: impl IntoIterator<Item = (Vec<u8>, Hash)>) -> Self {
         let (passwords, hashes): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
-        let salt = |hash: Hash| Salt::new(hash.setting, &[hash.digest]);
+        let salt = |hash: Hash| Salt::new((*hash.setting).clone(), &[hash.digest]);
         Self {
             salts: hashes.into_iter().map(salt).collect(),
             guesses: Guesses::of_words(&passwords),

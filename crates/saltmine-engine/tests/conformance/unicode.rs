@@ -65,7 +65,7 @@ fn masks_of_such_characters_find_both() {
     let guesses = mask(&["lm", "äöü", "l", "l", "abcde", "qr"], 0, 60);
     let bsd = xcrypt::crypt("müller".as_bytes(), "$3$").unwrap();
     for hash in [parsed("nt", &bsd), parsed("lm-half", &LM[0].1[..16])] {
-        let salt = Salt::new(hash.setting, &[hash.digest]);
+        let salt = Salt::new((*hash.setting).clone(), &[hash.digest]);
         let batch = Batch { salts: &[&salt], guesses: &guesses, range: 7..60, paired: false };
         for searcher in everywhere(hash.scheme) {
             assert_eq!(

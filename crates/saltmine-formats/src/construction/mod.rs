@@ -145,8 +145,8 @@ fn reading(scheme: &Scheme, digest: &str, salt: Vec<u8>) -> Result<Reading, Malf
 }
 
 /// As hashcat takes it.
-fn write(Hash { setting: Setting { kdf, salt, .. }, digest, .. }: &Hash) -> String {
-    let digest = hex::encode(digest);
+fn write(Hash { setting, digest, .. }: &Hash) -> String {
+    let (Setting { kdf, salt, .. }, digest) = (&**setting, hex::encode(digest));
     match str::from_utf8(salt) {
         _ if *kdf.salt_lengths().end() == 0 => digest,
         Ok(salt) if salt.bytes().all(text::is_crypt64) => format!("{digest}:{salt}"),

@@ -79,7 +79,7 @@ fn read(scheme: &Scheme, text: &str) -> Result<Reading, Malformed> {
 
 fn write(Hash { scheme, setting, digest, .. }: &Hash) -> String {
     let Argon2 { m, t, p, version, .. } = Argon2::of(setting.kdf);
-    let [salt, digest] = [&setting.salt, digest].map(|bytes| text::PHC64.encode(bytes));
+    let [salt, digest] = [&setting.salt[..], digest].map(|bytes| text::PHC64.encode(bytes));
     format!("{}v={version}$m={m},t={t},p={p}${salt}${digest}", scheme.prefixes[0])
 }
 

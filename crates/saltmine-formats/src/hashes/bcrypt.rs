@@ -77,7 +77,7 @@ pub fn read(text: &str) -> Result<Reading, Malformed> {
 
 pub fn write(Hash { setting, digest, .. }: &Hash) -> String {
     let Bcrypt { cost, variant } = Bcrypt::of(setting.kdf);
-    let [salt, digest] = [&setting.salt, digest].map(|bytes| BCRYPT64.encode(bytes));
+    let [salt, digest] = [&setting.salt[..], digest].map(|bytes| BCRYPT64.encode(bytes));
     format!("{}{cost:02}${salt}{digest}", PREFIXES[variant as usize])
 }
 
@@ -93,9 +93,8 @@ pub fn advice(kdf: Kdf) -> Option<Advice> {
 /// A pot file may have a hash under another of the prefixes that agree on ASCII.
 fn namesakes(hash: &Hash, password: &[u8]) -> Vec<Hash> {
     let as_variant = |variant: Variant| {
-        let mut namesake = hash.clone();
-        namesake.setting.kdf = Bcrypt { variant, ..Bcrypt::of(hash.setting.kdf) }.into();
-        namesake
+        let kdf = Bcrypt { variant, ..Bcrypt::of(hash.setting.kdf) };
+        hash.under(Setting::new(kdf, &hash.setting.salt[..]))
     };
     let variants = [Variant::Guarded, Variant::Correct, Variant::Mended];
     variants.into_iter().filter(|_| password.is_ascii()).map(as_variant).collect()

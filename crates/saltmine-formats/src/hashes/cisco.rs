@@ -41,9 +41,8 @@ pub static ASA: Scheme = Scheme {
         new: |scheme, _, random| Setting::new(scheme.kdf, text::random_digits(&random[..4])),
         // With a name, PIX differs for passwords of 13 to 16 characters.
         twin: |hash, _| {
-            let Setting { salt, .. } = &hash.setting;
-            (!salt.is_empty())
-                .then(|| Hash { setting: Setting::new(PIX, &salt[..]), ..hash.clone() })
+            let salt = &hash.setting.salt;
+            (!salt.is_empty()).then(|| hash.under(Setting::new(PIX, &salt[..])))
         },
         ..EXTRAS
     },

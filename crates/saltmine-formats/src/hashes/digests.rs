@@ -218,5 +218,5 @@ fn advice(kdf: Kdf) -> Option<Advice> {
 
 /// passlib writes NT's own digest after `$3$`.
 fn twin(hash: &Hash, _: &str) -> Option<Hash> {
-    Some(Hash { setting: Setting::new(Digest::of(hash.setting.kdf).twin()?, b""), ..hash.clone() })
+    Some(hash.under(Setting::new(Digest::of(hash.setting.kdf).twin()?, b"")))
 }

@@ -114,7 +114,7 @@ pub fn as_pbkdf2(hash: &Hash) -> [Hash; 3] {
         Hash::of(
             scheme_of(function),
             Setting::new(kdf, &hash.setting.salt[..]),
-            hash.digest.clone(),
+            hash.digest.to_vec(),
         )
     })
 }

@@ -132,7 +132,7 @@ fn write(Hash { setting, digest, .. }: &Hash) -> String {
             text::CRYPT64.encode(digest)
         )
     } else {
-        let [salt, digest] = [&setting.salt, digest].map(|bytes| text::PHC64.encode(bytes));
+        let [salt, digest] = [&setting.salt[..], digest].map(|bytes| text::PHC64.encode(bytes));
         format!("{PHC}ln={log_n},r={r},p={p}${salt}${digest}")
     }
 }

@@ -64,7 +64,7 @@ fn read(scheme: &Scheme, text: &str) -> Result<Reading, Malformed> {
 }
 
 fn write(Hash { scheme, setting, digest, .. }: &Hash) -> String {
-    let [salt, digest] = [&setting.salt, digest].map(|bytes| text::CRYPT64.encode(bytes));
+    let [salt, digest] = [&setting.salt[..], digest].map(|bytes| text::CRYPT64.encode(bytes));
     format!(
         "{}{}${salt}${digest}",
         scheme.prefixes[0],

@@ -105,7 +105,7 @@ pub fn entry<'a>(name: Option<&'a [u8]>, lm: &'a [u8], nt: &'a [u8]) -> Entry<'a
         Some(Field::Hashes { hashes, .. }) => Some(hashes[0].clone()),
         _ => None,
     };
-    let is_blank = weaker.as_ref().is_some_and(|lm| lm.digest == [EMPTY_HALF; 2].as_flattened());
+    let is_blank = weaker.as_ref().is_some_and(|lm| *lm.digest == *[EMPTY_HALF; 2].as_flattened());
     let entry = match (lm_field, is_absent(nt)) {
         (None, true) if nt.starts_with(NO_PASSWORD) => Entry::new(name, Field::Empty),
         (None, true) => Entry::new(name, Field::NoHash),

@@ -44,6 +44,28 @@ pub fn prefer_huge_pages(_map: &MmapMut) {
     let _ = _map.advise(memmap2::Advice::HugePage);
 }
 
+/// Has large blocks of memory go back to the system once they are freed. glibc would keep those of up
+/// to 32 MiB, which is quicker for small jobs.
+pub fn return_large_blocks() {
+    #[cfg(target_env = "gnu")]
+    #[expect(unsafe_code)]
+    // SAFETY: these set two numbers under the allocator's lock, and any value of either is sound.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 4 << 20);
+    }
+}
+
+/// Returns what is free between the blocks in use, after work that has left much of that.
+pub fn return_free_memory() {
+    #[cfg(target_env = "gnu")]
+    #[expect(unsafe_code)]
+    // SAFETY: it takes the allocator's locks, and touches only what is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// The bytes that it may still take, if a job's limits say so.
 pub fn memory_limit() -> Option<u64> {
     let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();

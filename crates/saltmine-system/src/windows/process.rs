@@ -57,6 +57,12 @@ pub fn give_way() {
 /// Large pages take a privilege that users lack, so ordinary ones serve.
 pub fn prefer_huge_pages(_: &MmapMut) {}
 
+/// The heap does so by itself.
+pub fn return_large_blocks() {}
+
+/// And this too.
+pub fn return_free_memory() {}
+
 /// The bytes that it may still take, if a job's limits say so. Those of a job object are not read.
 pub fn memory_limit() -> Option<u64> {
     None

@@ -5,7 +5,7 @@ use crate::report::{self, Report};
 use crate::{flags, progress, recovered};
 use anyhow::Result;
 use indicatif::HumanCount;
-use saltmine_candidates::Shard;
+use saltmine_candidates::{Shard, common};
 use saltmine_engine::audit::{self, Guesses, History};
 use saltmine_engine::shards::Job;
 use saltmine_engine::{Accounts, Attack, End, Keeping};
@@ -61,11 +61,15 @@ impl Audit {
         let started = Instant::now();
         self.check_report()?;
         self.devices.wake();
+        if self.has_time_to_train() {
+            common::begin_training();
+        }
         let mut accounts = invocation.read(&self.files)?;
         let reading = started.elapsed();
         if !self.dry_run && !self.report.json && self.share.get()?.is_none() {
             crate::known::offer(&mut accounts)?;
         }
+        let preparing = Instant::now();
         self.encodings.check(&accounts)?;
         recovered::note_problems(&accounts, |_| None);
         let (guesses, context) =
@@ -94,12 +98,14 @@ impl Audit {
         }
 
         self.announce(&accounts, budget);
-        if reading > NOTICEABLE {
-            setup.time = budget.map(|budget| budget - reading.min(budget / 2));
-        }
         invocation.begin(&mut store, &accounts, Some(guesses.fingerprint()))?;
+        if reading > NOTICEABLE {
+            let before = reading + preparing.elapsed();
+            setup.time = budget.map(|budget| budget - before.min(budget / 2));
+        }
         let mut outcome = progress::run(&accounts, &attack, &setup, &mut store, |_| Ok(()))?;
         drop(attack);
+        saltmine_system::process::return_free_memory();
         let closed = invocation
             .close(&accounts, &outcome)
             .and_then(|()| Ok(context.breaches.store(&accounts, &mut store)?));
@@ -113,7 +119,11 @@ impl Audit {
         let run = Some((&outcome).into());
         let report =
             Report::new(&accounts, &verdicts, changes, run, &context).under(self.hints.policy);
-        let delivered = report.deliver();
+        let (delivered, exit) = (report.deliver(), report.exit());
+        let statuses = Vec::from_iter(verdicts.iter().map(|verdict| verdict.status));
+        // Storing needs their memory.
+        drop(report);
+        drop(verdicts);
         let stored = progress::ensure_saved(&outcome).and(closed).and(compared).and_then(|()| {
             if self.keep_passwords {
                 let hashes = accounts.hashes.iter().zip(&outcome.targets);
@@ -123,7 +133,7 @@ impl Audit {
                 invocation.note_how_to_go_on();
                 return Ok(());
             } else if invocation.shard().is_none() {
-                history.add(SystemTime::now(), self.guesses, &accounts, &verdicts, &mut store)?;
+                history.add(SystemTime::now(), self.guesses, &accounts, &statuses, &mut store)?;
             }
             Ok(store.finish_run()?)
         });
@@ -131,7 +141,13 @@ impl Audit {
             progress::note_overtime(budget.unwrap_or_default(), started.elapsed());
         }
         output::all_of([delivered, stored])?;
-        Ok(if outcome.end == End::Interrupted { Exit::Interrupted } else { report.exit() })
+        Ok(if outcome.end == End::Interrupted { Exit::Interrupted } else { exit })
+    }
+
+    /// Reading large files leaves a core idle, and the memory that training needs is not yet the run's.
+    fn has_time_to_train(&self) -> bool {
+        let is_plain = self.guesses.is_none() && self.hints.policy.is_none() && !self.dry_run;
+        is_plain && flags::are_large(&self.files.paths)
     }
 
     pub fn check_report(&self) -> Result<()> {

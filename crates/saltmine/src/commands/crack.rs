@@ -148,7 +148,7 @@ pub fn report(accounts: &Accounts, outcome: &Outcome, run: Run, json: bool) -> R
             return None;
         };
         let target = &outcome.targets[reading.target];
-        left += usize::from(matches!(target, Target::Withstood(_) | Target::KnownWeak { .. }));
+        left += usize::from(matches!(target, Target::Withstood(_) | Target::KnownWeak(_)));
         untested += usize::from(matches!(target, Target::Refused(_) | Target::Damaged));
         let is_locked = |&other: &usize| {
             !outcome.targets[other].is_weak() && !accounts.hashes[other].is_dispensable()

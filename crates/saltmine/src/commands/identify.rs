@@ -33,16 +33,13 @@ struct Entry<'a> {
 
 /// What stands for a locked file's password on another machine.
 fn archive_hash(account: &Account) -> Option<&str> {
-    match &account.credential {
-        Credential::Hash { text, .. } if account.kind == Kind::Archive => text.as_deref(),
-        _ => None,
-    }
+    account.text().filter(|_| account.kind == Kind::Archive)
 }
 
 fn note(account: &Account) -> Option<&str> {
     match &account.credential {
-        Credential::Hash { .. } => account.doubt().map(Doubt::cause).or(account.warning.as_deref()),
-        Credential::NoHash => account.warning.as_deref().or(Some("no hash")),
+        Credential::Hash { .. } => account.doubt().map(Doubt::cause).or(account.warning()),
+        Credential::NoHash => account.warning().or(Some("no hash")),
         other => other.cause(),
     }
 }

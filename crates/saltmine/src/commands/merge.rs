@@ -69,8 +69,9 @@ impl Merge {
         let time = merged.ended.unwrap_or_else(SystemTime::now);
         let history = History::before(time, &accounts, &store)?;
         let changes = history.changes(&accounts, &store)?;
+        let statuses = Vec::from_iter(verdicts.iter().map(|verdict| verdict.status));
         let stored = match merged.ended {
-            Some(time) => history.add(time, command.guesses, &accounts, &verdicts, &mut store),
+            Some(time) => history.add(time, command.guesses, &accounts, &statuses, &mut store),
             None => Ok(()),
         };
         std::env::set_current_dir(here)?;

@@ -4,7 +4,7 @@ use crate::recovered::{self, Opened};
 use crate::{destination, flags};
 use anyhow::Result;
 use saltmine_engine::pot::{self, Program};
-use saltmine_engine::{Credential, Keeping, Recovery, Store};
+use saltmine_engine::{Keeping, Recovery, Store};
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -103,9 +103,7 @@ impl Export {
         let accounts = self.layout.read(&self.paths)?;
         let (known, mut seen) = (store.find(&accounts.hashes)?, HashSet::new());
         let line = |Opened { account, target, recovery }: Opened<'_>| {
-            let Credential::Hash { text: Some(text), .. } = &account.credential else {
-                return None;
-            };
+            let text = account.text()?;
             let hash = &accounts.hashes[target];
             // A bare digest's text lacks its salt, or has a field that was none.
             let is_whole =

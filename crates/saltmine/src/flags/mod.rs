@@ -92,8 +92,16 @@ pub struct Layout {
     pub keeps_text: bool,
 }
 
+/// Whether `files` hold some hundred thousand accounts.
+pub fn are_large(files: &[PathBuf]) -> bool {
+    files.iter().filter_map(|file| Some(file.metadata().ok()?.len())).sum::<u64>() > 32 << 20
+}
+
 impl Layout {
     pub fn read(&self, files: &[PathBuf]) -> Result<Accounts> {
+        if are_large(files) {
+            saltmine_system::process::return_large_blocks();
+        }
         let options = ReadOptions {
             only: self.scheme,
             hash_column: self.hash_column.clone(),

@@ -15,7 +15,7 @@ use std::time::SystemTime;
 struct Row {
     name: Option<String>,
     file: PathBuf,
-    line: Option<usize>,
+    line: Option<u32>,
     status: String,
     kind: String,
 }
@@ -33,7 +33,7 @@ pub struct Baseline {
 }
 
 /// What an account is known by: its file, whether it is a former password, and its name or else its line.
-type Key<'a> = (Option<&'a Path>, bool, Result<std::borrow::Cow<'a, str>, usize>);
+type Key<'a> = (Option<&'a Path>, bool, Result<std::borrow::Cow<'a, str>, u32>);
 
 impl Baseline {
     pub fn read(path: &Path) -> Result<Self> {

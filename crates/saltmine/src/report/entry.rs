@@ -71,7 +71,7 @@ fn breached(count: u64, is_exact: bool) -> Cow<'static, str> {
 pub type FileNumbers<'a> = HashMap<&'a Path, usize>;
 
 pub fn file_numbers(accounts: &Accounts) -> FileNumbers<'_> {
-    accounts.files.iter().map(|file| &**file).zip(1..).collect()
+    accounts.files.iter().map(|file| file.as_path()).zip(1..).collect()
 }
 
 /// `identity`, of `account`, as far as `flags` let it be told.
@@ -84,7 +84,7 @@ pub fn told<'a>(
     if !flags.anonymise {
         return identity;
     }
-    let file = format!("file {}", files[&*account.file]).into();
+    let file = format!("file {}", files[account.file.as_path()]).into();
     Identity { name: None, file, line: None, opens: &[], ..identity }
 }
 

@@ -2,6 +2,7 @@
 
 use super::Hasher;
 use super::jobs::{Blocks, Looping};
+use super::letters::gather;
 use super::messages::{self, MOST_LANES};
 use super::packer::Packer;
 use crate::functions::Shortcut;
@@ -58,11 +59,7 @@ impl<'a, H: Shortcut> Groups<'a, H> {
             let mut letters: Vec<Letters> = vec![[0; MOST_LANES]; length];
             for first in stretch.clone().step_by(room) {
                 let group = first..stretch.end.min(first + room);
-                guesses.try_for_each(group.clone(), |guess, word| {
-                    let lane = guess - first;
-                    letters.iter_mut().zip(word).for_each(|(place, &byte)| place[lane] = byte);
-                    Ok(())
-                })?;
+                gather(&mut letters, guesses, group.clone());
                 if group.len() >= LEAST_GROUP && self.fit(&letters) {
                     self.try_together(&letters, group.len(), |lane| first + lane)?;
                 } else {

@@ -3,6 +3,7 @@
 
 mod groups;
 mod jobs;
+mod letters;
 mod messages;
 mod packer;
 

@@ -183,7 +183,8 @@ impl Breaches {
     pub fn mark(&self, outcome: &mut Outcome) {
         for &target in self.counts.keys() {
             if !outcome.targets[target].is_weak() {
-                outcome.targets[target] = Target::KnownWeak { reason: REASON.into(), guesses: 0 };
+                outcome.targets[target] =
+                    Target::KnownWeak(crate::Weakness { reason: REASON.into(), guesses: 0 }.into());
             }
         }
     }

@@ -82,7 +82,9 @@ fn page_progress(store: &Connection) -> rusqlite::Result<()> {
     for page in marks.chunk_by(|a, b| a.0 == b.0).flat_map(|own| own.chunks(PAGE)) {
         let (ids, stops): (Vec<HashId>, _) = page.iter().map(|&(_, id, stop)| (id, stop)).unzip();
         let (source, variant) = page[0].0.clone();
-        Column { source, variant, stops }.write(store, Table::Cohorts.add(store, b"", &ids)?)?;
+        Column { source, variant, stops }
+            .packed()
+            .write(store, Table::Cohorts.add(store, b"", &ids)?)?;
     }
     Ok(())
 }

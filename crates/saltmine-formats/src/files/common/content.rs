@@ -174,8 +174,7 @@ pub fn read(
 ) -> Result<Reading, Malformed> {
     let Some(planted) = after_planted(scheme, text) else {
         scheme.after_prefix(text)?;
-        let Hash { setting, digest, verifier, .. } = read_line(text)?;
-        return Ok(Reading { setting, digest: Ok(digest), verifier, warning: None });
+        return Ok(read_line(text)?.into());
     };
     let [cost, salt, digest] = text::fields(planted, '$');
     let (cost, salt) = (text::iterations(cost)?, text::decode_hex("salt", salt)?);

@@ -4,9 +4,7 @@ use super::unpack::{self, DEFLATE, Packing, STORED};
 use crate::files::common::data::Data;
 use crate::files::common::encodings::CODE_PAGES;
 use crate::kdf::zipcrypto::{Content, HEADER_BYTES, Keys, MOST_HEADERS, ZipCrypto};
-use crate::{
-    Advice, Extras, Hash, Kdf, Malformed, Reading, Scheme, Setting, Vector, Verifier, text,
-};
+use crate::{Advice, Extras, Hash, Kdf, Malformed, Scheme, Setting, Vector, Verifier, text};
 use std::io::{self, BufReader, Read};
 use std::sync::Arc;
 
@@ -20,10 +18,7 @@ pub static ZIPCRYPTO: Scheme = Scheme {
     summary: "ZIP archives with the traditional cipher",
     prefixes: &["$pkzip2$", "$pkzip$"],
     kdf: Kdf::ZipCrypto(ZipCrypto::of_headers(5)),
-    read: |scheme, line| {
-        let Hash { setting, digest, verifier, .. } = read(scheme, line)?.into_hash(0);
-        Ok(Reading { setting, digest: Ok(digest), verifier, warning: None })
-    },
+    read: |scheme, line| Ok(read(scheme, line)?.into_hash(0).into()),
     write: super::write,
     advice: |_| {
         Some(Advice::Imposed(

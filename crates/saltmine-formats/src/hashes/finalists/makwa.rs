@@ -44,6 +44,6 @@ pub fn write(Hash { setting, digest, .. }: &Hash) -> Option<String> {
     let [work, is_raw, is_whole] = Finalist::of(setting.kdf).parameters.numbers;
     let flags = Some(is_raw + 2 * is_whole).filter(|&flags| flags > 0)?;
     let (letter, exponent) = (char::from(LETTERS[flags as usize]), work.ilog2() - 1);
-    let [salt, digest] = [&setting.salt, digest].map(|bytes| text::PHC64.encode(bytes));
+    let [salt, digest] = [&setting.salt[..], digest].map(|bytes| text::PHC64.encode(bytes));
     Some(format!("{PREFIX}{letter}{}{exponent:02}_{salt}_{digest}", work >> exponent))
 }

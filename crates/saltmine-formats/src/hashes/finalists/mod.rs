@@ -167,7 +167,7 @@ fn read(scheme: &Scheme, text: &str) -> Result<Reading, Malformed> {
 }
 
 fn write(Hash { scheme, setting, digest, .. }: &Hash) -> String {
-    let [salt, digest] = [&setting.salt, digest].map(|bytes| text::PHC64.encode(bytes));
+    let [salt, digest] = [&setting.salt[..], digest].map(|bytes| text::PHC64.encode(bytes));
     let (version, costs) =
         (version(Finalist::of(setting.kdf).kind), setting.kdf.describe().replace(' ', ""));
     format!("{}{version}{costs}${salt}${digest}", scheme.prefixes[0])

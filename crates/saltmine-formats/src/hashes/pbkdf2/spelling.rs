@@ -83,7 +83,8 @@ fn reading(function: Function, (iterations, salt, digest): Parts) -> Result<Read
 
 /// As passlib writes it.
 pub fn write(Hash { scheme, setting, digest, .. }: &Hash) -> String {
-    let [salt, digest] = [&setting.salt, digest].map(|b| text::PHC64.encode(b).replace('+', "."));
+    let [salt, digest] =
+        [&setting.salt[..], digest].map(|b| text::PHC64.encode(b).replace('+', "."));
     format!("{}{}${salt}${digest}", scheme.prefixes[0], Pbkdf2::of(setting.kdf).rounds)
 }
 
@@ -91,6 +92,5 @@ pub fn write(Hash { scheme, setting, digest, .. }: &Hash) -> String {
 pub fn twin(hash: &Hash, text: &str) -> Option<Hash> {
     let fields = text.starts_with("sha").then(|| Vec::from_iter(text.split(':')))?;
     let [_, _, salt, _] = fields[..] else { return None };
-    (salt.len() == 32)
-        .then(|| Hash { setting: Setting::new(hash.setting.kdf, salt), ..hash.clone() })
+    (salt.len() == 32).then(|| hash.under(Setting::new(hash.setting.kdf, salt)))
 }

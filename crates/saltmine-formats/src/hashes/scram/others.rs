@@ -118,7 +118,8 @@ pub static PASSLIB: Scheme = Scheme {
         ))
     },
     write: |Hash { setting, digest, .. }| {
-        let [salt, key] = [&setting.salt, digest].map(|b| text::PHC64.encode(b).replace('+', "."));
+        let [salt, key] =
+            [&setting.salt[..], digest].map(|b| text::PHC64.encode(b).replace('+', "."));
         format!("$scram${}${salt}$sha-1={key}", Pbkdf2::of(setting.kdf).rounds)
     },
     advice,

@@ -41,7 +41,7 @@ fn ldif(dn: &[u8]) -> String {
 fn command(account: &Account, is_open: bool) -> Option<(Language, String)> {
     let (bytes, address) = (
         account.name.as_deref()?,
-        account.details.as_ref().and_then(|details| details.address.as_deref()),
+        account.details().and_then(|details| details.address.as_deref()),
     );
     let name = plain(bytes);
     // These programs know no `--`.
@@ -56,7 +56,8 @@ fn command(account: &Account, is_open: bool) -> Option<(Language, String)> {
         }
         (System::Samba, true) => (Language::Shell, format!("smbpasswd -d {}", operand?)),
         (System::Apache, _) => {
-            let file = std::path::absolute(&account.file).ok().filter(|_| *account.file != *"-")?;
+            let file =
+                std::path::absolute(&*account.file).ok().filter(|_| *account.file != *"-")?;
             (
                 Language::Shell,
                 format!(
