@@ -5,6 +5,7 @@ use super::{Report, html, junit, prometheus};
 use crate::destination::Destination;
 use crate::output::{self, printable};
 use anyhow::{Result, anyhow};
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 pub fn destination(text: &str) -> Result<Destination> {
@@ -33,13 +34,21 @@ pub fn write(report: &Report<'_>, destination: &Destination) -> Result<()> {
 }
 
 /// `text`, such that a spreadsheet does not take it for a formula.
-fn inert(text: &str) -> String {
-    let text = printable(text);
+fn inert(text: Option<&str>) -> Cow<'_, str> {
+    let text = printable(text.unwrap_or_default());
     if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{text}")
+        format!("'{text}").into()
     } else {
-        text.into()
+        text
     }
+}
+
+fn number(number: Option<impl ToString>) -> Cow<'static, str> {
+    number.map(|number| number.to_string().into()).unwrap_or_default()
+}
+
+fn flag(is_set: bool) -> Cow<'static, str> {
+    if is_set { "true" } else { "false" }.into()
 }
 
 fn write_csv(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -56,36 +65,35 @@ fn write_csv(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     };
     row(&mut headings.iter().copied())?;
     for entry in report.entries() {
-        let text = |text: Option<&str>| inert(text.unwrap_or_default());
         let cells = [
-            text(entry.identity.name.as_deref()),
-            inert(&entry.identity.file),
-            entry.identity.line.map(|line| line.to_string()).unwrap_or_default(),
-            text(entry.identity.scheme),
-            entry.identity.locked.to_string(),
+            inert(entry.identity.name.as_deref()),
+            inert(Some(&entry.identity.file)),
+            number(entry.identity.line),
+            inert(entry.identity.scheme),
+            flag(entry.identity.locked),
             entry.status.into(),
-            entry.guesses.to_string(),
-            text(entry.reason),
-            text(entry.cost.as_deref()),
+            number(Some(entry.guesses)),
+            inert(entry.reason),
+            inert(entry.cost.as_deref()),
             entry.kind.into(),
-            entry.shared_with.to_string(),
-            entry.shared_set.map(|set| set.to_string()).unwrap_or_default(),
-            text(entry.change),
-            text(entry.previous_status),
-            text(entry.password.as_deref()),
-            entry.priority.map(|priority| priority.to_string()).unwrap_or_default(),
-            entry.privileged.to_string(),
-            entry.expired.to_string(),
-            entry.no_shell.to_string(),
-            entry.password_age_days.map(|days| days.to_string()).unwrap_or_default(),
-            entry.never_expires.to_string(),
-            entry.password_not_required.to_string(),
-            text(entry.breached.as_deref()),
-            text(entry.accepted.as_ref().map(|accepted| &accepted.until[..])),
-            text(entry.accepted.as_ref().and_then(|accepted| accepted.reason)),
-            text(entry.fix.as_deref()),
+            number(Some(entry.shared_with)),
+            number(entry.shared_set),
+            inert(entry.change),
+            inert(entry.previous_status),
+            inert(entry.password.as_deref()),
+            number(entry.priority),
+            flag(entry.privileged),
+            flag(entry.expired),
+            flag(entry.no_shell),
+            number(entry.password_age_days),
+            flag(entry.never_expires),
+            flag(entry.password_not_required),
+            inert(entry.breached.as_deref()),
+            inert(entry.accepted.as_ref().map(|accepted| &accepted.until[..])),
+            inert(entry.accepted.as_ref().and_then(|accepted| accepted.reason)),
+            inert(entry.fix.as_deref()),
         ];
-        row(&mut cells.iter().map(String::as_str))?;
+        row(&mut cells.iter().map(Cow::as_ref))?;
     }
     csv.flush()
 }
