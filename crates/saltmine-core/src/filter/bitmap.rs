@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-/// 16 MiB, which stays in a GPU's second-level cache.
-const MOST_WORDS: usize = 1 << 22;
+/// 16 MiB, which stays in a GPU's second-level cache. Only more keys than words outgrow that, since too
+/// many others would pass.
+const MOST_CACHED_WORDS: usize = 1 << 22;
 
 /// 64 KiB, which stays in its first-level cache. A warp pays for each key of 32 that passes, so a
 /// bitmap that is this small is made sparser.
@@ -29,8 +30,8 @@ impl Bitmap {
 
     /// One that `keys` pass.
     pub fn new(keys: &[u64]) -> Self {
-        let count =
-            (10 * keys.len()).min(MOST_SPARSE_WORDS).max(4 * keys.len()).clamp(1, MOST_WORDS);
+        let ample = (10 * keys.len()).min(MOST_SPARSE_WORDS).max(4 * keys.len());
+        let count = ample.clamp(1, MOST_CACHED_WORDS).max(keys.len());
         let mut words = vec![0; count];
         keys.iter().for_each(|&key| words[word_of(key as u32, count)] |= bits_of(key as u32));
         Self(words.into())
@@ -55,11 +56,11 @@ mod tests {
     #[test]
     fn every_key_passes_and_few_others_do() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for count in [1, 2, 1000, 1 << 16] {
+        for (count, most) in [(1, 500), (2, 500), (1000, 500), (1 << 16, 500), (10_000_000, 1200)] {
             let keys: Vec<u64> = (0..count).map(|_| rng.u64(..)).collect();
             let filter = Bitmap::new(&keys);
             assert!(keys.iter().all(|&key| filter.passes(key as u32)));
-            assert!((0..100_000).filter(|_| filter.passes(rng.u32(..))).count() < 500);
+            assert!((0..100_000).filter(|_| filter.passes(rng.u32(..))).count() < most);
         }
     }
 }

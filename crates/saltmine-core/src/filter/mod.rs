@@ -98,8 +98,14 @@ impl Filter {
     /// Its keys that are not below `key`. They are spread evenly, so most of a search by halves is spared.
     fn keys_from(&self, key: u64) -> &[u64] {
         let keys = &self.sorted_keys[..];
-        let likeliest = ((u128::from(key) * keys.len() as u128) >> 64) as usize;
-        let (mut start, mut end, mut step) = (likeliest, likeliest, 64);
+        let place_of = |key: u64| ((u128::from(key) * keys.len() as u128) >> 64) as usize;
+        // Each look at a key says how far off it is, which leaves about the root of that distance.
+        let closer = |place: usize| match keys.get(place) {
+            Some(&met) => (place + place_of(key)).saturating_sub(place_of(met)).min(keys.len()),
+            None => place,
+        };
+        let likeliest = closer(closer(place_of(key)));
+        let (mut start, mut end, mut step) = (likeliest, likeliest, 8);
         while start > 0 && keys[start - 1] >= key {
             (end, start, step) = (start, start.saturating_sub(step), 4 * step);
         }
