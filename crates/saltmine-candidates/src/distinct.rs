@@ -44,12 +44,15 @@ impl Scan {
         let mut is_repeat = |key: u64| {
             if seen.len() < REMEMBERED { !seen.insert(key) } else { seen.contains(&key) }
         };
-        chunk.visit(|place, guess| {
+        // In a loop of their own, the waits for memory overlap.
+        let mut keys = Vec::with_capacity(chunk.guesses.count());
+        chunk.visit(|place, guess| keys.push((place, xxh3_64(guess))));
+        for (place, key) in keys {
             if place >= *places {
-                repeats.0.extend(*places..place + u64::from(is_repeat(xxh3_64(guess))));
+                repeats.0.extend(*places..place + u64::from(is_repeat(key)));
                 *places = place + 1;
             }
-        });
+        }
         repeats.0.extend(*places..chunk.positions.end);
         *places = chunk.positions.end.max(*places);
         if *places >= HORIZON {

@@ -1,5 +1,6 @@
 //! Finds how an application made its hashes, where its table has a salt and no marker.
 
+use super::arrival::Namer;
 use super::{Account, Accounts, Credential, Readings};
 use crate::error::in_file;
 use crate::{Doubt, Error, Result};
@@ -56,6 +57,7 @@ impl Accounts {
         };
         let (schemes, mut columns) =
             (Vec::from_iter(schemes.iter().copied().filter(suits)), BTreeMap::new());
+        let mut namer = Namer::default();
         for &place in places.iter().filter(|_| !schemes.is_empty()) {
             let account = &self.list[place];
             let is_new = |scheme: &&&Scheme| {
@@ -77,7 +79,7 @@ impl Accounts {
                     self.columns += 1;
                     self.columns
                 });
-            targets.extend(hashes.into_iter().map(|hash| self.target_of(hash)));
+            targets.extend(hashes.into_iter().map(|hash| self.target_of(namer.name(hash))));
             let account = &mut self.list[place];
             if account.target().is_none() {
                 account.extras_mut().text = account.salted().map(|salted| salted.digest.clone());

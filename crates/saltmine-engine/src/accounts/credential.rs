@@ -1,18 +1,15 @@
-//! Takes a file's password fields as hashes to test, within what was asked for.
+//! Gives each arriving account's hashes their places, and weighs what a whole file has shown.
 
-use super::account::Extras;
-use super::constructions::Salted;
+use super::arrival::{Arrival, Named, Pending, Reading};
 use super::{Account, Accounts, Credential, Readings};
-use crate::{Doubt, HashId, Kind, Recovery, Split, System};
+use crate::{Doubt, Kind, Split, System};
 use foldhash::HashMap;
-use saltmine_formats::sources::{Entry, Field, Likeness, Wanted};
-use saltmine_formats::{Hash, Parts, Scheme, archive_name};
+use saltmine_formats::{Scheme, archive_name};
+use smallvec::SmallVec;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const NOT_EXPORTED: &str = "the file has no hash for any account, so the export may have left them out; export with more rights";
-/// How many hashes a new one may share its setting with. A text's readings and parts come by turns.
-const RECENT: usize = 8;
 
 /// What one file has shown so far. Some fields mean something only beside the others.
 #[derive(Default)]
@@ -48,105 +45,41 @@ fn set_of(volume: &Path) -> PathBuf {
 }
 
 impl Accounts {
-    pub(super) fn add(
-        &mut self,
-        evidence: &mut Evidence,
-        file: &Arc<PathBuf>,
-        line: usize,
-        mut entry: Entry<'_>,
-    ) {
-        self.options.apply_scheme(&mut entry);
-        let Entry {
-            name,
-            locked,
-            standing,
-            kind,
-            system,
-            field,
-            column,
-            weaker,
-            details,
-            is_stand_in,
-            unmarked,
-        } = entry;
-        self.stand_ins.extend(is_stand_in.then_some(self.list.len()));
-        evidence.has_hashes |= field.likeness() > Likeness::None;
-        let mut kept_text = None;
-        let (credential, warning) = match field {
-            Field::Hashes { hashes, text, doubt, warning } => {
-                let keeps_text = name.is_none() || kind == Kind::Archive || self.options.keeps_text;
-                let credential = match self.options.wanted(hashes, doubt, weaker) {
-                    Ok(Wanted { hashes, doubt }) => {
-                        let targets = Vec::from_iter(
-                            hashes.into_iter().map(|(hash, parts)| self.place(hash, parts)),
-                        );
-                        let readings = self.readings(evidence, column, &targets, doubt);
-                        kept_text = (keeps_text && !text.is_empty()).then(|| text.into());
-                        Credential::Hash { target: targets[0], readings }
+    pub(super) fn add(&mut self, evidence: &mut Evidence, arrival: Arrival) {
+        let Arrival { mut account, pending, is_like_hash, is_stand_in } = arrival;
+        let place = self.list.len();
+        self.stand_ins.extend(is_stand_in.then_some(place));
+        evidence.has_hashes |= is_like_hash;
+        match pending {
+            Pending::Nothing => {}
+            Pending::Absent => evidence.absent.push(place),
+            Pending::PlainText => evidence.has_plain_text = true,
+            Pending::Group(group) => {
+                let folder = account.file.parent().unwrap_or(&account.file);
+                return self.groups.entry(folder.into()).or_default().extend(group);
+            }
+            Pending::Hashes { readings, doubt, column } => {
+                let targets: SmallVec<[usize; 1]> =
+                    readings.into_iter().map(|reading| self.place(reading)).collect();
+                let readings = self.readings(evidence, column, &targets, doubt);
+                account.credential = Credential::Hash { target: targets[0], readings };
+                if let Some(details) = account.details().filter(|details| details.may_be_volume) {
+                    // The volumes of a set share their passwords, and so their accounts.
+                    let set = (targets[0], set_of(&account.file));
+                    let first = *self.archives.entry(set).or_insert(place);
+                    if let Some(first) = self.list.get_mut(first) {
+                        return first.open_too(&details.opens);
                     }
-                    Err(cause) => Credential::Untestable(cause.to_string().into()),
-                };
-                (credential, warning)
-            }
-            Field::Unreadable(cause, likeness) => {
-                evidence.has_plain_text |= likeness == Likeness::None && name.is_some();
-                (Credential::Untestable(cause), None)
-            }
-            Field::Absent => {
-                evidence.absent.push(self.list.len());
-                (Credential::NoHash, None)
-            }
-            Field::Plain(password, reason) => {
-                let recovery =
-                    Recovery { password: password.to_vec(), reason: reason.into(), guesses: 0 };
-                (Credential::Plain(recovery.into()), None)
-            }
-            Field::Group(group) => {
-                return self
-                    .groups
-                    .entry(file.parent().unwrap_or(file).into())
-                    .or_default()
-                    .extend(group);
-            }
-            Field::NoHash => (Credential::NoHash, None),
-            Field::HasNone(why) => (Credential::NoHash, Some(why.into())),
-            Field::NeedsNone(how) => (Credential::Empty, Some(how.into())),
-            Field::Reversible => (Credential::Reversible, None),
-            Field::Empty => (Credential::Empty, None),
-            Field::Untestable(cause) => (Credential::Untestable(cause), None),
-        };
-        if let Credential::Hash { target, .. } = &credential
-            && details.as_ref().is_some_and(|details| details.may_be_volume)
-        {
-            // The volumes of a set share their passwords, and so their accounts.
-            let first = *self.archives.entry((*target, set_of(file))).or_insert(self.list.len());
-            if let Some(account) = self.list.get_mut(first) {
-                return account.open_too(details.unwrap_or_default().opens);
+                }
             }
         }
-        let extras = Extras {
-            text: kept_text,
-            warning: warning.map(Into::into),
-            details: details.map(Arc::new),
-            salted: unmarked.and_then(|unmarked| Salted::new(unmarked, column)),
-        };
-        self.list.push(Account {
-            name: name.map(Into::into),
-            standing,
-            file: file.clone(),
-            line: line.try_into().unwrap_or(u32::MAX),
-            locked,
-            kind: name.filter(|_| kind == Kind::User).map_or(kind, Kind::of_name),
-            system,
-            credential,
-            extras: extras.unless_empty(),
-        });
+        self.list.push(account);
     }
 
-    /// The place of `hash`, which is added with the `parts` that it follows from.
-    fn place(&mut self, hash: Hash, parts: Option<Parts>) -> usize {
-        let whole = self.target_of(hash);
-        if let Some(Parts { of, hashes }) = parts {
+    /// The place of the whole hash, which is added with the parts that it follows from.
+    fn place(&mut self, Reading { whole, parts }: Reading) -> usize {
+        let whole = self.target_of(whole);
+        if let Some((of, hashes)) = parts {
             let parts = hashes.into_iter().map(|part| Some(self.target_of(part?))).collect();
             self.splits.push(Split { whole, of, parts });
         }
@@ -200,16 +133,9 @@ impl Accounts {
     }
 
     /// The place of `hash`, which is added if it is new.
-    pub(super) fn target_of(&mut self, mut hash: Hash) -> usize {
-        let id = HashId::of(&hash);
+    pub(super) fn target_of(&mut self, Named(hash, id): Named) -> usize {
         let place = self.targets.find_or_add(id, &self.ids);
         if place == self.ids.len() {
-            let is_bare = |hash: &Hash| hash.setting.salt.is_empty() && hash.setting.lock.is_none();
-            let is_alike = |other: &&Hash| is_bare(other) && other.setting.kdf == hash.setting.kdf;
-            let mut recent = self.hashes.iter().rev().take(if is_bare(&hash) { RECENT } else { 0 });
-            if let Some(other) = recent.find(is_alike) {
-                hash.setting = other.setting.clone();
-            }
             self.hashes.push(hash);
             self.ids.push(id);
         }
@@ -218,10 +144,10 @@ impl Accounts {
 }
 
 impl Account {
-    fn open_too(&mut self, more: Box<[String]>) {
+    fn open_too(&mut self, more: &[String]) {
         let details = Arc::make_mut(self.extras_mut().details.get_or_insert_default());
         let mut files = std::mem::take(&mut details.opens).into_vec();
-        files.extend(more);
+        files.extend_from_slice(more);
         // A file may lie in two volumes.
         files.dedup();
         details.opens = files.clone().into();

@@ -1,5 +1,6 @@
 //! A folder of files. One that cannot be read is listed as untested, and the others are still read.
 
+use super::arrival::Reception;
 use super::credential::Evidence;
 use super::{Accounts, Credential};
 use crate::Result;
@@ -50,12 +51,9 @@ impl Accounts {
             let known = self.files.last().filter(|last| ***last == *path).cloned();
             let file = known.clone().unwrap_or_else(|| Arc::new(path.into()));
             self.files.extend(known.is_none().then(|| file.clone()));
-            self.add(
-                &mut Evidence::default(),
-                &file,
-                1,
-                Entry::untestable(None, format!("the file was not read: {cause}")),
-            );
+            let entry = Entry::untestable(None, format!("the file was not read: {cause}"));
+            let arrival = Reception::new(&file, &self.options).take(1, entry);
+            self.add(&mut Evidence::default(), arrival);
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The accounts in the files that an administrator has.
 
 mod account;
+mod arrival;
 mod constructions;
 mod credential;
 mod folder;
@@ -14,6 +15,7 @@ pub use list::AccountList;
 
 use crate::error::in_file;
 use crate::{HashId, Kind, Limits, ReadOptions, Result, Split};
+use arrival::{Arrival, Reception};
 use credential::Evidence;
 use foldhash::HashMap;
 use places::Places;
@@ -22,8 +24,11 @@ use saltmine_formats::sources::{self, Administrators, Sink};
 use std::io::{self, Read};
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
+/// So many accounts pass from core to core at once, and so many such batches may wait.
+const BATCH: usize = 256;
+const WAITING: usize = 16;
 /// A file that has so many accounts may have one for every so many bytes.
 const MANY: usize = 1 << 14;
 const SHORT_LINE: u64 = 64;
@@ -105,13 +110,24 @@ impl Accounts {
         self.targets.catch_up(&self.ids);
         let bytes = std::fs::metadata(path).map_or(0, |file| file.len());
         let (mut evidence, mut is_empty) = (Evidence::after(self.list.len()), true);
-        let read = read(&options, &mut |line, entry| {
-            is_empty = false;
-            self.add(&mut evidence, &file, line, entry);
-            if self.list.len() == evidence.start + MANY {
-                self.make_room((bytes / SHORT_LINE).min(MOST_ACCOUNTS as u64) as usize);
-            }
-            if self.list.len() > MOST_ACCOUNTS { Break(()) } else { Continue(()) }
+        let read = std::thread::scope(|scope| {
+            let (sender, batches) = mpsc::sync_channel(WAITING);
+            scope.spawn(|| self.add_all(&mut evidence, batches.into_iter().flatten(), bytes));
+            let (mut reception, mut batch) = (Reception::new(&file, &options), Vec::new());
+            let read = read(&options, &mut |line, entry| {
+                is_empty = false;
+                batch.push(reception.take(line, entry));
+                let full = (batch.len() == BATCH)
+                    .then(|| std::mem::replace(&mut batch, Vec::with_capacity(BATCH)));
+                if full.is_none_or(|full| sender.send(full).is_ok()) {
+                    Continue(())
+                } else {
+                    Break(())
+                }
+            });
+            // It is refused only if there are too many.
+            let _ = sender.send(batch);
+            read
         });
         self.weigh(path, evidence);
         read.map_err(in_file(path))?;
@@ -125,6 +141,23 @@ impl Accounts {
             )));
         }
         Ok(())
+    }
+
+    /// Adds those of a file of so many `bytes`, until there are too many.
+    fn add_all(
+        &mut self,
+        evidence: &mut Evidence,
+        arrivals: impl Iterator<Item = Arrival>,
+        bytes: u64,
+    ) {
+        for arrival in arrivals {
+            self.add(evidence, arrival);
+            if self.list.len() == evidence.start + MANY {
+                self.make_room((bytes / SHORT_LINE).min(MOST_ACCOUNTS as u64) as usize);
+            } else if self.list.len() > MOST_ACCOUNTS {
+                return;
+            }
+        }
     }
 
     /// Room that stays unused takes no memory, while a list that grows takes its size twice over.
