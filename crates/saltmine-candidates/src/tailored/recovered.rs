@@ -40,6 +40,8 @@ impl Tailor {
         if let Some((stem, _)) = split(password, usize::MAX).filter(|(stem, _)| stem.len() > 2) {
             all.extend((0..STEM_RULES).map(|rule| self.dressed(&stem.to_ascii_lowercase(), rule)));
         }
+        // Found as a variation, its reuse would be given the wrong reason.
+        all.retain(|other| other != password);
         all
     }
 

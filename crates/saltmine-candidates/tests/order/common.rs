@@ -109,3 +109,10 @@ fn words_seasons_and_recovered_passwords_follow_the_date() {
         &["Quartz10!", "Quartz08!", "Quartz31!", "Quartz09#", "quartz09!", "Quartz123"],
     );
 }
+
+#[test]
+fn a_password_is_no_variation_of_itself() {
+    for password in ["Svc72031!", "quartz", "QUARTZ31", "4711", "Quartz123"] {
+        assert!(!Tailor::new(2031).variations(password.as_bytes()).contains(&password.into()));
+    }
+}
