@@ -62,19 +62,16 @@ struct Escaping<W>(W);
 
 impl<W: Write> Write for Escaping<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.write_all(bytes).map(|()| bytes.len())
-    }
-
-    #[inline]
-    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         if bytes.iter().fold(0, |highest, &byte| byte.max(highest)) < 0x7f {
-            return self.0.write_all(bytes);
+            return self.0.write_all(bytes).map(|()| bytes.len());
         }
-        // The serialiser writes whole characters.
-        String::from_utf8_lossy(bytes).chars().try_for_each(|c| match is_harmful(c) {
-            true => write!(self.0, "\\u{:04x}", u32::from(c)),
-            false => write!(self.0, "{c}"),
-        })
+        // The serialiser writes whole characters, and a buffer parts no write.
+        let mut escaped = String::with_capacity(bytes.len());
+        String::from_utf8_lossy(bytes).chars().for_each(|c| match c >= '\x7f' && is_harmful(c) {
+            true => escaped += &format!("\\u{:04x}", u32::from(c)),
+            false => escaped.push(c),
+        });
+        self.0.write_all(escaped.as_bytes()).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -83,7 +80,7 @@ impl<W: Write> Write for Escaping<W> {
 }
 
 pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    let mut out = Escaping(io::BufWriter::with_capacity(1 << 16, out));
+    let mut out = io::BufWriter::with_capacity(1 << 16, Escaping(out));
     serde_json::to_writer_pretty(&mut out, value)?;
     writeln!(out)?;
     out.flush()
@@ -164,4 +161,20 @@ pub fn setting(scheme: &str, cost: &str) -> String {
 /// Such as `2026-12-25`, in the local zone.
 pub fn day(time: std::time::SystemTime) -> String {
     jiff::Zoned::try_from(time).map(|time| time.date().to_string()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn json_keeps_its_layout_and_its_letters_across_the_buffers_edges() {
+        let name = |number: usize| format!("{}€\u{202e}\x7f\n", "é".repeat(number % 7));
+        let names = Vec::from_iter((0..30_000).map(name).chain(["€".repeat(30_000)]));
+        let mut out = Vec::new();
+        write_json(&mut out, &names).unwrap();
+        let plain = serde_json::to_string_pretty(&names).unwrap() + "\n";
+        let expected = plain.replace('\u{202e}', "\\u202e").replace('\x7f', "\\u007f");
+        assert!(out == expected.as_bytes());
+    }
 }

@@ -58,8 +58,10 @@ fn write_csv(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let is_shown =
         |(_, heading): &(&str, &&str)| report.flags.show_passwords || **heading != "password";
     // Quoted throughout, a cell stays whole in a spreadsheet that splits at semicolons.
-    let mut csv =
-        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(out);
+    let mut csv = csv::WriterBuilder::new()
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .buffer_capacity(1 << 16)
+        .from_writer(out);
     let mut row = |cells: &mut dyn Iterator<Item = &str>| {
         csv.write_record(cells.zip(&headings).filter(is_shown).map(|(cell, _)| cell))
     };
