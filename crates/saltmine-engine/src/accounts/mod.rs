@@ -112,21 +112,28 @@ impl Accounts {
         let (mut evidence, mut is_empty) = (Evidence::after(self.list.len()), true);
         let read = std::thread::scope(|scope| {
             let (sender, batches) = mpsc::sync_channel(WAITING);
-            scope.spawn(|| self.add_all(&mut evidence, batches.into_iter().flatten(), bytes));
+            let mut placing =
+                Some(|| self.add_all(&mut evidence, batches.into_iter().flatten(), bytes));
             let (mut reception, mut batch) = (Reception::new(&file, &options), Vec::new());
             let read = read(&options, &mut |line, entry| {
                 is_empty = false;
                 batch.push(reception.take(line, entry));
-                let full = (batch.len() == BATCH)
-                    .then(|| std::mem::replace(&mut batch, Vec::with_capacity(BATCH)));
-                if full.is_none_or(|full| sender.send(full).is_ok()) {
-                    Continue(())
-                } else {
-                    Break(())
+                if batch.len() < BATCH {
+                    return Continue(());
                 }
+                // A folder may have thousands of files that are too short to repay a thread.
+                if let Some(placing) = placing.take() {
+                    scope.spawn(placing);
+                }
+                let full = std::mem::replace(&mut batch, Vec::with_capacity(BATCH));
+                if sender.send(full).is_ok() { Continue(()) } else { Break(()) }
             });
             // It is refused only if there are too many.
             let _ = sender.send(batch);
+            drop(sender);
+            if let Some(placing) = placing {
+                placing();
+            }
             read
         });
         self.weigh(path, evidence);

@@ -203,13 +203,17 @@ pub(super) fn add_verdicts<'a>(
             envelope.to_bytes(),
         )
     };
-    let (content, names) = std::thread::scope(|scope| {
-        let summary = scope.spawn(summed_up);
-        add_traces(store, audit, &salt, verdicts.clone())
-            .map(|()| summary.join().expect("sealing does not panic"))
-    })?;
     let findings = verdicts.clone().filter(|verdict| verdict.status.is_finding()).count();
-    let totals = Totals { time, accounts: verdicts.count(), findings };
+    let totals = Totals { time, accounts: verdicts.clone().count(), findings };
+    let (content, names) = std::thread::scope(|scope| {
+        let traced = || add_traces(store, audit, &salt, verdicts.clone());
+        // So few do not repay a thread.
+        if totals.accounts < PAGE {
+            return traced().map(|()| summed_up());
+        }
+        let summary = scope.spawn(summed_up);
+        traced().map(|()| summary.join().expect("sealing does not panic"))
+    })?;
     let trend = [&trend[trend.len().saturating_sub(Totals::KEPT - 1)..], &[totals]].concat();
     let trend = serde_json::to_string(&trend).expect("they are plain data");
     let update =
