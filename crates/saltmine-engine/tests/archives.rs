@@ -204,7 +204,8 @@ fn real_archives_open_with_their_passwords() {
     }
     let line = "$rar5$16$a798cbfb5c85ea540a42d4d4c2872790$15$5c52d51b4dce27ba3b63f2aab926f421$8$1d29a48fc21e63ea";
     let account = &read(&["rar5-hpsw"]).list[0];
-    assert_eq!((account.text(), account.targets(), account.doubt()), (Some(line), &[0][..], None));
+    assert_eq!(account.credential, Credential::Hash { target: 0, readings: None });
+    assert_eq!(account.text(), Some(line));
 }
 
 /// `bytes` with zeros for each check value, as early versions of RAR 5 wrote them.

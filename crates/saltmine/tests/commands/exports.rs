@@ -77,8 +77,9 @@ fn every_export_of_text_reads_the_same_as_windows_saves_it() {
     let read = |bytes: Vec<u8>, name: &str| {
         let mut accounts = Accounts::default();
         accounts.read_from(Cursor::new(bytes), name.as_ref()).expect(name);
-        let own =
-            accounts.list.iter().map(|own| (own.name.clone(), own.locked, own.credential.clone()));
+        let own = accounts.list.iter().map(|own| {
+            (own.name.clone(), own.locked, own.credential.clone(), own.text().map(String::from))
+        });
         (Vec::from_iter(own), accounts.ids)
     };
     let rows = include_str!("../data/exports/EXPECT.tsv").split('\n').skip(1);
