@@ -54,11 +54,11 @@ pub use error::{Error, Result};
 pub use limits::{Limits, TooCostly};
 pub use run::{Attack, Guessing, Learner, OwnGuesses, Source, Split};
 pub use run::{
-    End, Event, Forecast, Outcome, Progress, Setup, Target, Weakness, Work, Wrapper, forecast, run,
-    run_on,
+    End, Event, Forecast, Outcome, Progress, Setup, Target, Work, Wrapper, forecast, run, run_on,
 };
 pub use run::{TripEvent, find_tripcodes, tripcode_keys};
 pub use saltmine_formats::sources::{Day, Details, Doubt, Kind, ReadOptions, Standing, System};
 pub use store::{
     CommandLine, Forgotten, HashId, Keeping, PastAudit, Recovery, Store, Totals, UnfinishedRun,
+    Weakness,
 };

@@ -145,12 +145,13 @@ impl Accounts {
 
 impl Account {
     fn open_too(&mut self, more: &[String]) {
-        let details = Arc::make_mut(self.extras_mut().details.get_or_insert_default());
+        let details =
+            Arc::make_mut(self.extras.get_or_insert_default().details.get_or_insert_default());
         let mut files = std::mem::take(&mut details.opens).into_vec();
         files.extend_from_slice(more);
         // A file may lie in two volumes.
         files.dedup();
-        details.opens = files.clone().into();
         self.name = Some(archive_name(&self.file, &files).into());
+        details.opens = files.into();
     }
 }

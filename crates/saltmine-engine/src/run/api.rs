@@ -1,7 +1,7 @@
 //! What goes into a run and what comes out.
 
 use crate::kernels::Searcher;
-use crate::store::Record;
+use crate::store::{Record, Weakness};
 use crate::{Recovery, TooCostly};
 use saltmine_candidates::Shard;
 use saltmine_devices::gpu::Trial;
@@ -83,22 +83,11 @@ pub enum Target {
     Refused(Arc<String>),
 }
 
-/// What is known of a weak hash without its password.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Weakness {
-    /// Why it is weak.
-    pub reason: String,
-    /// About how many guesses it took.
-    pub guesses: u64,
-}
-
 impl From<Record> for Target {
     fn from(record: Record) -> Self {
         match record {
             Record::Whole(recovery) => Self::Known(recovery.into()),
-            Record::Verdict { reason, guesses } => {
-                Self::KnownWeak(Weakness { reason, guesses }.into())
-            }
+            Record::Verdict(weakness) => Self::KnownWeak(weakness.into()),
         }
     }
 }

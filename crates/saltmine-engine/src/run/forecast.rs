@@ -5,7 +5,7 @@ use super::attack::{Attack, Source};
 use super::plan;
 use super::recall::Recall;
 use crate::store::Index;
-use crate::{HashId, Limits, Result, Store};
+use crate::{Limits, Result, Store};
 use saltmine_candidates::Mask;
 use saltmine_devices::Stop;
 use saltmine_formats::{Hash, Kdf};
@@ -43,7 +43,7 @@ pub fn forecast(
     setup: &Setup,
     store: &Store,
 ) -> Result<(Outcome, Vec<Forecast>)> {
-    let index = Index::new(HashId::of_all(hashes));
+    let index = Index::of(hashes);
     let Recall { outcome, open, starts, .. } =
         Recall::new(hashes, &index, attack, Limits::new(setup.time), store)?;
     let (groups, classes) = plan::plan(hashes, open, &attack.siblings);

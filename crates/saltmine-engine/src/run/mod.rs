@@ -24,7 +24,7 @@ mod trip;
 mod watch;
 mod worker;
 
-pub use api::{End, Event, Outcome, Progress, Setup, Target, Weakness, Work, Wrapper};
+pub use api::{End, Event, Outcome, Progress, Setup, Target, Work, Wrapper};
 pub use attack::{Attack, Guessing, Learner, OwnGuesses, Source};
 pub use forecast::{Forecast, forecast};
 pub(crate) use split::Joiner;
@@ -32,7 +32,7 @@ pub use split::Split;
 pub use trip::{TripEvent, find_tripcodes, tripcode_keys};
 
 use crate::store::Index;
-use crate::{Accounts, HashId, Limits, Result, Store};
+use crate::{Accounts, Limits, Result, Store};
 use board::Board;
 use crew::{Crew, Opening};
 use feed::Feed;
@@ -58,7 +58,7 @@ pub fn run(
     store: &mut Store,
     listen: impl FnMut(Event<'_>),
 ) -> Result<Outcome> {
-    run_indexed((hashes, &Index::new(HashId::of_all(hashes))), attack, setup, store, listen)
+    run_indexed((hashes, &Index::of(hashes)), attack, setup, store, listen)
 }
 
 /// The same on the hashes of `accounts`, which takes less time and memory.

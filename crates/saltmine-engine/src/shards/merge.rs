@@ -41,7 +41,7 @@ impl Job {
         // Of several guesses that open one hash, the earliest stays.
         let rank = |record: &Record| match record {
             Record::Whole(recovery) => (false, recovery.guesses, recovery.reason.clone()),
-            Record::Verdict { reason, guesses } => (true, *guesses, reason.clone()),
+            Record::Verdict(known) => (true, known.guesses, known.reason.clone()),
         };
         let earliest =
             |(id, hash)| all.get(id)?.iter().map(|find| find.open(hash)).min_by_key(rank);

@@ -2,7 +2,6 @@
 //!
 //! An id cannot be converted without its hash, so nothing here may ever change for a released scheme.
 
-use rayon::prelude::*;
 use saltmine_formats::kdf::des::Des;
 use saltmine_formats::kdf::digest::Form;
 use saltmine_formats::kdf::long_hash::LongHash;
@@ -88,11 +87,6 @@ impl HashId {
     pub fn of(hash: &Hash) -> Self {
         let whole = digest_of(b"", hash);
         Self(std::array::from_fn(|i| whole[i]))
-    }
-
-    /// Those of `hashes`.
-    pub(crate) fn of_all(hashes: &[Hash]) -> Vec<Self> {
-        hashes.par_iter().map(Self::of).collect()
     }
 
     pub(crate) fn bytes(self) -> [u8; 16] {

@@ -2,6 +2,7 @@
 
 use super::HashId;
 use rayon::prelude::*;
+use saltmine_formats::Hash;
 use std::borrow::Cow;
 
 /// A search by halves takes about as long as so many steps through a list.
@@ -32,6 +33,10 @@ impl<'a> Index<'a> {
             alike.sort_by_key(|&key| ids[place_in(key)]);
         }
         Self { ids, keys }
+    }
+
+    pub fn of(hashes: &[Hash]) -> Self {
+        Self::new(hashes.par_iter().map(HashId::of).collect::<Vec<HashId>>())
     }
 
     pub fn count(&self) -> usize {

@@ -28,7 +28,7 @@ pub(crate) use id::stored_costs;
 pub(crate) use index::Index;
 pub(crate) use ledger::{Advance, Ledger, Marker};
 pub(crate) use progress::{Mark, Stop, StoredMark};
-pub use recovery::{Keeping, Recovery};
+pub use recovery::{Keeping, Recovery, Weakness};
 pub(crate) use recovery::{Record, Stored};
 pub(crate) use relay::{Finds, exchange_interval};
 pub use runs::UnfinishedRun;

@@ -60,18 +60,27 @@ pub enum Keeping {
     Readable,
 }
 
+/// What is known of a weak hash without its password.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Weakness {
+    /// Why it is weak.
+    pub reason: String,
+    /// About how many guesses it took.
+    pub guesses: u64,
+}
+
 /// A recovery, of which perhaps only the verdict was kept.
 #[derive(Clone)]
 pub enum Record {
     Whole(Recovery),
-    Verdict { reason: String, guesses: u64 },
+    Verdict(Weakness),
 }
 
 impl Record {
     pub fn recovery(self) -> Option<Recovery> {
         match self {
             Self::Whole(recovery) => Some(recovery),
-            Self::Verdict { .. } => None,
+            Self::Verdict(_) => None,
         }
     }
 }
@@ -120,7 +129,7 @@ impl Stored {
             Some(password) => {
                 Record::Whole(Recovery { password: password.into(), reason, guesses })
             }
-            None => Record::Verdict { reason, guesses },
+            None => Record::Verdict(Weakness { reason, guesses }),
         };
         if self.sealed.is_empty() {
             return record(self.password.as_deref(), self.reason.clone(), self.guesses);

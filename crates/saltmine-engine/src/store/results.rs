@@ -57,7 +57,7 @@ impl Store {
     /// The password of each of `hashes`, where it is known.
     pub fn find(&self, hashes: &[Hash]) -> Result<Vec<Option<Recovery>>> {
         let mut found = vec![None; hashes.len()];
-        let records = self.records(hashes, &Index::new(HashId::of_all(hashes)))?;
+        let records = self.records(hashes, &Index::of(hashes))?;
         records.into_iter().for_each(|(place, record)| found[place] = record.recovery());
         Ok(found)
     }
